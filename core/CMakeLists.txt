@@ -1,0 +1,4 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_library(farfield_core STATIC ${sources})
+target_include_directories(farfield_core PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(farfield_core PUBLIC Qt6::Core Qt6::Gui PkgConfig::BigNumbers)

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+
+namespace farfield {
+
+int coreCount();
+
+/// Calls `body` for each index below `count` on all cores, the caller's included, handing out indices in order.
+/// The first exception stops the loop and is rethrown. A call from inside another such loop runs serially.
+void parallelFor(std::size_t count, const std::function<void(std::size_t)>& body);
+
+}  // namespace farfield

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "core/fractal/render_request.h"
+#include "core/job_control.h"
+
+namespace farfield {
+
+class ComputeContext;
+
+struct RenderResult {
+    Field field;
+    QString device;
+    /// Such as "double" or "perturbation".
+    QString method;
+    std::int64_t referenceLength = 0;
+    /// Device start and kernel builds, and all the rest; of the latter, the reference orbit alone.
+    double setupMilliseconds = 0;
+    double computeMilliseconds = 0;
+    double referenceMilliseconds = 0;
+};
+
+/// Turns requests into fields. It keeps the reference orbit, its table and the automatic limit from one request to
+/// the next, so each sequence of pictures (the live view, an export) has its own. For one thread at a time.
+class FractalRenderer {
+public:
+    /// Gets a snapshot in which some pixels are pending. Pixels are computed on lattices of 8, 4, 2 and 1, so the
+    /// best stand-in for a pending one is the first computed pixel among (x & ~m, y & ~m) for m = 1, 3, 7.
+    using OnPartial = std::function<void(const Field&)>;
+
+    explicit FractalRenderer(ComputeContext& context);
+    ~FractalRenderer();
+
+    /// Throws an InputError for a request past a limit or too deep for its engine.
+    RenderResult render(const RenderRequest& request, const JobControl& control = {}, const OnPartial& onPartial = {});
+
+    /// The limit that render() would use for the whole picture, for jobs that render it in parts.
+    std::int64_t limitFor(const RenderRequest& request, const JobControl& control = {});
+
+private:
+    class Implementation;
+    std::unique_ptr<Implementation> m_implementation;
+};
+
+}  // namespace farfield
