@@ -1,0 +1,42 @@
+#include "core/scattering/nearest_name.h"
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+#include <vector>
+
+#include "core/error.h"
+
+namespace farfield {
+namespace {
+
+constexpr qsizetype kLongestName = 60;
+
+qsizetype editDistance(const QString& from, const QString& to) {
+    std::vector<qsizetype> row(to.size() + 1);
+    std::iota(row.begin(), row.end(), 0);
+    for (const QChar letter : from) {
+        qsizetype diagonal = row[0]++;
+        for (qsizetype i = 1; i <= to.size(); ++i) {
+            const qsizetype replaced = diagonal + (letter == to[i - 1] ? 0 : 1);
+            diagonal = std::exchange(row[i], std::min({replaced, row[i] + 1, row[i - 1] + 1}));
+        }
+    }
+    return row.back();
+}
+
+}  // namespace
+
+qsizetype indexOfName(const QString& what, const QString& name, const QStringList& known) {
+    const QString shown = name.simplified().left(kLongestName);
+    const QString wanted = shown.toLower();
+    if (const qsizetype index = known.indexOf(wanted); index >= 0) return index;
+    // A shortened name is nearer to its full form than the count of missing letters says.
+    const auto distance = [&](const QString& other) {
+        return std::pair(!other.contains(wanted), editDistance(wanted, other));
+    };
+    throw InputError(
+        QString("Unknown %1 '%2'. Did you mean '%3'?").arg(what, shown, std::ranges::min(known, {}, distance)));
+}
+
+}  // namespace farfield

@@ -1,0 +1,100 @@
+#pragma once
+
+#include <QString>
+#include <array>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "core/scattering/model.h"
+
+namespace farfield {
+
+enum class Distribution { Gaussian, Uniform, Rectangle, Boltzmann, Lognormal, Schulz, Array };
+
+/// The spread of a size, or the jitter of an angle.
+struct Dispersity {
+    Distribution type = Distribution::Gaussian;
+    double width = 0;                   ///< X_pd: relative for a size, in degrees for an angle.
+    std::optional<int> points = {};     ///< X_pd_n: asks for SasView's grid. Without it the integral is converged.
+    std::optional<double> sigmas = {};  ///< X_pd_nsigma: cuts the distribution off at so many widths.
+    std::vector<double> values = {};    ///< For an Array: absolute sizes, or offsets in degrees.
+    std::vector<double> weights = {};   ///< For an Array.
+
+    /// Whether it changes the result.
+    bool isActive() const { return type == Distribution::Array || (width > 0 && points.value_or(2) >= 2); }
+    bool operator==(const Dispersity&) const = default;
+};
+
+struct Parameter {
+    double value = 0;
+    Dispersity dispersity = {};
+
+    bool operator==(const Parameter&) const = default;
+};
+
+/// SasView's angles with jitter in the particle's frame, or latitude and longitude with the spread added to them.
+enum class AngleConvention { SasView, Laboratory };
+
+/// A model and the settings of all its parameters.
+class Particle {
+public:
+    /// With the table's defaults.
+    explicit Particle(Model model = {});
+
+    Model model() const { return m_model; }
+    std::span<const ParameterInfo> table() const { return parameterTable(m_model); }
+    /// The row of the table with this name, if the model has one.
+    std::optional<std::size_t> find(QStringView name) const;
+
+    /// By row of the table.
+    Parameter& operator[](std::size_t row) { return m_parameters.at(row); }
+    const Parameter& operator[](std::size_t row) const { return m_parameters.at(row); }
+    /// By name. Throws an InputError for one that the model lacks.
+    Parameter& at(const QString& name);
+    const Parameter& at(const QString& name) const;
+
+    /// Another model that keeps the settings of the parameters which both have.
+    Particle withModel(Model model) const;
+
+    /// Throws an InputError that names a setting which is out of range or does not fit the others.
+    void validate() const;
+
+    bool operator==(const Particle&) const = default;
+
+    AngleConvention angles = AngleConvention::SasView;
+
+private:
+    std::size_t rowOf(const QString& name) const;
+
+    Model m_model;
+    std::vector<Parameter> m_parameters;
+};
+
+/// The most points that X_pd_n or an array may have.
+constexpr int kMostDispersityPoints = 10'000;
+
+/// The distributions that a parameter can have, the default first.
+std::vector<Distribution> distributionsFor(const ParameterInfo& info);
+QString distributionName(Distribution type);
+
+using Vector3 = std::array<double, 3>;
+
+/// The particle's a, b and c axes in the laboratory (beam along z), with theta, phi and psi jittered by so many
+/// degrees.
+std::array<Vector3, 3> particleAxes(const Particle& particle, const Vector3& jitter = {});
+
+/// A solid ellipsoid. A particle is the sum of its layers.
+struct Layer {
+    Vector3 semiAxes{};
+    double contrast = 0;
+};
+
+/// At the parameters' own values, the outermost last.
+std::vector<Layer> layersOf(const Particle& particle);
+
+/// The same for other sizes, given in the order of the table.
+Vector3 coreSemiAxes(std::span<const double> coreShellSizes);
+Vector3 outerSemiAxes(Shape shape, std::span<const double> sizes);
+
+}  // namespace farfield
