@@ -1,0 +1,12 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
+list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.cpp)
+add_library(farfield_app STATIC ${sources})
+set_target_properties(farfield_app PROPERTIES AUTOMOC ON)
+target_link_libraries(farfield_app PUBLIC farfield_gpu Qt6::Widgets)
+# Widgets gain nothing from the slower-compiling -O3.
+target_compile_options(farfield_app PRIVATE $<$<CONFIG:Release>:-O1>)
+
+add_executable(farfield main.cpp)
+target_compile_definitions(farfield PRIVATE FARFIELD_VERSION="${PROJECT_VERSION}")
+target_link_libraries(farfield PRIVATE farfield_app)
+install(TARGETS farfield)

@@ -1,0 +1,51 @@
+#include "app/window/launch.h"
+
+#include <QApplication>
+#include <QCommandLineParser>
+#include <QStandardPaths>
+#include <clocale>
+
+#include "app/cli/command.h"
+#include "app/window/main_window.h"
+#include "core/error.h"
+
+namespace farfield {
+namespace {
+
+/// Without one, Qt aborts with a page of advice on plug-ins.
+bool hasDisplay() {
+#if defined(Q_OS_UNIX) && !defined(Q_OS_DARWIN)
+    return !(qEnvironmentVariableIsEmpty("DISPLAY") && qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY") &&
+             qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM"));
+#else
+    return true;
+#endif
+}
+
+}  // namespace
+
+int launchWindow(int& argc, char* argv[]) {
+    if (!hasDisplay()) {
+        printMessage("there is no display for the window; farfield --help lists what works without one");
+        return 1;
+    }
+    const QApplication application(argc, argv);
+    // Qt has just applied the user's locale, which strtod and MPFR would follow.
+    std::setlocale(LC_NUMERIC, "C");
+    QApplication::setApplicationDisplayName("Farfield");
+
+    QCommandLineParser parser;
+    parser.addOption({"device", {}, "DEVICE", "auto"});
+    try {
+        if (!parser.parse(QApplication::arguments())) throw InputError(parser.errorText() + " See farfield --help");
+        MainWindow window(QStandardPaths::writableLocation(QStandardPaths::AppDataLocation), parser.value("device"));
+        for (const QString& path : parser.positionalArguments()) window.open(path);
+        window.show();
+        return QApplication::exec();
+    } catch (const InputError& error) {
+        printMessage(error.message());
+        return 2;
+    }
+}
+
+}  // namespace farfield

@@ -1,0 +1,22 @@
+#include "app/window/workspace.h"
+
+#include "core/error.h"
+
+namespace farfield {
+
+bool Shell::attempt(const std::function<void()>& action) {
+    try {
+        action();
+        return true;
+    } catch (const Error& error) {
+        showError(error.message());
+        return false;
+    }
+}
+
+std::span<const WorkspaceType> workspaceTypes() {
+    static const std::vector<WorkspaceType> types = {};
+    return types;
+}
+
+}  // namespace farfield

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <QString>
+
+#include "core/error.h"
+
+namespace farfield {
+
+constexpr qint64 kMostTextFileBytes = 64 << 20;
+
+/// Whether `path` ends in one of these extensions, given without their dot, in any letter case.
+bool hasExtension(const QString& path, const QStringList& extensions);
+
+/// A text file's contents; of a PNG or JPEG picture, the comment in which fractal programs keep its settings.
+QString readTextOrPictureComment(const QString& path);
+
+/// Runs `read`, and puts the file's name before the message of an InputError from it.
+template <class Read>
+auto namingFile(const QString& path, const Read& read) {
+    try {
+        return read();
+    } catch (const InputError& error) {
+        throw InputError(path + ": " + error.message());
+    }
+}
+
+}  // namespace farfield
