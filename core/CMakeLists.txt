@@ -8,3 +8,9 @@ find_package(PNG REQUIRED)
 find_path(TOML_INCLUDE_DIR toml++/toml.h REQUIRED)
 target_include_directories(farfield_core SYSTEM PRIVATE ${TOML_INCLUDE_DIR})
 target_link_libraries(farfield_core PRIVATE PNG::PNG)
+
+# The shared library brings 30 more, for network drivers that we never call, and they would slow every start.
+set(HDF5_USE_STATIC_LIBRARIES ON CACHE BOOL "Link HDF5 statically")
+find_package(HDF5 REQUIRED COMPONENTS C)
+target_include_directories(farfield_core SYSTEM PRIVATE ${HDF5_C_INCLUDE_DIRS})
+target_link_libraries(farfield_core PRIVATE ${HDF5_C_LIBRARIES})

@@ -1,0 +1,9 @@
+#pragma once
+
+namespace farfield {
+
+class Command;
+
+void runScatter(Command& command);
+
+}  // namespace farfield

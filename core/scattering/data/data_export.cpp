@@ -1,0 +1,101 @@
+#include "core/scattering/data/data_export.h"
+
+#include <QIODevice>
+#include <charconv>
+#include <string>
+
+#include "core/csv_writer.h"
+#include "core/output_file.h"
+
+namespace farfield {
+namespace {
+
+using enum ColumnRole;
+
+void appendNumber(std::string& text, double value) {
+    char digits[32];
+    text.append(digits, std::to_chars(digits, std::end(digits), value).ptr);
+}
+
+/// Each coordinate is formatted once, which leaves a third of the work.
+void writeGridCsv(const QString& path, const QGrid& grid, std::span<const double> intensity,
+                  const JobControl& control) {
+    std::vector<std::string> xs(grid.columns);
+    std::vector<std::string> ys(grid.rows);
+    for (int column = 0; column < grid.columns; ++column) appendNumber(xs[column], grid.qxAt(column));
+    for (int row = 0; row < grid.rows; ++row) appendNumber(ys[row], grid.qyAt(row));
+    const auto fill = [&](std::size_t index, CsvRow& row) {
+        row.verbatim(xs[index % xs.size()]).verbatim(ys[index / xs.size()]) << intensity[index];
+    };
+    writeCsv(path, {nameOf(Qx), nameOf(Qy), nameOf(Intensity)}, intensity.size(), fill, control);
+}
+
+}  // namespace
+
+std::vector<NamedColumn> columnsOf(const Measurement& data) {
+    std::vector<NamedColumn> columns;
+    for (const ColumnRole role : data.roles()) columns.push_back({nameOf(role), data[role]});
+    return columns;
+}
+
+void writeColumnsCsv(const QString& path, const std::vector<NamedColumn>& columns, const JobControl& control) {
+    QStringList header;
+    for (const NamedColumn& column : columns) header << column.name;
+    const auto fill = [&](std::size_t index, CsvRow& row) {
+        for (const NamedColumn& column : columns) row << column.values[index];
+    };
+    writeCsv(path, header, columns.front().values.size(), fill, control);
+}
+
+void writeIntensityCsv(const QString& path, const Sampling& sampling, std::span<const double> intensity,
+                       const JobControl& control) {
+    if (const auto* grid = std::get_if<QGrid>(&sampling)) return writeGridCsv(path, *grid, intensity, control);
+    writeColumnsCsv(path, columnsOf(asMeasurement(sampling, intensity)), control);
+}
+
+Measurement asMeasurement(const Sampling& sampling, std::span<const double> intensity) {
+    Measurement data;
+    data[Intensity].assign(intensity.begin(), intensity.end());
+    if (const auto* grid = std::get_if<QGrid>(&sampling)) {
+        for (int row = 0; row < grid->rows; ++row) {
+            for (int column = 0; column < grid->columns; ++column) data[Qx].push_back(grid->qxAt(column));
+            data[Qy].insert(data[Qy].end(), grid->columns, grid->qyAt(row));
+        }
+    } else if (const auto* curve = std::get_if<std::shared_ptr<const CurvePoints>>(&sampling)) {
+        data[Q] = (*curve)->q;
+    } else {
+        const auto& points = std::get<std::shared_ptr<const DetectorPoints>>(sampling);
+        data[Qx] = points->qx;
+        data[Qy] = points->qy;
+    }
+    return data;
+}
+
+void writeSasViewText(const QString& path, const Measurement& data, const JobControl& control) {
+    // SasView goes by position, and invents errors for a map that has none; Ignored is a column of zeros.
+    std::vector<ColumnRole> roles{Q, Intensity, Uncertainty, Dq};
+    std::string text = "<X> <Y> <dY> <dX>\n";
+    if (data.isMap()) {
+        roles = {Qx, Qy, Intensity, Uncertainty};
+        text = "Data columns Qx - Qy - I(Qx,Qy) - err(I)";
+        if (data.has(DqParallel)) {
+            roles.insert(roles.end(), {Ignored, DqParallel, DqPerpendicular});
+            text += " - Qz - SigmaQ_parall - SigmaQ_perp";
+        }
+        text += "\nASCII data\n";
+    }
+    writeWholeFile(path, [&](QIODevice& file) {
+        for (std::size_t row = 0; row < data.size(); ++row) {
+            for (const ColumnRole role : roles) {
+                appendNumber(text, data.has(role) ? data[role][row] : 0);
+                text += role == roles.back() ? '\n' : ' ';
+            }
+            if (text.size() < (1 << 20) && row + 1 < data.size()) continue;
+            control.report("Writing", double(row) / double(data.size()));
+            file.write(text.data(), qint64(text.size()));
+            text.clear();
+        }
+    });
+}
+
+}  // namespace farfield

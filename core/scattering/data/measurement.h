@@ -1,0 +1,46 @@
+#pragma once
+
+#include <array>
+#include <span>
+
+#include "core/scattering/data/data_table.h"
+#include "core/scattering/scattering_request.h"
+
+namespace farfield {
+
+/// Points in q, in 1/Å, with what was measured there. A column that the data lack is empty.
+class Measurement {
+public:
+    QString title;
+    QString intensityUnit = "1/cm";
+    QStringList notes;  ///< What was left out, converted or guessed.
+
+    std::vector<double>& operator[](ColumnRole role) { return m_columns[static_cast<std::size_t>(role)]; }
+    const std::vector<double>& operator[](ColumnRole role) const { return m_columns[static_cast<std::size_t>(role)]; }
+    bool has(ColumnRole role) const { return !(*this)[role].empty(); }
+    /// The columns that it has, in the order of ColumnRole.
+    std::vector<ColumnRole> roles() const;
+
+    bool isMap() const { return has(ColumnRole::Qx); }
+    bool hasResolution() const;
+    std::size_t size() const { return (*this)[isMap() ? ColumnRole::Qx : ColumnRole::Q].size(); }
+    /// The magnitude of q.
+    double qAt(std::size_t row) const;
+
+    Measurement selected(std::span<const std::size_t> rows) const;
+    Sampling sampling(bool smeared) const;
+
+private:
+    std::array<std::vector<double>, static_cast<std::size_t>(ColumnRole::Mask) + 1> m_columns;
+};
+
+/// The table with the user's corrections applied. Throws an InputError for more roles than columns, or a role twice.
+DataTable withChoices(DataTable table, const ColumnChoices& choices);
+
+/// Converts units, leaves out unusable rows and sorts a curve by q. Throws an InputError if nothing usable is left.
+Measurement measurementIn(const DataTable& table);
+
+/// Only the positions and their resolution, in the file's order.
+Measurement pointsIn(const DataTable& table);
+
+}  // namespace farfield
