@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QString>
+#include <atomic>
 #include <cstddef>
 #include <initializer_list>
 #include <memory>
@@ -9,6 +10,7 @@
 #include <type_traits>
 
 #include "core/error.h"
+#include "gpu/program.h"
 
 namespace farfield {
 
@@ -17,13 +19,6 @@ class DeviceError : public Error {
 public:
     using Error::Error;
 };
-
-/// No program has more lanes than this. Arrays that kernels access in whole vectors are padded to a multiple of it.
-constexpr std::size_t kMostLanes = 64;
-
-constexpr std::size_t paddedToLanes(std::size_t count) {
-    return (count + kMostLanes - 1) / kMostLanes * kMostLanes;
-}
 
 /// Memory that kernels can use. Transfers wait for earlier launches and return when they are complete.
 class Buffer {
@@ -82,7 +77,9 @@ public:
     /// Builds a program now rather than at its first launch.
     virtual void prepare(std::string_view program) = 0;
     /// All time spent so far on starting the device and building programs.
-    virtual double setupMilliseconds() const = 0;
+    double setupMilliseconds() const { return m_setupMilliseconds; }
+    /// Finding, starting and testing the device took this long, the programs built for that included.
+    void setStartMilliseconds(double milliseconds) { m_setupMilliseconds = milliseconds; }
 
     /// Uninitialised memory with no host side. `name` is a string literal, for error messages.
     virtual BufferPtr allocate(const char* name, std::size_t bytes) = 0;
@@ -113,6 +110,10 @@ public:
 
 protected:
     virtual BufferPtr mirrorBytes(const char* name, void* host, std::size_t bytes) = 0;
+    void addBuildMilliseconds(double milliseconds) { m_setupMilliseconds += milliseconds; }
+
+private:
+    std::atomic<double> m_setupMilliseconds = 0;
 };
 
 }  // namespace farfield

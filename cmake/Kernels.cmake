@@ -1,0 +1,58 @@
+# farfield_program(NAME REAL float|double [VECTORS n] [DEFINES NAME=VALUE...] SOURCES file...)
+#
+# Declares a program in the kernel dialect: its sources, in order, relative to the calling file. They have no #include
+# of their own. The program is compiled as C++ for each instruction set, with VECTORS vectors in flight, and its text is
+# embedded for OpenCL. farfield_link_programs(TARGET FUNCTION) then adds all declared programs to a target, along with
+# `std::span<const Program> FUNCTION()`, which lists them.
+
+set(FARFIELD_DIALECT ${PROJECT_SOURCE_DIR}/shaders/dialect)
+
+function(farfield_program name)
+    cmake_parse_arguments(PARSE_ARGV 1 program "" "REAL;VECTORS" "DEFINES;SOURCES")
+    if(NOT program_VECTORS)
+        set(program_VECTORS 1)
+    endif()
+    set(bits 32)
+    if(program_REAL STREQUAL "double")
+        set(bits 64)
+    endif()
+    set(defines "#define REAL_BITS ${bits}\n")
+    foreach(define IN LISTS program_DEFINES)
+        string(REPLACE "=" " " define "${define}")
+        string(APPEND defines "#define ${define}\n")
+    endforeach()
+
+    list(TRANSFORM program_SOURCES PREPEND ${CMAKE_CURRENT_LIST_DIR}/)
+    list(PREPEND program_SOURCES ${FARFIELD_DIALECT}/common.cl)
+    file(READ ${FARFIELD_DIALECT}/opencl.cl text)
+    set(includes "")
+    foreach(source IN LISTS program_SOURCES)
+        cmake_path(NORMAL_PATH source)
+        file(RELATIVE_PATH path ${PROJECT_SOURCE_DIR} ${source})
+        file(READ ${source} part)
+        string(APPEND text "#line 1 \"${path}\"\n${part}")
+        string(APPEND includes "#include \"${path}\"\n")
+    endforeach()
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${program_SOURCES} ${FARFIELD_DIALECT}/opencl.cl)
+
+    string(REGEX MATCHALL "\nKERNEL void [A-Za-z0-9]+" kernels "${text}")
+    list(TRANSFORM kernels REPLACE "\nKERNEL void (.*)" "        native::entry<\\1>(\"\\1\", LANES),")
+    list(JOIN kernels "\n" kernels)
+    set(generated ${PROJECT_BINARY_DIR}/programs/${name}.cpp)
+    configure_file(${PROJECT_SOURCE_DIR}/cmake/program.cpp.in ${generated} @ONLY)
+    set_property(DIRECTORY APPEND PROPERTY FARFIELD_PROGRAMS ${name})
+endfunction()
+
+function(farfield_link_programs target function)
+    get_property(names DIRECTORY PROPERTY FARFIELD_PROGRAMS)
+    foreach(name IN LISTS names)
+        string(APPEND declarations "Program ${name}Program();\n")
+        string(APPEND entries "${name}Program(), ")
+        target_sources(${target} PRIVATE ${PROJECT_BINARY_DIR}/programs/${name}.cpp)
+    endforeach()
+    set(generated ${PROJECT_BINARY_DIR}/programs/${function}.cpp)
+    configure_file(${PROJECT_SOURCE_DIR}/cmake/program_list.cpp.in ${generated} @ONLY)
+    target_sources(${target} PRIVATE ${generated})
+    target_include_directories(${target} PRIVATE ${PROJECT_BINARY_DIR})
+    target_link_libraries(${target} PRIVATE PkgConfig::Highway)
+endfunction()

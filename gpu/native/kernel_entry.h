@@ -1,0 +1,62 @@
+#pragma once
+
+// What a program needs in order to compile as C++. Its own text sits inside a namespace and can include nothing.
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <bit>
+#include <cmath>
+#include <cstdint>
+#include <cstring>
+#include <type_traits>
+#include <utility>
+
+#include "gpu/program.h"
+
+// The sets without fused multiply-add gain little over plain C++, and lanes need vectors of a known size.
+#define HWY_DISABLED_TARGETS \
+    (HWY_SSSE3 | HWY_SSE4 | HWY_AVX3_DL | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
+
+namespace farfield::native {
+
+struct WorkItem {
+    int index;
+    int count;
+};
+
+inline constinit thread_local WorkItem workItem = {};
+
+template <class T>
+T unpack(const void* argument) {
+    if constexpr (std::is_pointer_v<T>) {
+        return static_cast<T>(const_cast<void*>(argument));
+    } else {
+        return *static_cast<const T*>(argument);
+    }
+}
+
+template <auto kernel>
+struct Caller;
+
+template <class... Parameters, void (*kernel)(Parameters...)>
+struct Caller<kernel> {
+    static constexpr std::array<std::size_t, sizeof...(Parameters)> parameterBytes = {
+        (std::is_pointer_v<Parameters> ? 0 : sizeof(Parameters))...};
+
+    static void run(const void* const* arguments, int first, int last, int count) {
+        [&]<std::size_t... index>(std::index_sequence<index...>) {
+            for (int item = first; item < last; ++item) {
+                workItem = {item, count};
+                kernel(unpack<Parameters>(arguments[index])...);
+            }
+        }(std::index_sequence_for<Parameters...>());
+    }
+};
+
+template <auto kernel>
+constexpr NativeKernel entry(std::string_view name, int lanes) {
+    return {name, lanes, Caller<kernel>::parameterBytes, Caller<kernel>::run};
+}
+
+}  // namespace farfield::native

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "gpu/device.h"
+
+namespace farfield {
+
+/// Runs kernels as C++ on all cores; a launch from inside parallelFor() stays on its thread.
+std::shared_ptr<Device> makeNativeDevice(std::span<const Program> programs = builtInPrograms());
+
+}  // namespace farfield

@@ -1,0 +1,299 @@
+#include "gpu/opencl/opencl_device.h"
+
+#define CL_HPP_TARGET_OPENCL_VERSION 120
+#define CL_HPP_MINIMUM_OPENCL_VERSION 120
+#define CL_HPP_ENABLE_EXCEPTIONS
+#include <CL/opencl.hpp>
+#include <map>
+#include <mutex>
+
+#include "core/large_memory.h"
+#include "core/stopwatch.h"
+#include "gpu/device_probe.h"
+#include "gpu/disk_cache.h"
+#include "gpu/opencl/arena.h"
+
+namespace farfield {
+namespace {
+
+constexpr std::size_t kMebibyte = std::size_t(1) << 20;
+constexpr std::size_t kMostDeviceArena = 768 * kMebibyte;
+constexpr std::size_t kPinnedArena = 96 * kMebibyte;
+constexpr std::size_t kMostLocalSize = 128;  // MAX_LOCAL_SIZE of the dialect
+constexpr const char* kBuildOptions = "-cl-std=CL1.2 -w";
+
+/// Runs OpenCL calls, and names what they were about if one fails.
+template <class Calls>
+auto checked(std::string_view subject, const Calls& calls) {
+    try {
+        return calls();
+    } catch (const cl::Error& error) {
+        throw DeviceError(QString("%1 failed with OpenCL error %2 (%3)")
+                              .arg(error.what())
+                              .arg(error.err())
+                              .arg(QString::fromUtf8(subject)));
+    }
+}
+
+std::vector<cl::Device> allDevices() {
+    std::vector<cl::Platform> platforms;
+    std::vector<cl::Device> all;
+    try {
+        cl::Platform::get(&platforms);
+    } catch (const cl::Error&) {
+        return all;  // the loader reports "no platform" as an error
+    }
+    for (const cl::Platform& platform : platforms) {
+        try {
+            std::vector<cl::Device> devices;
+            platform.getDevices(CL_DEVICE_TYPE_ALL, &devices);
+            all.insert(all.end(), devices.begin(), devices.end());
+        } catch (const cl::Error&) {
+            continue;  // one broken driver must not hide the others
+        }
+    }
+    return all;
+}
+
+OpenClDeviceInfo describe(const cl::Device& device) {
+    return {QString::fromStdString(device.getInfo<CL_DEVICE_NAME>()).simplified(),
+            (device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_CPU) == 0,
+            device.getInfo<CL_DEVICE_DOUBLE_FP_CONFIG>() != 0};
+}
+
+/// A queue and its memory, which live as long as any buffer does.
+struct Session {
+    explicit Session(const cl::Device& device)
+        : context(device),
+          queue(context, device),
+          deviceBytes(std::min<std::size_t>({kMostDeviceArena, device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>() / 8,
+                                             device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>()})),
+          deviceBlock(context, CL_MEM_READ_WRITE, deviceBytes),
+          deviceArena(deviceBytes),
+          pinnedBlock(context, CL_MEM_ALLOC_HOST_PTR, kPinnedArena),
+          pinned(queue.enqueueMapBuffer(pinnedBlock, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, kPinnedArena)) {
+        // Drivers allocate at first use.
+        queue.enqueueFillBuffer(deviceBlock, cl_uchar(0), 0, Arena::kAlignment);
+        queue.finish();
+    }
+
+    ~Session() {
+        clEnqueueUnmapMemObject(queue(), pinnedBlock(), pinned, 0, nullptr, nullptr);
+        clFinish(queue());
+    }
+
+    cl::Context context;
+    cl::CommandQueue queue;
+    std::size_t deviceBytes;
+    cl::Buffer deviceBlock;
+    Arena deviceArena;
+    cl::Buffer pinnedBlock;
+    void* pinned;
+    Arena pinnedArena{kPinnedArena};
+};
+
+class OpenClBuffer : public Buffer {
+public:
+    OpenClBuffer(std::shared_ptr<Session> session, const char* name, void* host, std::size_t bytes)
+        : m_session(std::move(session)), m_name(name), m_host(static_cast<std::byte*>(host)), m_bytes(bytes) {
+        bytes = std::max<std::size_t>(bytes, 1);  // OpenCL has no empty buffers
+        m_offset = m_session->deviceArena.take(bytes);
+        if (m_offset) {
+            const cl_buffer_region part{*m_offset, bytes};
+            m_buffer = m_session->deviceBlock.createSubBuffer(CL_MEM_READ_WRITE, CL_BUFFER_CREATE_TYPE_REGION, &part);
+        } else {
+            m_buffer = cl::Buffer(m_session->context, CL_MEM_READ_WRITE, bytes);
+        }
+    }
+
+    // The queue is in order, so the range's next user comes after all launches that use it now.
+    ~OpenClBuffer() override {
+        if (m_offset) m_session->deviceArena.giveBack(*m_offset);
+    }
+
+    void upload(std::size_t offset, std::size_t bytes) override {
+        if (bytes == 0) return;
+        checked(m_name, [&] { m_session->queue.enqueueWriteBuffer(m_buffer, CL_TRUE, offset, bytes, m_host + offset); });
+    }
+
+    void download(std::size_t offset, std::size_t bytes) override {
+        if (bytes == 0) return;
+        checked(m_name, [&] { m_session->queue.enqueueReadBuffer(m_buffer, CL_TRUE, offset, bytes, m_host + offset); });
+    }
+
+    void clear() override {
+        if (m_bytes == 0) return;
+        const auto fill = [&](auto zero) { m_session->queue.enqueueFillBuffer(m_buffer, zero, 0, m_bytes); };
+        checked(m_name, [&] { m_bytes % sizeof(cl_uint) == 0 ? fill(cl_uint(0)) : fill(cl_uchar(0)); });
+    }
+
+    std::size_t bytes() const override { return m_bytes; }
+    const cl::Buffer& handle() const { return m_buffer; }
+
+private:
+    std::shared_ptr<Session> m_session;
+    const char* m_name;
+    std::byte* m_host;
+    std::size_t m_bytes;
+    std::optional<std::size_t> m_offset;
+    cl::Buffer m_buffer;
+};
+
+class OpenClDevice : public Device {
+public:
+    OpenClDevice(const cl::Device& device, std::span<const Program> programs)
+        : m_device(device), m_info(describe(device)), m_programs(programs), m_session(std::make_shared<Session>(device)) {
+        const cl::Platform platform(device.getInfo<CL_DEVICE_PLATFORM>());
+        m_identity = QByteArray::fromStdString(platform.getInfo<CL_PLATFORM_VERSION>() + device.getInfo<CL_DEVICE_NAME>() +
+                                               device.getInfo<CL_DEVICE_VERSION>() + device.getInfo<CL_DRIVER_VERSION>());
+    }
+
+    QString name() const override { return m_info.name; }
+    bool isNative() const override { return false; }
+    bool hasDoubles() const override { return m_info.hasDoubles; }
+
+    DeviceSpeed speed() override {
+        std::call_once(m_measured, [this] { m_speed = rememberedSpeed(*this, m_identity); });
+        return m_speed;
+    }
+
+    void prepare(std::string_view program) override { kernelsOf(program); }
+
+    BufferPtr allocate(const char* name, std::size_t bytes) override { return mirrorBytes(name, nullptr, bytes); }
+
+    std::shared_ptr<void> allocateHost(std::size_t bytes) override {
+        const std::optional<std::size_t> offset = m_session->pinnedArena.take(bytes);
+        if (!offset) return allocateLarge(bytes);
+        return {static_cast<std::byte*>(m_session->pinned) + *offset,
+                [session = m_session, offset](void*) { session->pinnedArena.giveBack(*offset); }};
+    }
+
+    void launch(const Kernel& kernel, std::size_t elements, std::initializer_list<KernelArgument> arguments) override {
+        BuiltKernel& built = find(kernel);
+        enqueue(kernel, built, (elements + built.localSize - 1) / built.localSize, arguments);
+    }
+
+    void launchGroups(const Kernel& kernel, std::size_t groups,
+                      std::initializer_list<KernelArgument> arguments) override {
+        enqueue(kernel, find(kernel), groups, arguments);
+    }
+
+    void finish() override {
+        checked("waiting", [&] { m_session->queue.finish(); });
+    }
+
+protected:
+    BufferPtr mirrorBytes(const char* name, void* host, std::size_t bytes) override {
+        return checked(name, [&] { return std::make_shared<OpenClBuffer>(m_session, name, host, bytes); });
+    }
+
+private:
+    struct BuiltKernel {
+        cl::Kernel kernel;
+        std::size_t localSize;
+    };
+    using Kernels = std::map<std::string, BuiltKernel, std::less<>>;
+
+    struct BuiltProgram {
+        std::mutex building;
+        Kernels kernels;
+    };
+
+    cl::Program build(const Program& program) const {
+        const QByteArray key = m_identity + kBuildOptions + QByteArray(program.openClSource.data(), qsizetype(program.openClSource.size()));
+        if (const QByteArray binary = loadCached(key); !binary.isEmpty()) {
+            try {
+                cl::Program cached(m_session->context, {m_device}, cl::Program::Binaries{{binary.begin(), binary.end()}});
+                cached.build(kBuildOptions);
+                return cached;
+            } catch (const cl::Error&) {
+                // The source is still there.
+            }
+        }
+        cl::Program fresh(m_session->context, std::string(program.openClSource));
+        try {
+            fresh.build(kBuildOptions);
+        } catch (const cl::BuildError& error) {
+            const QString log = error.getBuildLog().empty() ? "" : error.getBuildLog().front().second.c_str();
+            throw DeviceError(QString("it cannot build %1: %2").arg(QString::fromUtf8(program.name), log.simplified().left(600)));
+        }
+        const std::vector<unsigned char> binary = fresh.getInfo<CL_PROGRAM_BINARIES>().front();
+        storeCached(key, QByteArray(reinterpret_cast<const char*>(binary.data()), qsizetype(binary.size())));
+        return fresh;
+    }
+
+    Kernels& kernelsOf(std::string_view name) {
+        const Program& program = findProgram(m_programs, name);
+        std::unique_lock listLock(m_mutex);
+        BuiltProgram& built = m_built[program.name];
+        listLock.unlock();
+
+        const std::scoped_lock lock(built.building);
+        if (!built.kernels.empty()) return built.kernels;
+        const Stopwatch watch;
+        built.kernels = checked(name, [&] {
+            std::vector<cl::Kernel> kernels;
+            build(program).createKernels(&kernels);
+            Kernels named;
+            for (const cl::Kernel& kernel : kernels) {
+                const std::size_t most = kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(m_device);
+                named[kernel.getInfo<CL_KERNEL_FUNCTION_NAME>()] = {kernel, std::min(most, kMostLocalSize)};
+            }
+            return named;
+        });
+        addBuildMilliseconds(watch.milliseconds());
+        return built.kernels;
+    }
+
+    BuiltKernel& find(const Kernel& kernel) {
+        Kernels& kernels = kernelsOf(kernel.program);
+        const auto found = kernels.find(kernel.function);
+        if (found == kernels.end()) throw std::logic_error("no kernel is called " + std::string(kernel.function));
+        return found->second;
+    }
+
+    void enqueue(const Kernel& kernel, BuiltKernel& built, std::size_t groups,
+                 std::initializer_list<KernelArgument> arguments) {
+        if (groups == 0) return;
+        const std::scoped_lock lock(m_mutex);
+        checked(kernel.function, [&] {
+            cl_uint index = 0;
+            for (const KernelArgument& argument : arguments) {
+                if (argument.buffer) {
+                    built.kernel.setArg(index++, static_cast<OpenClBuffer*>(argument.buffer)->handle());
+                } else {
+                    built.kernel.setArg(index++, argument.bytes, argument.value);
+                }
+            }
+            m_session->queue.enqueueNDRangeKernel(built.kernel, cl::NullRange, groups * built.localSize, built.localSize);
+        });
+    }
+
+    cl::Device m_device;
+    OpenClDeviceInfo m_info;
+    QByteArray m_identity;
+    std::span<const Program> m_programs;
+    std::shared_ptr<Session> m_session;
+    std::mutex m_mutex;  ///< For the list of programs, and from a kernel's first argument to its launch.
+    std::map<std::string_view, BuiltProgram> m_built;
+    std::once_flag m_measured;
+    DeviceSpeed m_speed;
+};
+
+}  // namespace
+
+std::vector<OpenClDeviceInfo> openClDevices() {
+    return checked("listing devices", [] {
+        std::vector<OpenClDeviceInfo> infos;
+        for (const cl::Device& device : allDevices()) infos.push_back(describe(device));
+        return infos;
+    });
+}
+
+std::shared_ptr<Device> makeOpenClDevice(std::size_t index, std::span<const Program> programs) {
+    const std::vector<cl::Device> devices = allDevices();
+    if (index >= devices.size()) throw DeviceError("the device is gone");
+    return checked("starting", [&] { return std::make_shared<OpenClDevice>(devices[index], programs); });
+}
+
+}  // namespace farfield

@@ -1,0 +1,28 @@
+file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
+add_library(farfield_test_support STATIC ${support})
+target_link_libraries(farfield_test_support PUBLIC farfield_gpu Qt6::Test)
+target_compile_definitions(farfield_test_support PUBLIC
+    FARFIELD_SOURCE_DIR="${PROJECT_SOURCE_DIR}" FARFIELD_PROGRAM="$<TARGET_FILE:farfield>")
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS tst_*.cpp bench_*.cpp)
+foreach(source IN LISTS sources)
+    cmake_path(GET source STEM name)
+    add_executable(${name} ${source})
+    set_target_properties(${name} PROPERTIES AUTOMOC ON RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+    target_link_libraries(${name} PRIVATE farfield_test_support)
+    if(source MATCHES "/tests/(app|bench)/")
+        target_link_libraries(${name} PRIVATE farfield_app)
+        add_dependencies(${name} farfield)
+    endif()
+    if(name MATCHES "^tst_")
+        # Optimising the suites would only lengthen the build.
+        target_compile_options(${name} PRIVATE -O0)
+        add_test(NAME ${name} COMMAND ${name})
+        set(home ${CMAKE_CURRENT_BINARY_DIR}/home)
+        set_tests_properties(${name} PROPERTIES ENVIRONMENT
+            "QT_QPA_PLATFORM=offscreen;XDG_CACHE_HOME=${home}/cache;XDG_CONFIG_HOME=${home}/config;XDG_DATA_HOME=${home}/data;XDG_STATE_HOME=${home}/state")
+    endif()
+endforeach()
+
+include(gpu/programs.cmake)
+farfield_link_programs(tst_kernels testPrograms)

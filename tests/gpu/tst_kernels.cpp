@@ -1,0 +1,142 @@
+#include <QTest>
+#include <cmath>
+#include <random>
+
+#include "gpu/native/native_device.h"
+#include "gpu/opencl/opencl_device.h"
+#include "tests/support/back_ends.h"
+
+namespace farfield {
+std::span<const Program> testPrograms();
+}
+
+using namespace farfield;
+
+namespace {
+
+template <class Real>
+std::vector<Real> randomValues(int count) {
+    std::mt19937 random(7);
+    std::uniform_real_distribution<Real> uniform(-3, 3);
+    std::vector<Real> values(count);
+    for (Real& value : values) value = uniform(random);
+    return values;
+}
+
+void compare(long double got, long double expected, long double tolerance, int line) {
+    QVERIFY2(std::abs(got - expected) <= tolerance * (1 + std::abs(expected)),
+             qPrintable(QString("result %1 is %2, not %3").arg(line).arg(double(got)).arg(double(expected))));
+}
+
+}  // namespace
+
+/// The dialect, on both back ends and in both precisions.
+class TestKernels : public QObject {
+    Q_OBJECT
+
+    /// Calls `body(device, program, zero)` for floats and for doubles.
+    template <class Body>
+    void inBothPrecisions(const Body& body) {
+        QFETCH_GLOBAL(QString, device);
+        std::shared_ptr<Device>& started = m_devices[device];
+        if (!started) started = device == "cpu" ? makeNativeDevice(testPrograms()) : makeOpenClDevice(0, testPrograms());
+        body(*started, "dialect_float", 0.0F);
+        body(*started, "dialect_double", 0.0);
+    }
+
+    std::map<QString, std::shared_ptr<Device>> m_devices;
+
+private slots:
+    void initTestCase_data() { test::addBackEndRows(); }
+
+    void scalars() {
+        inBothPrecisions([]<class Real>(Device& device, std::string_view program, Real) {
+            const double x = 0.375;
+            const std::vector<double> expected = {
+                123,          123,          123,          123,          123,           std::sqrt(x), 1 / std::sqrt(x),
+                1 / std::sqrt(x), std::exp(x),  std::log(x),  x * x * x,    std::cos(x),   std::sin(x),  std::tan(x),
+                std::acos(x), std::asin(x), std::atan(x), std::atan2(x, -1), -x, 7};
+            std::vector<Real> results(expected.size());
+            const BufferPtr output = device.mirror("results", std::span(results));
+            device.launch({program, "useScalars"}, 1, {output, Real(x)});
+            output->download();
+            for (int i = 0; i < int(expected.size()); ++i) compare(results[i], expected[i], 1e-6, i);
+        });
+    }
+
+    void fixedPointSumsAreExactInAnyOrder() {
+        inBothPrecisions([]<class Real>(Device& device, std::string_view program, Real) {
+            const std::vector<Real> values = randomValues<Real>(10'001);
+            std::int64_t sum = 0;
+            for (const Real value : values) sum += std::llrint(std::ldexp(double(value), 32));
+            for (const std::int64_t groups : {1, 37}) {
+                std::vector<std::int64_t> totals(4, 99);
+                const BufferPtr output = device.mirror("totals", std::span(totals));
+                output->clear();
+                device.launchGroups({program, "sumInGroups"}, groups,
+                                    {device.input("values", values), int(values.size()), output});
+                output->download();
+                QCOMPARE(totals, (std::vector<std::int64_t>{sum, groups, groups, groups * (groups - 1) / 2}));
+            }
+        });
+    }
+
+    void lanes() {
+        inBothPrecisions([]<class Real>(Device& device, std::string_view program, Real) {
+            constexpr int kCount = 101, kPlanes = 14;
+            const std::vector<Real> values = randomValues<Real>(kCount);
+            std::vector<Real> results(kCount * kPlanes);
+            const BufferPtr output = device.mirror("results", std::span(results));
+            device.launch({program, "useLanes"}, kCount, {device.input("values", values), kCount, output});
+            output->download();
+            for (int i = 0; i < kCount; ++i) {
+                const long double x = values[i];
+                const int record = (kCount - 1 - i) / 4 * 2;
+                const long double expected[kPlanes] = {
+                    (x + 1) * (-x - 2) / 2,
+                    (x + 1) * x - 2,
+                    x * x - 2 * x + 2,
+                    x * x - x + 2,
+                    std::min(x, 1.0L) + std::max(x, 2.0L) + std::abs(x),
+                    std::sqrt(std::abs(x)) + std::log(std::abs(x)) + std::exp(x),
+                    std::rint(x) + 2 * std::floor(x),
+                    std::abs(x) < 1 || x > 2 ? 1 : x > -2 ? 2 : x,
+                    i == 3 || i == 5 || i > 90 ? 1.0L : 2.0L,
+                    (i & 6) + 9 + std::rint(x),
+                    std::ldexp(x, -(i & 3)) + std::ilogb(x),
+                    values[kCount - 1 - i],
+                    values[record + 2] - 2.0L * values[record + 3],
+                    values[4] - 2.0L * values[5]};
+                for (int plane = 0; plane < kPlanes; ++plane) {
+                    compare(results[plane * kCount + i], expected[plane], 16 * std::numeric_limits<Real>::epsilon(), plane);
+                }
+            }
+        });
+    }
+
+    void packing() {
+        inBothPrecisions([]<class Real>(Device& device, std::string_view program, Real) {
+            const std::vector<Real> values = randomValues<Real>(203);
+            std::vector<Real> packed(values.size() + kMostLanes), positive;
+            std::vector<int> tallies(4), expected(4);
+            for (int i = 0; i < int(values.size()); ++i) {
+                expected[3] += int(std::rint(values[i]));
+                if (values[i] <= 0) continue;
+                positive.push_back(values[i]);
+                expected[0] += 1;
+                expected[1] += i;
+            }
+            const BufferPtr list = device.mirror("packed", std::span(packed));
+            const BufferPtr counts = device.input("tallies", tallies);
+            device.launch({program, "packPositive"}, 1, {device.input("values", values), int(values.size()), list, counts});
+            list->download();
+            counts->download();
+            QCOMPARE(tallies, expected);
+            packed.resize(positive.size());
+            QCOMPARE(packed, positive);
+        });
+    }
+};
+
+QTEST_GUILESS_MAIN(TestKernels)
+#include "tst_kernels.moc"
