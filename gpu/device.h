@@ -101,7 +101,8 @@ public:
     }
 
     /// Starts one work-item for every LANES elements. More may start, so kernels check their index.
-    virtual void launch(const Kernel& kernel, std::size_t elements, std::initializer_list<KernelArgument> arguments) = 0;
+    virtual void launch(const Kernel& kernel, std::size_t elements,
+                        std::initializer_list<KernelArgument> arguments) = 0;
     /// Starts exactly `groups` work-groups, of at most MAX_LOCAL_SIZE work-items; natively, of one.
     virtual void launchGroups(const Kernel& kernel, std::size_t groups,
                               std::initializer_list<KernelArgument> arguments) = 0;

@@ -40,7 +40,8 @@ BigReal::~BigReal() {
 BigReal BigReal::parse(const QString& text, const QString& what, long bits) {
     static const QRegularExpression decimal(R"(\A[+-]?(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][+-]?[0-9]{1,8})?\z)");
     const QString trimmed = text.trimmed();
-    if (trimmed.size() > kMostDigits) throw InputError(QString("%1 has more than %2 digits").arg(what).arg(kMostDigits));
+    if (trimmed.size() > kMostDigits)
+        throw InputError(QString("%1 has more than %2 digits").arg(what).arg(kMostDigits));
     if (!decimal.match(trimmed).hasMatch()) {
         throw InputError(QString("%1 is not a decimal number: '%2'").arg(what, trimmed.left(40).simplified()));
     }

@@ -10,8 +10,10 @@ namespace {
 
 void validateZoom(const BigReal& zoom) {
     if (zoom < kLeastZoom * (1 - 1e-12) || zoom.log2() > double(kMostZoomDecades) * std::log2(10.0) + 1e-6) {
-        throw InputError(
-            QString("zoom %1 is outside the range %2 to 1e%3").arg(zoom.toString(6)).arg(kLeastZoom).arg(kMostZoomDecades));
+        throw InputError(QString("zoom %1 is outside the range %2 to 1e%3")
+                             .arg(zoom.toString(6))
+                             .arg(kLeastZoom)
+                             .arg(kMostZoomDecades));
     }
 }
 
@@ -30,7 +32,8 @@ Viewport Viewport::parse(const QString& re, const QString& im, const QString& zo
 void Viewport::validate() const {
     validateZoom(zoom);
     if (centre.log2() > std::log2(kMostCoordinate)) {
-        throw InputError(QString("the centre is further than %1 from an axis; the set lies within 2").arg(kMostCoordinate));
+        throw InputError(
+            QString("the centre is further than %1 from an axis; the set lies within 2").arg(kMostCoordinate));
     }
     if (!std::isfinite(rotation)) throw InputError("the rotation is not a finite number");
 }

@@ -50,7 +50,8 @@ struct Caller<kernel> {
                 workItem = {item, count};
                 kernel(unpack<Parameters>(arguments[index])...);
             }
-        }(std::index_sequence_for<Parameters...>());
+        }
+        (std::index_sequence_for<Parameters...>());
     }
 };
 

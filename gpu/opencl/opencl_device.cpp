@@ -113,7 +113,8 @@ public:
 
     void upload(std::size_t offset, std::size_t bytes) override {
         if (bytes == 0) return;
-        checked(m_name, [&] { m_session->queue.enqueueWriteBuffer(m_buffer, CL_TRUE, offset, bytes, m_host + offset); });
+        checked(m_name,
+                [&] { m_session->queue.enqueueWriteBuffer(m_buffer, CL_TRUE, offset, bytes, m_host + offset); });
     }
 
     void download(std::size_t offset, std::size_t bytes) override {
@@ -142,10 +143,14 @@ private:
 class OpenClDevice : public Device {
 public:
     OpenClDevice(const cl::Device& device, std::span<const Program> programs)
-        : m_device(device), m_info(describe(device)), m_programs(programs), m_session(std::make_shared<Session>(device)) {
+        : m_device(device),
+          m_info(describe(device)),
+          m_programs(programs),
+          m_session(std::make_shared<Session>(device)) {
         const cl::Platform platform(device.getInfo<CL_DEVICE_PLATFORM>());
-        m_identity = QByteArray::fromStdString(platform.getInfo<CL_PLATFORM_VERSION>() + device.getInfo<CL_DEVICE_NAME>() +
-                                               device.getInfo<CL_DEVICE_VERSION>() + device.getInfo<CL_DRIVER_VERSION>());
+        m_identity =
+            QByteArray::fromStdString(platform.getInfo<CL_PLATFORM_VERSION>() + device.getInfo<CL_DEVICE_NAME>() +
+                                      device.getInfo<CL_DEVICE_VERSION>() + device.getInfo<CL_DRIVER_VERSION>());
     }
 
     QString name() const override { return m_info.name; }
@@ -200,10 +205,12 @@ private:
     };
 
     cl::Program build(const Program& program) const {
-        const QByteArray key = m_identity + kBuildOptions + QByteArray(program.openClSource.data(), qsizetype(program.openClSource.size()));
+        const QByteArray key = m_identity + kBuildOptions +
+                               QByteArray(program.openClSource.data(), qsizetype(program.openClSource.size()));
         if (const QByteArray binary = loadCached(key); !binary.isEmpty()) {
             try {
-                cl::Program cached(m_session->context, {m_device}, cl::Program::Binaries{{binary.begin(), binary.end()}});
+                cl::Program cached(m_session->context, {m_device},
+                                   cl::Program::Binaries{{binary.begin(), binary.end()}});
                 cached.build(kBuildOptions);
                 return cached;
             } catch (const cl::Error&) {
@@ -215,7 +222,8 @@ private:
             fresh.build(kBuildOptions);
         } catch (const cl::BuildError& error) {
             const QString log = error.getBuildLog().empty() ? "" : error.getBuildLog().front().second.c_str();
-            throw DeviceError(QString("it cannot build %1: %2").arg(QString::fromUtf8(program.name), log.simplified().left(600)));
+            throw DeviceError(
+                QString("it cannot build %1: %2").arg(QString::fromUtf8(program.name), log.simplified().left(600)));
         }
         const std::vector<unsigned char> binary = fresh.getInfo<CL_PROGRAM_BINARIES>().front();
         storeCached(key, QByteArray(reinterpret_cast<const char*>(binary.data()), qsizetype(binary.size())));
@@ -265,7 +273,8 @@ private:
                     built.kernel.setArg(index++, argument.bytes, argument.value);
                 }
             }
-            m_session->queue.enqueueNDRangeKernel(built.kernel, cl::NullRange, groups * built.localSize, built.localSize);
+            m_session->queue.enqueueNDRangeKernel(built.kernel, cl::NullRange, groups * built.localSize,
+                                                  built.localSize);
         });
     }
 

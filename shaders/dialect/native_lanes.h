@@ -9,8 +9,8 @@ constexpr int kVectors = std::min(VECTORS, int(kMostLanes) / kWidth);
 constexpr int LANES = kWidth * kVectors;
 
 #define EACH_VECTOR UNROLL for (int i = 0; i < kVectors; ++i)
-#define LANEWISE(Result, expression)         \
-    Result result;                           \
+#define LANEWISE(Result, expression)        \
+    Result result;                          \
     EACH_VECTOR result.v[i] = (expression); \
     return result
 

@@ -48,15 +48,13 @@ KERNEL void sumInGroups(GLOBAL const real* values, int count, GLOBAL mm_ulong* t
     for (int i = GLOBAL_ID; i < count; i += GLOBAL_SIZE) part += realToFixedPoint(values[i]);
     parts[LOCAL_ID] = part;
     MEM_FENCE;
-    if (count > 0)
-        SYNC_THREADS;
-    else
-        return;
-    if (LOCAL_ID != 0) return;
-    ATOMIC_ADD(totals, (mm_ulong)sumOfGroup(parts));
-    ATOMIC_ADD(totals + 1, (mm_ulong)1);
-    ATOMIC_ADD(totals + 3, (mm_ulong)GROUP_ID);
-    if (GROUP_ID == 0) totals[2] = NUM_GROUPS;
+    SYNC_THREADS;
+    if (LOCAL_ID == 0) {
+        ATOMIC_ADD(totals, (mm_ulong)sumOfGroup(parts));
+        ATOMIC_ADD(totals + 1, (mm_ulong)1);
+        ATOMIC_ADD(totals + 3, (mm_ulong)GROUP_ID);
+        if (GROUP_ID == 0) totals[2] = NUM_GROUPS;
+    }
 }
 
 // One plane of `count` results for each expression, of x = values[i] and the index i.
@@ -107,7 +105,8 @@ KERNEL void packPositive(GLOBAL const real* values, int count, GLOBAL real* pack
         const vmask positive = x > REAL(0.0);
         storePacked(packed + atomicReserve(tallies, countLanes(positive)), x, positive);
         for (mm_ulong bits = laneBits(positive); bits != 0; bits &= bits - 1) tallies[1] += first + lowestLane(bits);
-        tallies[2] += anyLane(positive) != (countLanes(positive) > 0) || allLanes(positive) != (countLanes(positive) == LANES);
+        tallies[2] +=
+            anyLane(positive) != (countLanes(positive) > 0) || allLanes(positive) != (countLanes(positive) == LANES);
         total += sumLanes(rint(x));
     }
     tallies[3] = (int)total;

@@ -39,7 +39,8 @@ class TestKernels : public QObject {
     void inBothPrecisions(const Body& body) {
         QFETCH_GLOBAL(QString, device);
         std::shared_ptr<Device>& started = m_devices[device];
-        if (!started) started = device == "cpu" ? makeNativeDevice(testPrograms()) : makeOpenClDevice(0, testPrograms());
+        if (!started)
+            started = device == "cpu" ? makeNativeDevice(testPrograms()) : makeOpenClDevice(0, testPrograms());
         body(*started, "dialect_float", 0.0F);
         body(*started, "dialect_double", 0.0);
     }
@@ -52,10 +53,26 @@ private slots:
     void scalars() {
         inBothPrecisions([]<class Real>(Device& device, std::string_view program, Real) {
             const double x = 0.375;
-            const std::vector<double> expected = {
-                123,          123,          123,          123,          123,           std::sqrt(x), 1 / std::sqrt(x),
-                1 / std::sqrt(x), std::exp(x),  std::log(x),  x * x * x,    std::cos(x),   std::sin(x),  std::tan(x),
-                std::acos(x), std::asin(x), std::atan(x), std::atan2(x, -1), -x, 7};
+            const std::vector<double> expected = {123,
+                                                  123,
+                                                  123,
+                                                  123,
+                                                  123,
+                                                  std::sqrt(x),
+                                                  1 / std::sqrt(x),
+                                                  1 / std::sqrt(x),
+                                                  std::exp(x),
+                                                  std::log(x),
+                                                  x * x * x,
+                                                  std::cos(x),
+                                                  std::sin(x),
+                                                  std::tan(x),
+                                                  std::acos(x),
+                                                  std::asin(x),
+                                                  std::atan(x),
+                                                  std::atan2(x, -1),
+                                                  -x,
+                                                  7};
             std::vector<Real> results(expected.size());
             const BufferPtr output = device.mirror("results", std::span(results));
             device.launch({program, "useScalars"}, 1, {output, Real(x)});
@@ -92,23 +109,25 @@ private slots:
             for (int i = 0; i < kCount; ++i) {
                 const long double x = values[i];
                 const int record = (kCount - 1 - i) / 4 * 2;
-                const long double expected[kPlanes] = {
-                    (x + 1) * (-x - 2) / 2,
-                    (x + 1) * x - 2,
-                    x * x - 2 * x + 2,
-                    x * x - x + 2,
-                    std::min(x, 1.0L) + std::max(x, 2.0L) + std::abs(x),
-                    std::sqrt(std::abs(x)) + std::log(std::abs(x)) + std::exp(x),
-                    std::rint(x) + 2 * std::floor(x),
-                    std::abs(x) < 1 || x > 2 ? 1 : x > -2 ? 2 : x,
-                    i == 3 || i == 5 || i > 90 ? 1.0L : 2.0L,
-                    (i & 6) + 9 + std::rint(x),
-                    std::ldexp(x, -(i & 3)) + std::ilogb(x),
-                    values[kCount - 1 - i],
-                    values[record + 2] - 2.0L * values[record + 3],
-                    values[4] - 2.0L * values[5]};
+                const long double expected[kPlanes] = {(x + 1) * (-x - 2) / 2,
+                                                       (x + 1) * x - 2,
+                                                       x * x - 2 * x + 2,
+                                                       x * x - x + 2,
+                                                       std::min(x, 1.0L) + std::max(x, 2.0L) + std::abs(x),
+                                                       std::sqrt(std::abs(x)) + std::log(std::abs(x)) + std::exp(x),
+                                                       std::rint(x) + 2 * std::floor(x),
+                                                       std::abs(x) < 1 || x > 2 ? 1
+                                                       : x > -2                 ? 2
+                                                                                : x,
+                                                       i == 3 || i == 5 || i > 90 ? 1.0L : 2.0L,
+                                                       (i & 6) + 9 + std::rint(x),
+                                                       std::ldexp(x, -(i & 3)) + std::ilogb(x),
+                                                       values[kCount - 1 - i],
+                                                       values[record + 2] - 2.0L * values[record + 3],
+                                                       values[4] - 2.0L * values[5]};
                 for (int plane = 0; plane < kPlanes; ++plane) {
-                    compare(results[plane * kCount + i], expected[plane], 16 * std::numeric_limits<Real>::epsilon(), plane);
+                    compare(results[plane * kCount + i], expected[plane], 16 * std::numeric_limits<Real>::epsilon(),
+                            plane);
                 }
             }
         });
@@ -128,7 +147,8 @@ private slots:
             }
             const BufferPtr list = device.mirror("packed", std::span(packed));
             const BufferPtr counts = device.input("tallies", tallies);
-            device.launch({program, "packPositive"}, 1, {device.input("values", values), int(values.size()), list, counts});
+            device.launch({program, "packPositive"}, 1,
+                          {device.input("values", values), int(values.size()), list, counts});
             list->download();
             counts->download();
             QCOMPARE(tallies, expected);

@@ -12,7 +12,8 @@ QStringList backEnds();
 /// Adds the column `device`, with one row for each back end.
 void addBackEndRows();
 
-/// A context that lasts for the whole suite. A notice, such as a fall back to the CPU, is fatal: OpenCL is never skipped.
+/// A context that lasts for the whole suite. A notice, such as a fall back to the CPU, is fatal: OpenCL is never
+/// skipped.
 ComputeContext& contextFor(const QString& backEnd);
 
 }  // namespace farfield::test
