@@ -4,19 +4,44 @@
 
 #if __has_include(<sys/mman.h>)
 #include <sys/mman.h>
+#include <unistd.h>
 #endif
 
 namespace farfield {
+namespace {
+
+constexpr std::size_t kHugePage = std::size_t(2) << 20;
+
+std::size_t alignmentFor(std::size_t bytes) {
+    return bytes >= kHugePage / 4 ? kHugePage : 128;
+}
+
+}  // namespace
+
+void* newLargeBlock(std::size_t bytes) {
+    const std::size_t alignment = alignmentFor(bytes);
+    bytes = (bytes + alignment - 1) / alignment * alignment;
+    void* block = ::operator new(bytes, std::align_val_t(alignment));
+#ifdef MADV_HUGEPAGE
+    if (alignment == kHugePage) madvise(block, bytes, MADV_HUGEPAGE);
+#endif
+    return block;
+}
+
+void deleteLargeBlock(void* block, std::size_t bytes) {
+    ::operator delete(block, std::align_val_t(alignmentFor(bytes)));
+}
 
 std::shared_ptr<void> allocateLarge(std::size_t bytes) {
-    constexpr std::size_t kHugePage = std::size_t(2) << 20;
-    const std::size_t alignment = bytes >= kHugePage / 2 ? kHugePage : 128;
-    bytes = (bytes + alignment - 1) / alignment * alignment;
-    void* memory = ::operator new(bytes, std::align_val_t(alignment));
-#ifdef MADV_HUGEPAGE
-    if (alignment == kHugePage) madvise(memory, bytes, MADV_HUGEPAGE);
+    return {newLargeBlock(bytes), [bytes](void* block) { deleteLargeBlock(block, bytes); }};
+}
+
+std::size_t physicalMemory() {
+#ifdef _SC_PHYS_PAGES
+    return std::size_t(sysconf(_SC_PHYS_PAGES)) * std::size_t(sysconf(_SC_PAGESIZE));
+#else
+    return std::size_t(4) << 30;
 #endif
-    return {memory, [alignment](void* block) { ::operator delete(block, std::align_val_t(alignment)); }};
 }
 
 }  // namespace farfield

@@ -58,7 +58,7 @@ int coreCount() {
 }
 
 void parallelFor(std::size_t count, const std::function<void(std::size_t)>& body) {
-    if (insideLoop || count <= 1) {
+    if (insideLoop) {
         for (std::size_t index = 0; index < count; ++index) body(index);
         return;
     }

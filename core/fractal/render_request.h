@@ -36,7 +36,8 @@ struct RenderRequest {
     /// Where the user points. Detail fills in from here, and a new reference orbit is put here.
     std::optional<QPointF> focus = {};
     /// Finished pixels that need no computing: pixel (x, y) of this picture is (x, y) + knownShift of `known`.
-    /// Used if it has the limit that this picture gets, and distances if they are wanted.
+    /// Any of them may be pending. They are used as far as they hold at this picture's limit, and only with distances
+    /// if those are wanted.
     Field known = {};
     QPoint knownShift = {};
 

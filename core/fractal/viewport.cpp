@@ -42,6 +42,10 @@ long Viewport::coordinateBits() const {
     return std::max(0L, std::lround(zoom.log2())) + 96;
 }
 
+double Viewport::log2Pixel(QSize size) const {
+    return 2 - zoom.log2() - std::log2(size.height());
+}
+
 BigComplex Viewport::pixelStep(QSize size) const {
     const BigReal pixel = BigReal(4) / (zoom * size.height());
     const double angle = qDegreesToRadians(rotation);

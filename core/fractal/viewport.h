@@ -24,6 +24,7 @@ struct Viewport {
 
     /// The precision that coordinates need at this zoom, for a picture of any size.
     long coordinateBits() const;
+    double log2Pixel(QSize size) const;
     /// The step in the plane from one pixel to the next on its right.
     BigComplex pixelStep(QSize size) const;
     BigComplex pointAt(QPointF position, QSize size) const;

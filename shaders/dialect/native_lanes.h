@@ -16,20 +16,20 @@ constexpr int LANES = kWidth * kVectors;
 
 // clang-format off
 struct vreal {
-    DEVICE vreal() {}  // a defaulted one misses the instruction set's pragma
+    vreal() = default;
     DEVICE vreal(real x) { EACH_VECTOR v[i] = hn::Set(RealTag(), x); }
     hn::Vec<RealTag> v[kVectors];
 };
 
 /// Integers as wide as `real`.
 struct vint {
-    DEVICE vint() {}
+    vint() = default;
     DEVICE vint(lane_int x) { EACH_VECTOR v[i] = hn::Set(IntTag(), x); }
     hn::Vec<IntTag> v[kVectors];
 };
 
 struct vmask {
-    DEVICE vmask() {}
+    vmask() = default;
     DEVICE vmask(bool x) { EACH_VECTOR v[i] = hn::FirstN(RealTag(), x ? kWidth : 0); }
     hn::Mask<RealTag> v[kVectors];
 };

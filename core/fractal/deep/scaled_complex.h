@@ -1,0 +1,62 @@
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <cstdint>
+
+namespace farfield {
+
+/// Unlike std::complex, its product does not look for infinities.
+struct PlainComplex {
+    double re = 0;
+    double im = 0;
+
+    double norm() const { return re * re + im * im; }
+
+    friend PlainComplex operator+(PlainComplex a, PlainComplex b) { return {a.re + b.re, a.im + b.im}; }
+    friend PlainComplex operator*(PlainComplex a, double b) { return {a.re * b, a.im * b}; }
+    friend PlainComplex operator*(PlainComplex a, PlainComplex b) {
+        return {a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re};
+    }
+};
+
+/// 0 below the normal range, and the largest power above it.
+inline double powerOfTwo(int exponent) {
+    return std::bit_cast<double>(std::uint64_t(std::clamp(exponent + 1023, 0, 2046)) << 52);
+}
+
+/// floor(log2(magnitude)), and -1023 for 0.
+inline int exponentOf(double magnitude) {
+    return int(std::bit_cast<std::uint64_t>(magnitude) >> 52) - 1023;
+}
+
+/// mantissa 2^exponent, with the mantissa's larger part in [1, 2).
+struct ScaledComplex {
+    /// That of zero. It is below any real exponent, and a few of them still add without overflow.
+    static constexpr int kLeastExponent = -(1 << 26);
+
+    ScaledComplex() = default;
+    ScaledComplex(PlainComplex value, int scale = 0) {
+        const int size = exponentOf(std::max(std::abs(value.re), std::abs(value.im)));
+        if (size == exponentOf(0) || scale < kLeastExponent) return;
+        mantissa = value * powerOfTwo(-size);
+        exponent = scale + size;
+    }
+
+    PlainComplex inUnitsOf(int unitExponent) const { return mantissa * powerOfTwo(exponent - unitExponent); }
+    double log2() const { return exponent == kLeastExponent ? exponent : exponent + std::log2(mantissa.norm()) / 2; }
+
+    friend ScaledComplex operator*(const ScaledComplex& a, const ScaledComplex& b) {
+        return {a.mantissa * b.mantissa, a.exponent + b.exponent};
+    }
+    friend ScaledComplex operator+(const ScaledComplex& a, const ScaledComplex& b) {
+        const int larger = std::max(a.exponent, b.exponent);
+        return {a.inUnitsOf(larger) + b.inUnitsOf(larger), larger};
+    }
+
+    PlainComplex mantissa;
+    int exponent = kLeastExponent;
+};
+
+}  // namespace farfield

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "core/fractal/deep/reference_orbit.h"
+#include "core/fractal/deep/skip.h"
+
+namespace farfield {
+
+/// A binary tree of skips over a reference orbit. It splits the orbit where Z comes nearest to 0, so its nodes follow
+/// the periods of the minibrots on the way down. A pixel takes a node if it is within its radius, and tries the first
+/// child if not.
+class SkipTable {
+public:
+    static constexpr int kEndOfOrbit = -1;
+
+    struct Node {
+        Skip skip;
+        int child = 0;  ///< 0 for a leaf
+        int start = 0;  ///< The index in the orbit before the node's first step.
+        int next = 0;   ///< The longest node that starts where this one ends.
+        /// Where a pixel goes on after rebasing: the node from the orbit's start that it must have fitted to get here.
+        int restart = 0;
+    };
+
+    /// For the first `length` iterations, and for pixels within 2^unitExponent of the reference.
+    SkipTable(const ReferenceOrbit& orbit, int length, int unitExponent, int toleranceExponent,
+              const JobControl& control);
+
+    /// The root is node 1. Node 0 is left for frameStart().
+    std::span<const Node> nodes() const { return m_nodes; }
+    bool isUsable(const Node& node) const { return m_maker.isUsable(node.skip); }
+
+    /// The iterations that all pixels within 2^radiusExponent share, as one series in their offset.
+    Node frameStart(int radiusExponent) const;
+
+    int length() const { return m_nodes[1].skip.length; }
+    int unitExponent() const { return m_unitExponent; }
+    int toleranceExponent() const { return m_toleranceExponent; }
+
+private:
+    /// Returns the node of each leaf.
+    std::vector<int> layOut(const ReferenceOrbit& orbit, std::span<const int> cuts, const JobControl& control);
+    void bypassUnusableNodes();
+
+    int m_unitExponent;
+    int m_toleranceExponent;
+    SkipMaker m_maker;
+    LargeVector<Node> m_nodes;
+};
+
+}  // namespace farfield

@@ -1,0 +1,92 @@
+#include "gpu/fractal/device_reference.h"
+
+#include "core/parallel.h"
+#include "gpu/fractal/layout.h"
+
+namespace farfield {
+namespace {
+
+using namespace layout;
+
+int realsPerNode(const Numbers& numbers) {
+    return NODE_WIDE_TERMS + 6 * numbers.limbs;
+}
+
+void inSlices(std::size_t count, std::size_t slice, const JobControl& control, const auto& body) {
+    parallelFor((count + slice - 1) / slice, [&](std::size_t part) {
+        control.throwIfStopped();
+        for (std::size_t index = part * slice; index < std::min(count, (part + 1) * slice); ++index) body(index);
+    });
+}
+
+void writeNode(RealArray& reals, const Numbers& numbers, bool extended, std::size_t index, const SkipTable::Node& node,
+               bool usable) {
+    const int size = realsPerNode(numbers), wide = 2 * numbers.limbs;
+    const std::size_t first = index * size;
+    const Skip& skip = node.skip;
+    reals.setBits(first + NODE_CHILD, node.child != 0 ? node.child * size : ~((node.start + 1) * wide));
+    reals.setBits(first + NODE_NEXT, node.next * size);
+    reals.setBits(first + NODE_RESTART, node.restart * size);
+    reals.setBits(first + NODE_LENGTH, skip.length);
+    reals.set(first + NODE_SERIES_EXPONENT, skip.seriesExponent);
+    reals.set(first + NODE_OFFSET_EXPONENT, skip.offsetTerm.exponent);
+    reals.set(first + NODE_END_EXPONENT, skip.end.exponent);
+
+    if (extended) {
+        reals.set(first + NODE_INPUT_SCALE, usable ? -skip.radiusExponent : NEVER_VALID_EXPONENT);
+    } else {
+        const bool inRange = -skip.radiusExponent < (numbers.realBytes == sizeof(float) ? 127 : 1023);
+        reals.set(first + NODE_INPUT_SCALE,
+                  usable && inRange ? powerOfTwo(-skip.radiusExponent) : std::numeric_limits<double>::infinity());
+    }
+    const auto inUnits = [&](PlainComplex mantissa, int exponent) { return extended ? mantissa : mantissa * powerOfTwo(exponent); };
+    for (int term = 1; term < Skip::kTerms; ++term) {
+        reals.setPair(first + NODE_HIGHER_TERMS + 2 * (term - 1), inUnits(skip.series[term], skip.seriesExponent));
+    }
+    reals.setComplex(first + NODE_WIDE_TERMS, inUnits(skip.series[0], skip.seriesExponent));
+    reals.setComplex(first + NODE_WIDE_TERMS + wide, inUnits(skip.offsetTerm.mantissa, skip.offsetTerm.exponent));
+    reals.setComplex(first + NODE_WIDE_TERMS + 2 * wide, inUnits(skip.end.mantissa, skip.end.exponent));
+}
+
+}  // namespace
+
+void DeviceReference::update(const std::shared_ptr<Device>& device, const Method& method, const DeepReference& reference,
+                             const JobControl& control) {
+    const Numbers& numbers = *method.numbers;
+    const SkipTable& table = *reference.table();
+    const std::span<const PlainComplex> points = reference.orbit().points().first(table.length() + 1);
+    if (device != m_device || &numbers != m_numbers || m_table.lock().get() != &table || points.data() != m_orbitPoints) {
+        *this = {};
+        if (numbers.limbs == 1) {
+            m_orbit = device->input("reference orbit", points);
+        } else {
+            const std::size_t wide = 2 * numbers.limbs;
+            RealArray& reals = m_convertedOrbit.emplace(*device, "reference orbit", numbers, points.size() * wide);
+            inSlices(points.size(), 1 << 16, control, [&](std::size_t index) { reals.setComplex(index * wide, points[index]); });
+            m_orbit = reals.buffer();
+            m_orbit->upload();
+        }
+        m_device = device;
+        m_numbers = &numbers;
+        m_table = reference.table();
+        m_orbitPoints = points.data();
+    }
+
+    const SkipTable::Node start = table.frameStart(reference.radiusExponent());
+    for (const bool extended : {false, true}) {
+        if (extended && !method.extended) break;
+        if (!m_nodes[extended]) {
+            const std::span<const SkipTable::Node> nodes = table.nodes();
+            RealArray reals(*device, "skip table", numbers, nodes.size() * realsPerNode(numbers));
+            inSlices(nodes.size(), 1 << 12, control, [&](std::size_t index) {
+                writeNode(reals, numbers, extended, index, nodes[index], table.isUsable(nodes[index]));
+            });
+            reals.buffer()->upload();
+            m_nodes[extended] = reals;
+        }
+        writeNode(*m_nodes[extended], numbers, extended, 0, start, true);
+        m_nodes[extended]->upload(realsPerNode(numbers));
+    }
+}
+
+}  // namespace farfield

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <QPoint>
+
+#include "core/fractal/field.h"
+#include "gpu/device.h"
+
+namespace farfield {
+
+/// A field that kernels are filling.
+class FieldBuffer {
+public:
+    /// Its pixels are undefined.
+    FieldBuffer(Device& device, QSize size, std::int64_t limit, bool withDistances);
+
+    /// Makes all pixels pending, except those that `known` has and that hold at this limit. Pixel p is p + shift there.
+    /// Returns whether it took any.
+    bool startFrom(const Field& known, QPoint shift);
+
+    const BufferPtr& escapes() const { return m_escapeBuffer; }
+    const BufferPtr& distances() const { return m_distanceBuffer; }
+
+    /// The host's side, as of startFrom() or the last download(). Later launches may change it.
+    const Field& field() const { return m_field; }
+    void download();
+    /// A copy that later launches leave alone.
+    Field snapshot();
+
+private:
+    Field m_field;
+    std::span<Escape> m_escapes;
+    std::span<float> m_distances;
+    BufferPtr m_escapeBuffer;
+    BufferPtr m_distanceBuffer;
+};
+
+}  // namespace farfield

@@ -1,0 +1,142 @@
+#include "gpu/fractal/fractal_renderer.h"
+
+#include "core/fractal/automatic_limit.h"
+#include "core/stopwatch.h"
+#include "gpu/compute_context.h"
+#include "gpu/fractal/frame_constants.h"
+#include "gpu/fractal/pixel_pipeline.h"
+#include "gpu/fractal/tile_order.h"
+
+namespace farfield {
+namespace {
+
+constexpr double kFirstPartialMilliseconds = 20, kPartialMilliseconds = 50;
+
+void validate(const RenderRequest& request) {
+    request.view.validate();
+    const QSize size = request.size;
+    if (size.isEmpty() || std::max(size.width(), size.height()) > kMostPictureSide) {
+        throw InputError(QString("a picture's sides must be 1 to %1 pixels, not %2x%3").arg(kMostPictureSide).arg(size.width()).arg(size.height()));
+    }
+    if (request.limit && (*request.limit < 1 || *request.limit > kMostIterations)) {
+        throw InputError(QString("the iteration limit must be 1 to 1e15, not %1").arg(*request.limit));
+    }
+    // Beyond this the first iterate would no longer fit the fraction of a smooth count.
+    if (4.0 * size.width() / size.height() / request.view.zoom.toDouble() > 1e5) {
+        throw InputError("the view is more than 100000 wide; the set lies within 2 of 0");
+    }
+}
+
+/// Runs all tiles in groups of a measured length, and shows the field between them.
+void runShowingPartials(PixelPipeline& pipeline, int tiles, FieldBuffer& field, const FractalRenderer::OnPartial& onPartial) {
+    constexpr int kFirstGroup = 16;
+    Stopwatch sinceShown;
+    double interval = kFirstPartialMilliseconds;
+    for (int done = 0, group = kFirstGroup; done < tiles;) {
+        group = std::min(group, tiles - done);
+        const Stopwatch watch;
+        pipeline.run(done, group);
+        done += group;
+        const double tilesPerMillisecond = group / std::max(watch.milliseconds(), 0.01);
+        if (done < tiles && sinceShown.milliseconds() > 0.8 * interval) {
+            onPartial(field.snapshot());
+            sinceShown = {};
+            interval = kPartialMilliseconds;
+        }
+        group = int(std::clamp<double>(tilesPerMillisecond * (interval - sinceShown.milliseconds()), kFirstGroup / 2, 16 * group));
+    }
+}
+
+}  // namespace
+
+class FractalRenderer::Implementation {
+public:
+    explicit Implementation(ComputeContext& context) : m_context(context) {}
+
+    /// Calls job(device, method) with the programs built and the reference up to date. Times all that.
+    template <class Job>
+    RenderResult onDevice(const RenderRequest& request, const JobControl& control, const Job& job) {
+        validate(request);
+        return m_context.run([&](std::shared_ptr<Device> device) {
+            if (needsDoubles(request) && !device->hasDoubles()) device = m_context.cpu();
+            const Method method = chooseMethod(request, *device);
+            PixelPipeline::prepare(*device, method);
+
+            const Stopwatch watch;
+            RenderResult result;
+            if (method.perturbs) {
+                m_reference.update(request, request.limit, control);
+                m_deviceReference.update(device, method, m_reference, control);
+                result.referenceLength = m_reference.table()->length();
+                result.referenceMilliseconds = m_reference.orbitMilliseconds();
+            }
+            result.field = job(*device, method);
+            result.computeMilliseconds = watch.milliseconds();
+            result.setupMilliseconds = device->setupMilliseconds();
+            result.device = device->name();
+            result.method = method.name();
+            return result;
+        });
+    }
+
+    std::int64_t limitOf(Device& device, const Method& method, const RenderRequest& request, const JobControl& control) {
+        if (request.limit) return *request.limit;
+        const int length = method.perturbs ? m_reference.table()->length() : 0;
+        const std::int64_t ceiling = length == ReferenceOrbit::longestLength() ? length : kMostIterations;
+        const RenderRequest probe{.view = request.view, .size = AutomaticLimit::probeSize(request.size)};
+        const JobControl probing{control.stop, [&](const char*, double) { control.report("Iteration limit", -1); }};
+        return m_automaticLimit.choose(request.view, request.size, length, ceiling,
+                                       [&](std::int64_t limit) { return fill(device, method, probe, limit, probing, {}); });
+    }
+
+    Field fill(Device& device, const Method& method, const RenderRequest& request, std::int64_t limit,
+               const JobControl& control, const OnPartial& onPartial) {
+        const QRect area = request.area();
+        FieldBuffer field(device, area.size(), limit, request.wantDistance);
+        const bool partlyKnown = (onPartial || request.known.escapes) && field.startFrom(request.known, request.knownShift + area.topLeft());
+        const QPointF focus = request.focus.value_or(area.center()) - area.topLeft();
+        std::vector<layout::Tile> tiles = onPartial ? coarseToFineTiles(area.size(), focus) : plainTiles(area.size());
+        if (partlyKnown) dropFinishedTiles(tiles, field.field());
+
+        const RealArray constants = frameConstants(device, method, request, m_reference);
+        PixelPipeline pipeline(device, method, {constants.buffer(), m_deviceReference, tiles, field, partlyKnown}, control);
+        if (onPartial) {
+            runShowingPartials(pipeline, int(tiles.size()), field, onPartial);
+        } else {
+            pipeline.run(0, int(tiles.size()));
+        }
+        field.download();
+        return field.field();
+    }
+
+private:
+    ComputeContext& m_context;
+    DeepReference m_reference;
+    DeviceReference m_deviceReference;
+    AutomaticLimit m_automaticLimit;
+};
+
+FractalRenderer::FractalRenderer(ComputeContext& context) : m_implementation(std::make_unique<Implementation>(context)) {}
+
+FractalRenderer::~FractalRenderer() = default;
+
+RenderResult FractalRenderer::render(const RenderRequest& request, const JobControl& control, const OnPartial& onPartial) {
+    const QRect area = request.area();
+    if (std::int64_t(area.width()) * area.height() > kMostRegionPixels) {
+        throw InputError(QString("%1x%2 is more than the %3 pixels that are computed in one piece").arg(area.width()).arg(area.height()).arg(kMostRegionPixels));
+    }
+    Implementation& self = *m_implementation;
+    return self.onDevice(request, control, [&](Device& device, const Method& method) {
+        return self.fill(device, method, request, self.limitOf(device, method, request, control), control, onPartial);
+    });
+}
+
+std::int64_t FractalRenderer::limitFor(const RenderRequest& request, const JobControl& control) {
+    Implementation& self = *m_implementation;
+    const auto emptyField = [&](Device& device, const Method& method) {
+        return Field{{}, self.limitOf(device, method, request, control), {}, {}};
+    };
+    return self.onDevice(request, control, emptyField).field.limit;
+}
+
+}  // namespace farfield

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <string_view>
+
+#include "core/fractal/render_request.h"
+
+namespace farfield {
+
+class Device;
+
+/// A way to hold numbers in a kernel.
+struct Numbers {
+    const char* name;
+    std::string_view directProgram;
+    std::string_view perturbProgram;
+    int realBytes;
+    int limbs;
+    /// The bits between limbs that lie on fixed grids; 0 where they float.
+    int gridBits;
+    /// log2 of the error of one plain iteration.
+    int stepErrorExponent;
+    /// Multiply-adds for one plain iteration, roughly.
+    int stepCost;
+
+    /// Whether plain iteration draws pixels of this size.
+    bool resolves(double log2Pixel) const;
+};
+
+inline constexpr Numbers kFloats{"float", "direct_float", "", 4, 1, 0, -24, 5};
+inline constexpr Numbers kPairedFloats{"paired floats", "direct_paired", "perturb_paired", 4, 2, 0, -46, 50};
+inline constexpr Numbers kDoubles{"double", "direct_double", "perturb_double", 8, 1, 0, -53, 5};
+inline constexpr Numbers kQuadDoubles{"quad-double", "direct_quad", "", 8, 5, 48, -230, 140};
+
+struct Method {
+    const Numbers* numbers = &kDoubles;
+    bool perturbs = false;
+    /// Pixels start with extended exponents.
+    bool extended = false;
+
+    QString name() const;
+    /// Multiply-adds per second on `device`.
+    double rateOn(Device& device) const;
+};
+
+/// Whether the request can only be met with doubles.
+bool needsDoubles(const RenderRequest& request);
+
+/// The fastest method that is right. Throws an InputError if the request's engine cannot draw its view.
+Method chooseMethod(const RenderRequest& request, Device& device);
+
+}  // namespace farfield

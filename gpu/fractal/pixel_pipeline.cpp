@@ -1,0 +1,144 @@
+#include "gpu/fractal/pixel_pipeline.h"
+
+#include "core/parallel.h"
+#include "core/stopwatch.h"
+
+namespace farfield {
+namespace {
+
+using namespace layout;
+
+/// The longest that a round should take. It bounds the wait for a cancellation, and keeps GPU watchdogs calm.
+constexpr double kSliceMilliseconds = 12;
+/// On the CPU each core has a batch of its own, whose lists stay in its cache.
+constexpr int kNativeBatchTiles = 16;
+constexpr std::size_t kMostListBytes = std::size_t(160) << 20;
+/// In plain iterations.
+constexpr int kSkipCost = 16;
+constexpr int kLeastSteps = 16, kMostSteps = 1 << 24;
+
+}  // namespace
+
+void PixelPipeline::prepare(Device& device, const Method& method) {
+    device.prepare(method.numbers->directProgram);
+    if (method.perturbs) device.prepare(method.numbers->perturbProgram);
+}
+
+PixelPipeline::PixelPipeline(Device& device, const Method& method, const Frame& frame, const JobControl& control)
+    : m_device(device),
+      m_frame(frame),
+      m_control(control),
+      m_tiles(device.input("tiles", frame.tiles)),
+      m_orbit(method.perturbs ? frame.reference.orbit() : frame.constants) {
+    const Numbers& numbers = *method.numbers;
+    const bool slope = bool(frame.field.field().distances);
+    // A GPU pays more for a round than for idle lanes.
+    const int length = device.isNative() ? 1 : 4;
+    if (method.extended) {
+        m_stages.push_back({{numbers.perturbProgram, slope ? "perturbExtendedWithSlope" : "perturbExtended"},
+                            frame.reference.nodes(true), 32 * length, 2 * kSkipCost * numbers.stepCost});
+    }
+    if (method.perturbs) {
+        m_stages.push_back({{numbers.perturbProgram, slope ? "perturbWithSlope" : "perturb"},
+                            frame.reference.nodes(false), 32 * length, kSkipCost * numbers.stepCost});
+    }
+    // The plain kernels read neither orbit nor nodes, so any buffer does.
+    m_stages.push_back({{numbers.directProgram, slope ? "iterateWithSlope" : "iterate"}, m_orbit, 128 * length, numbers.stepCost});
+    m_finish = {{numbers.directProgram, slope ? "finishWithSlope" : "finish"}, m_orbit, 0, 0};
+
+    const std::size_t pixelBytes = std::size_t(numbers.realBytes) * (PLANE_Z + 2 * numbers.limbs + (slope ? 2 : 0));
+    m_batchTiles = kNativeBatchTiles;
+    if (!device.isNative()) {
+        const double firstRoundCost = double(m_stages.front().firstSteps) * m_stages.front().stepCost;
+        const double pixelsPerSlice = method.rateOn(device) * kSliceMilliseconds / 1000 / firstRoundCost;
+        m_batchTiles = int(std::min(pixelsPerSlice, double(kMostListBytes) / double(pixelBytes)) / int(TILE_PIXELS));
+    }
+    m_batchTiles = std::max(1, std::min(m_batchTiles, int(frame.tiles.size())));
+    m_capacity = m_batchTiles * TILE_PIXELS + int(kMostLanes);
+    m_listBytes = m_capacity * pixelBytes;
+}
+
+void PixelPipeline::run(int first, int count) {
+    const int cores = m_device.isNative() ? coreCount() : 1;
+    const int batchTiles = cores == 1 ? m_batchTiles : std::clamp(count / (4 * cores), 1, m_batchTiles);
+    const int batches = (count + batchTiles - 1) / batchTiles;
+    const auto runOne = [&](std::size_t batch) {
+        const int start = int(batch) * batchTiles, tiles = std::min(batchTiles, count - start);
+        std::unique_ptr<Lists> lists = takeLists();
+        runBatch(first + start, tiles, *lists);
+        m_finishedTiles += tiles;
+        const std::scoped_lock lock(m_mutex);
+        m_idleLists.push_back(std::move(lists));
+    };
+    if (m_device.isNative()) return parallelFor(batches, runOne);
+    for (int batch = 0; batch < batches; ++batch) runOne(batch);
+}
+
+std::unique_ptr<PixelPipeline::Lists> PixelPipeline::takeLists() {
+    std::unique_ptr<Lists> lists;
+    const std::scoped_lock lock(m_mutex);
+    if (!m_idleLists.empty()) {
+        lists = std::move(m_idleLists.back());
+        m_idleLists.pop_back();
+        return lists;
+    }
+    lists = std::make_unique<Lists>();
+    for (BufferPtr* list : {&lists->input, &lists->kept, &lists->passed}) *list = m_device.allocate("pixel list", m_listBytes);
+    lists->tallyBuffer = m_device.mirror("tallies", std::span<int>(lists->tallies));
+    return lists;
+}
+
+void PixelPipeline::runBatch(int firstTile, int tileCount, Lists& lists) {
+    const Field& field = m_frame.field.field();
+    Round turn{};
+    turn.limit = field.limit;
+    turn.width = field.size.width();
+    turn.height = field.size.height();
+    turn.firstTile = firstTile;
+    turn.count = tileCount * TILE_PIXELS;
+    turn.capacity = m_capacity;
+    turn.skipKnown = m_frame.partlyKnown;
+    for (const Stage& stage : m_stages) {
+        turn.count = runStage(stage, turn, lists);
+        turn.firstTile = -1;
+        std::swap(lists.input, lists.passed);
+    }
+    launch(m_finish, turn, lists);
+}
+
+int PixelPipeline::runStage(const Stage& stage, Round turn, Lists& lists) {
+    // Among known pixels, a round of no steps first packs the pending ones.
+    turn.steps = turn.skipKnown && turn.firstTile >= 0 ? 0 : stage.firstSteps;
+    while (turn.count > 0) {
+        m_control.report("Pixels", double(m_finishedTiles) / double(m_frame.tiles.size()));
+        const Stopwatch watch;
+        lists.tallyBuffer->clear();
+        launch(stage, turn, lists);
+        lists.tallyBuffer->download();
+        const int kept = lists.tallies[TALLY_KEPT];
+        turn.watchCycles = turn.steps > 0;
+        turn.steps = turn.steps > 0 ? nextSteps(turn, kept, watch.milliseconds()) : stage.firstSteps;
+        turn.firstTile = -1;
+        turn.count = kept;
+        turn.passedSoFar += lists.tallies[TALLY_PASSED];
+        std::swap(lists.input, lists.kept);
+    }
+    return turn.passedSoFar;
+}
+
+void PixelPipeline::launch(const Stage& stage, const Round& turn, Lists& lists) {
+    m_device.launch(stage.kernel, turn.count,
+                    {turn, m_frame.constants, m_tiles, stage.nodes, m_orbit, lists.input, lists.kept, lists.passed,
+                     lists.tallyBuffer, m_frame.field.escapes(), m_frame.field.distances()});
+}
+
+// Rounds grow while few pixels finish in them, which also lets them see longer cycles.
+int PixelPipeline::nextSteps(const Round& turn, int kept, double milliseconds) const {
+    const double keptShare = double(kept) / turn.count;
+    const double wanted = m_device.isNative() ? (keptShare > 0.7 ? 2 : 1) : (keptShare > 0.5 || milliseconds < 0.2 ? 3 : 1);
+    // Fewer pixels need not be faster: a GPU that is not full takes as long as its slowest one.
+    const double affordable = kSliceMilliseconds / std::max(milliseconds, 1e-3);
+    return int(std::clamp<double>(turn.steps * std::min(wanted, std::max(affordable, 0.5)), kLeastSteps, kMostSteps));
+}
+
+}  // namespace farfield

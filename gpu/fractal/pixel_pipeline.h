@@ -1,0 +1,71 @@
+#pragma once
+
+#include <array>
+#include <mutex>
+#include <vector>
+
+#include "core/job_control.h"
+#include "gpu/fractal/device_reference.h"
+#include "gpu/fractal/field_buffer.h"
+#include "gpu/fractal/layout.h"
+
+namespace farfield {
+
+/// Takes batches of pixels through a method's kernels, round by round, into a field.
+class PixelPipeline {
+public:
+    struct Frame {
+        BufferPtr constants;
+        const DeviceReference& reference;
+        std::span<const layout::Tile> tiles;
+        FieldBuffer& field;
+        /// Some pixels of the field are finished already.
+        bool partlyKnown;
+    };
+
+    /// Builds the method's programs, if need be.
+    static void prepare(Device& device, const Method& method);
+
+    PixelPipeline(Device& device, const Method& method, const Frame& frame, const JobControl& control);
+
+    /// Finishes `count` tiles from `first` on.
+    void run(int first, int count);
+
+private:
+    struct Stage {
+        Kernel kernel;
+        BufferPtr nodes;
+        int firstSteps;
+        int stepCost;
+    };
+
+    /// What one batch needs. The lists take turns.
+    struct Lists {
+        BufferPtr input, kept, passed;
+        std::array<int, layout::TALLIES> tallies{};
+        BufferPtr tallyBuffer;
+    };
+
+    std::unique_ptr<Lists> takeLists();
+    void runBatch(int firstTile, int tileCount, Lists& lists);
+    /// Runs a stage until none of `turn`'s pixels is left in it. Returns how many passed.
+    int runStage(const Stage& stage, layout::Round turn, Lists& lists);
+    void launch(const Stage& stage, const layout::Round& turn, Lists& lists);
+    int nextSteps(const layout::Round& turn, int kept, double milliseconds) const;
+
+    Device& m_device;
+    Frame m_frame;
+    const JobControl& m_control;
+    BufferPtr m_tiles;
+    BufferPtr m_orbit;
+    std::vector<Stage> m_stages;
+    Stage m_finish;
+    int m_batchTiles;
+    int m_capacity;
+    std::size_t m_listBytes;
+    std::atomic<int> m_finishedTiles = 0;
+    std::mutex m_mutex;
+    std::vector<std::unique_ptr<Lists>> m_idleLists;
+};
+
+}  // namespace farfield

@@ -1,0 +1,68 @@
+// What the host and the fractal kernels agree on.
+
+enum { TILE_SIDE = 16, TILE_PIXELS = 256 };
+
+// TILE_SIDE x TILE_SIDE pixels, `stride` apart.
+typedef struct {
+    int x;
+    int y;
+    int stride;
+} Tile;
+
+// One launch. It takes `count` pixels, from the tiles or from a list, and moves each on by at most `steps`. Those that
+// need more go to the list `kept`, those that are ready for the next kernel to `passed`, and the rest to the field.
+typedef struct {
+    mm_long limit;
+    int width;  // of the field
+    int height;
+    int firstTile;  // negative when the pixels come from a list
+    int count;
+    int capacity;  // of each plane of a list
+    int passedSoFar;
+    int steps;
+    int watchCycles;
+    int skipKnown;  // leaves out the pixels of a tile that the field already has
+} Round;
+
+enum { TALLY_KEPT, TALLY_PASSED, TALLIES };
+
+// A list has one plane of reals for each of these. z takes two for each limb, and its slope the two after them.
+enum { PLANE_X, PLANE_Y, PLANE_COUNT_LOW, PLANE_COUNT_HIGH, PLANE_NODE, PLANE_EXPONENT, PLANE_Z };
+
+// The reals that describe a frame. A complex number is one pair (re, im) for each limb. With
+// w = ((x + FRAME_X_SHIFT) FRAME_X_SCALE, (y + FRAME_Y_SHIFT) FRAME_Y_SCALE), a pixel lies at c = FRAME_ORIGIN +
+// FRAME_STEP w, which is u = FRAME_OFFSET_ORIGIN + FRAME_OFFSET_STEP w from the reference, in units of
+// FRAME_OFFSET_UNIT.
+enum {
+    MOST_LIMBS = 5,
+    FRAME_ORIGIN = 0,
+    FRAME_STEP = 2 * MOST_LIMBS,
+    FRAME_OFFSET_ORIGIN = 4 * MOST_LIMBS,
+    FRAME_OFFSET_STEP = 6 * MOST_LIMBS,
+    FRAME_X_SCALE = 8 * MOST_LIMBS,
+    FRAME_Y_SCALE,
+    FRAME_X_SHIFT,
+    FRAME_Y_SHIFT,
+    FRAME_PIXEL,
+    FRAME_OFFSET_PIXEL,
+    FRAME_OFFSET_UNIT,
+    FRAME_DIRECT_NORM,     // from this |z - Z|^2 on, a pixel does without the reference
+    FRAME_PLAIN_EXPONENT,  // from this exponent on, it does without extended exponents
+    FRAME_REALS
+};
+
+// A node of the skip table; see core/fractal/deep/skip_table.h. Links are offsets of nodes, stored as the bits of
+// an integer. In the table with extended exponents, NODE_INPUT_SCALE is an exponent too.
+enum {
+    NODE_INPUT_SCALE,
+    NODE_CHILD,  // for a leaf, the complement of the offset of its first point in the orbit
+    NODE_NEXT,   // negative at the end of the orbit
+    NODE_RESTART,
+    NODE_LENGTH,
+    NODE_SERIES_EXPONENT,
+    NODE_OFFSET_EXPONENT,
+    NODE_END_EXPONENT,
+    NODE_HIGHER_TERMS,                        // three complex numbers of one limb
+    NODE_WIDE_TERMS = NODE_HIGHER_TERMS + 6,  // three of all limbs: the linear term, that of u, and the last Z
+    NEVER_VALID_EXPONENT = 1 << 28
+};

@@ -1,0 +1,167 @@
+// Pixels in flight, and their way through lists to the field. Packing the unfinished ones after each round keeps the
+// lanes full, and makes every round a point at which a frame can pause or stop.
+
+#define COUNT_LOW_BITS 28
+#define COUNT_LOW_MASK ((1 << COUNT_LOW_BITS) - 1)
+#define PLANE_SLOPE (PLANE_Z + 2 * LIMBS)
+
+// Every fractal kernel takes the same parameters, so that one loop on the host drives them all. None uses them all.
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+// NOLINTBEGIN(misc-unused-parameters)
+#define ROUND_PARAMETERS                                                                            \
+    Round turn, GLOBAL const real *frame, GLOBAL const Tile *tiles, GLOBAL const real *nodes,       \
+        GLOBAL const real *orbit, GLOBAL const real *input, GLOBAL real *kept, GLOBAL real *passed, \
+        GLOBAL int *tallies, GLOBAL mm_ulong *escapes, GLOBAL float *distances
+#define ROUND_ARGUMENTS turn, frame, tiles, nodes, orbit, input, kept, passed, tallies, escapes, distances
+
+typedef struct {
+    vint x;
+    vint y;
+    vint countLow;  // two halves, since lanes of floats have 32-bit integers
+    vint countHigh;
+    vint node;
+    vreal exponent;
+    Complex z;
+    Plain slope;  // the derivative of z, per pixel
+} Pixels;
+
+// Which planes are in use. Always a constant, so the others cost nothing.
+#define WITH_SLOPE 1
+#define WITH_NODE 2
+#define WITH_EXPONENT 4
+
+// The pixels' places in the field, as plain arrays for a loop over lanes.
+typedef struct {
+    lane_int x[LANES];
+    lane_int y[LANES];
+} Places;
+
+DEVICE Places placesOf(const Pixels* pixels) {
+    Places places;
+    storeLanes(places.x, pixels->x);
+    storeLanes(places.y, pixels->y);
+    return places;
+}
+
+DEVICE lane_int placeOf(const Places* places, int lane, Round turn) {
+    return places->y[lane] * turn.width + places->x[lane];
+}
+
+DEVICE vmask stillPending(const Pixels* pixels, vmask mask, Round turn, GLOBAL const mm_ulong* escapes) {
+    const Places places = placesOf(pixels);
+    lane_int pending[LANES] = {0};
+    for (mm_ulong lanes = laneBits(mask); lanes != 0; lanes &= lanes - 1) {
+        pending[lowestLane(lanes)] = escapes[placeOf(&places, lowestLane(lanes), turn)] == WORD_PENDING;
+    }
+    return loadLanes(pending) > (vint)0;
+}
+
+// Sets *present to the lanes that hold a pixel. Those from tiles have a count of 0 and still need their z.
+DEVICE Pixels loadPixels(int planes, vmask* present, ROUND_PARAMETERS) {
+    const int first = GLOBAL_ID * LANES;
+    Pixels pixels;
+    pixels.countLow = pixels.countHigh = pixels.node = 0;
+    pixels.exponent = REAL(0.0);
+    pixels.slope = makePlain(REAL(0.0), REAL(0.0));
+    pixels.z = widen(pixels.slope);
+    if (turn.firstTile >= 0) {
+        // Blocks of 4 x 4, since neighbours take the same way for longest.
+        const Tile tile = tiles[turn.firstTile + first / TILE_PIXELS];
+        const vint index = laneIndex() + (vint)(first % TILE_PIXELS);
+        const vint column = (index & (vint)3) | ((index >> 2) & (vint)12);
+        const vint row = ((index >> 2) & (vint)3) | ((index >> 4) & (vint)12);
+        pixels.x = toInt(toReal(column) * (real)tile.stride) + (vint)tile.x;
+        pixels.y = toInt(toReal(row) * (real)tile.stride) + (vint)tile.y;
+        *present = (pixels.x < (vint)turn.width) & (pixels.y < (vint)turn.height);
+        if (turn.skipKnown) *present = stillPending(&pixels, *present, turn, escapes);
+        return pixels;
+    }
+    GLOBAL const real* list = input + first;
+    *present = firstLanes(turn.count - first);
+    pixels.x = asInt(loadLanes(list + PLANE_X * turn.capacity));
+    pixels.y = asInt(loadLanes(list + PLANE_Y * turn.capacity));
+    pixels.countLow = asInt(loadLanes(list + PLANE_COUNT_LOW * turn.capacity));
+    pixels.countHigh = asInt(loadLanes(list + PLANE_COUNT_HIGH * turn.capacity));
+    if (planes & WITH_NODE)
+        pixels.node = choose(*present, asInt(loadLanes(list + PLANE_NODE * turn.capacity)), (vint)0);
+    if (planes & WITH_EXPONENT) pixels.exponent = loadLanes(list + PLANE_EXPONENT * turn.capacity);
+    EACH_LIMB {
+        pixels.z.x[limb] = loadLanes(list + (PLANE_Z + 2 * limb) * turn.capacity);
+        pixels.z.y[limb] = loadLanes(list + (PLANE_Z + 2 * limb + 1) * turn.capacity);
+    }
+    if (planes & WITH_SLOPE) {
+        pixels.slope.x = loadLanes(list + PLANE_SLOPE * turn.capacity);
+        pixels.slope.y = loadLanes(list + (PLANE_SLOPE + 1) * turn.capacity);
+    }
+    return pixels;
+}
+
+DEVICE void appendPixels(const Pixels* pixels, vmask mask, int planes, GLOBAL real* list, GLOBAL int* tally,
+                         int capacity) {
+    if (!anyLane(mask)) return;
+    list += atomicReserve(tally, countLanes(mask));
+    storePacked(list + PLANE_X * capacity, asReal(pixels->x), mask);
+    storePacked(list + PLANE_Y * capacity, asReal(pixels->y), mask);
+    storePacked(list + PLANE_COUNT_LOW * capacity, asReal(pixels->countLow), mask);
+    storePacked(list + PLANE_COUNT_HIGH * capacity, asReal(pixels->countHigh), mask);
+    if (planes & WITH_NODE) storePacked(list + PLANE_NODE * capacity, asReal(pixels->node), mask);
+    if (planes & WITH_EXPONENT) storePacked(list + PLANE_EXPONENT * capacity, pixels->exponent, mask);
+    EACH_LIMB {
+        storePacked(list + (PLANE_Z + 2 * limb) * capacity, pixels->z.x[limb], mask);
+        storePacked(list + (PLANE_Z + 2 * limb + 1) * capacity, pixels->z.y[limb], mask);
+    }
+    if (planes & WITH_SLOPE) {
+        storePacked(list + PLANE_SLOPE * capacity, pixels->slope.x, mask);
+        storePacked(list + (PLANE_SLOPE + 1) * capacity, pixels->slope.y, mask);
+    }
+}
+
+// origin + step w, for the pair of the frame that starts at `origin`.
+DEVICE Complex locate(const Pixels* pixels, GLOBAL const real* frame, int origin) {
+    const Plain w = makePlain((toReal(pixels->x) + frame[FRAME_X_SHIFT]) * frame[FRAME_X_SCALE],
+                              (toReal(pixels->y) + frame[FRAME_Y_SHIFT]) * frame[FRAME_Y_SCALE]);
+    return complexMulAdd(broadcastComplex(frame + origin + 2 * MOST_LIMBS), widen(w), broadcastComplex(frame + origin));
+}
+
+// The iterations left until the limit, but at most 2^30.
+DEVICE vint iterationsLeft(const Pixels* pixels, mm_long limit) {
+    const vint high = (vint)(lane_int)(limit >> COUNT_LOW_BITS) - pixels->countHigh;
+    const vint low = (vint)(lane_int)(limit & COUNT_LOW_MASK) - pixels->countLow;
+    return choose(high > (vint)3, (vint)(1 << 30), (high << COUNT_LOW_BITS) + low);
+}
+
+DEVICE void addToCount(Pixels* pixels, vint iterations) {
+    const vint low = pixels->countLow + iterations;
+    pixels->countLow = low & (vint)COUNT_LOW_MASK;
+    pixels->countHigh += low >> COUNT_LOW_BITS;
+}
+
+DEVICE void markPixels(const Pixels* pixels, vmask mask, int word, Round turn, GLOBAL mm_ulong* escapes) {
+    if (!anyLane(mask)) return;
+    const Places places = placesOf(pixels);
+    for (mm_ulong lanes = laneBits(mask); lanes != 0; lanes &= lanes - 1) {
+        escapes[placeOf(&places, lowestLane(lanes), turn)] = word;
+    }
+}
+
+// How a round ended for each lane. The others have more of the same to do.
+typedef struct {
+    vmask present;
+    vmask interior;
+    vmask passing;
+    vint iterations;
+} Outcome;
+
+DEVICE void endRound(Pixels* pixels, Outcome outcome, int keptPlanes, int passedPlanes, ROUND_PARAMETERS) {
+    addToCount(pixels, outcome.iterations);
+    const vmask open = outcome.present & !outcome.interior;
+    const vint left = iterationsLeft(pixels, turn.limit);
+    // A pixel that passes at the limit may have escaped just there.
+    const vmask passing = open & outcome.passing & (left > (vint)-1);
+    const vmask staying = open & !outcome.passing & (left > (vint)0);
+    markPixels(pixels, outcome.interior, WORD_INTERIOR, turn, escapes);
+    markPixels(pixels, open & !(passing | staying), WORD_AT_LIMIT, turn, escapes);
+    appendPixels(pixels, staying, keptPlanes, kept, tallies + TALLY_KEPT, turn.capacity);
+    appendPixels(pixels, passing, passedPlanes, passed + turn.passedSoFar, tallies + TALLY_PASSED, turn.capacity);
+}
+// NOLINTEND(misc-unused-parameters)
