@@ -14,3 +14,6 @@ set(HDF5_USE_STATIC_LIBRARIES ON CACHE BOOL "Link HDF5 statically")
 find_package(HDF5 REQUIRED COMPONENTS C)
 target_include_directories(farfield_core SYSTEM PRIVATE ${HDF5_C_INCLUDE_DIRS})
 target_link_libraries(farfield_core PRIVATE ${HDF5_C_LIBRARIES})
+
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+target_link_libraries(farfield_core PRIVATE Eigen3::Eigen)

@@ -6,6 +6,7 @@
 
 #include "app/cli/command.h"
 #include "app/cli/interruption.h"
+#include "app/scattering/cli/scattering_commands.h"
 #include "core/error.h"
 #include "gpu/compute_context.h"
 
@@ -27,6 +28,7 @@ struct Subcommand {
 };
 
 constexpr Subcommand kSubcommands[] = {
+    {"scatter", "Compute a scattering map or curve", runScatter},
     {"devices", "List the devices that --device can name", runDevices},
 };
 

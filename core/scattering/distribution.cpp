@@ -107,6 +107,38 @@ Range Spread::support(double tail, int power) const {
     return {edge(m_limits.low), high};
 }
 
+std::vector<double> Spread::pieces(Range range) const {
+    constexpr double kSigmasPerPiece = 3;
+    const bool skewed = type() == Distribution::Lognormal || type() == Distribution::Schulz;
+    std::vector<double> cuts{range.low, range.high};
+    for (const double direction : {-1.0, 1.0}) {
+        for (int piece = direction < 0 ? 1 : 0;; ++piece) {
+            const double sigmas = direction * piece * kSigmasPerPiece;
+            const double x = skewed ? m_centre * std::exp(sigmas * m_dispersity.width) : m_centre + sigmas * m_sigma;
+            if (direction < 0 ? x <= range.low : x >= range.high) break;
+            if (x > range.low && x < range.high) cuts.push_back(x);
+        }
+    }
+    std::ranges::sort(cuts);
+    return cuts;
+}
+
+bool Spread::isSmooth() const {
+    const bool fades =
+        type() == Distribution::Gaussian || type() == Distribution::Lognormal || type() == Distribution::Schulz;
+    return m_continuous && fades && m_dispersity.sigmas == HUGE_VAL;
+}
+
+Spread Spread::withoutGrid() const {
+    Spread spread = *this;
+    if (m_continuous || m_sigma == 0) return spread;
+    const double reach = m_dispersity.sigmas.value_or(0) * m_sigma;
+    spread.m_limits = intersection(m_limits, {m_centre - reach, m_centre + reach});
+    spread.m_dispersity.points.reset();
+    spread.m_continuous = true;
+    return spread;
+}
+
 Rule Spread::grid() const {
     Rule rule;
     const int count = m_dispersity.points.value_or(0);

@@ -34,8 +34,18 @@ public:
     /// Where density(x)·x^power is above `tail` times its peak, within the limits and the cut-off.
     Range support(double tail, int power = 0) const;
 
+    /// Cuts `range` into pieces on which the density is smooth and changes by a few e-folds. Includes both ends.
+    std::vector<double> pieces(Range range) const;
+
+    /// Whether the density fades out on both sides, with no edge or kink.
+    bool isSmooth() const;
+
+    /// The same distribution without SasView's grid.
+    Spread withoutGrid() const;
+
     double centre() const { return m_centre; }
     double sigma() const { return m_sigma; }
+    double width() const { return m_dispersity.width; }
     Distribution type() const { return m_dispersity.type; }
 
     bool operator==(const Spread&) const = default;

@@ -11,8 +11,6 @@
 namespace farfield {
 namespace {
 
-using Axes = std::array<Vector3, 3>;
-
 void requireWithin(const QString& name, double value, Range range) {
     if (!std::isfinite(value)) throw InputError(QString("%1 must be a finite number.").arg(name));
     if (range.contains(value)) return;
@@ -42,19 +40,6 @@ void validateDispersity(const ParameterInfo& info, const Dispersity& dispersity)
     requireWithin(info.name + "_pd", dispersity.width, info.widthLimits());
     if (dispersity.points) requireWithin(info.name + "_pd_n", *dispersity.points, {0, kMostDispersityPoints});
     if (dispersity.sigmas) requireWithin(info.name + "_pd_nsigma", *dispersity.sigmas, {0, 1000});
-}
-
-/// Turns the frame about its own axis number `about`.
-void turn(Axes& axes, int about, double degrees) {
-    const double cosine = std::cos(qDegreesToRadians(degrees));
-    const double sine = std::sin(qDegreesToRadians(degrees));
-    Vector3& first = axes.at((about + 1) % 3);
-    Vector3& second = axes.at((about + 2) % 3);
-    for (std::size_t i = 0; i < 3; ++i) {
-        const double turned = cosine * first[i] + sine * second[i];
-        second[i] = cosine * second[i] - sine * first[i];
-        first[i] = turned;
-    }
 }
 
 }  // namespace
@@ -121,22 +106,31 @@ QString distributionName(Distribution type) {
     return kNames.at(static_cast<std::size_t>(type));
 }
 
-Axes particleAxes(const Particle& particle, const Vector3& jitter) {
+std::vector<Turn> turnsOf(const Particle& particle) {
     const double theta = particle.at("theta").value;
     const double phi = particle.at("phi").value;
-    Axes axes{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
-    if (particle.angles == AngleConvention::Laboratory) {
-        turn(axes, 1, 90 - phi - jitter[1]);
-        turn(axes, 0, -theta - jitter[0]);
-        return axes;
+    if (particle.angles == AngleConvention::Laboratory) return {{1, 90 - phi, 1, -1}, {0, -theta, 0, -1}};
+    if (particle.model().shape != Shape::Triaxial) return {{2, phi}, {1, theta}, {0, 0, 1}, {1, 0, 0}};
+    return {{2, phi}, {1, theta}, {2, particle.at("psi").value}, {0, 0, 1}, {1, 0, 0}, {2, 0, 2}};
+}
+
+void turnAxes(Axes& axes, int axis, double cosine, double sine) {
+    Vector3& first = axes[(axis + 1) % 3];
+    Vector3& second = axes[(axis + 2) % 3];
+    for (std::size_t i = 0; i < 3; ++i) {
+        const double turned = cosine * first[i] + sine * second[i];
+        second[i] = cosine * second[i] - sine * first[i];
+        first[i] = turned;
     }
-    const bool triaxial = particle.model().shape == Shape::Triaxial;
-    turn(axes, 2, phi);
-    turn(axes, 1, theta);
-    if (triaxial) turn(axes, 2, particle.at("psi").value);
-    turn(axes, 0, jitter[1]);
-    turn(axes, 1, jitter[0]);
-    if (triaxial) turn(axes, 2, jitter[2]);
+}
+
+Axes particleAxes(const Particle& particle, const Vector3& jitter) {
+    Axes axes = kLaboratoryAxes;
+    for (const Turn& turn : turnsOf(particle)) {
+        const double offset = turn.jitter < 0 ? 0 : turn.jitterSign * jitter.at(turn.jitter);
+        const double angle = qDegreesToRadians(turn.degrees + offset);
+        turnAxes(axes, turn.axis, std::cos(angle), std::sin(angle));
+    }
     return axes;
 }
 

@@ -80,9 +80,29 @@ QString distributionName(Distribution type);
 
 using Vector3 = std::array<double, 3>;
 
-/// The particle's a, b and c axes in the laboratory (beam along z), with theta, phi and psi jittered by so many
-/// degrees.
-std::array<Vector3, 3> particleAxes(const Particle& particle, const Vector3& jitter = {});
+/// The a, b and c axes of a particle in the laboratory, whose z axis is the beam.
+using Axes = std::array<Vector3, 3>;
+
+/// A turn of the particle about one of its own axes.
+struct Turn {
+    int axis = 0;
+    double degrees = 0;
+    int jitter = -1;  ///< 0, 1 or 2 if the offset of theta, phi or psi adds to it.
+    double jitterSign = 1;
+
+    bool operator==(const Turn&) const = default;
+};
+
+/// The turns that take the particle from the laboratory's axes to its own, in order.
+std::vector<Turn> turnsOf(const Particle& particle);
+
+/// Turns the axes about their own number `axis`.
+void turnAxes(Axes& axes, int axis, double cosine, double sine);
+
+constexpr Axes kLaboratoryAxes{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
+
+/// With theta, phi and psi jittered by so many degrees.
+Axes particleAxes(const Particle& particle, const Vector3& jitter = {});
 
 /// A solid ellipsoid. A particle is the sum of its layers.
 struct Layer {

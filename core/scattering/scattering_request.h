@@ -44,8 +44,8 @@ struct DetectorPoints {
 /// Where to evaluate. Pass the same pointer again while the points stay the same: what depends on them alone is kept.
 using Sampling = std::variant<QGrid, std::shared_ptr<const CurvePoints>, std::shared_ptr<const DetectorPoints>>;
 
-constexpr int kLargestGridSide = 16'384;
-constexpr std::size_t kMostPoints = 70'000'000;
+constexpr int kLargestGridSide = 8192;
+constexpr std::size_t kMostPoints = std::size_t(kLargestGridSide) * kLargestGridSide;
 
 std::size_t pointCount(const Sampling& sampling);
 

@@ -5,6 +5,7 @@
 
 #include "core/job_control.h"
 #include "core/scattering/scattering_request.h"
+#include "gpu/scattering/map_method.h"
 
 namespace farfield {
 
@@ -18,7 +19,7 @@ public:
     /// Gets a rough result at the same points, on the evaluating thread.
     using Preview = std::function<void(const ScatteringResult& rough)>;
 
-    explicit ScatteringEvaluator(ComputeContext& context);
+    explicit ScatteringEvaluator(ComputeContext& context, MapMethod method = MapMethod::Cheapest);
     ~ScatteringEvaluator();
 
     /// Returns the converged result, after calling `preview` if that will take long.

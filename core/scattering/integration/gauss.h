@@ -1,0 +1,37 @@
+#pragma once
+
+#include <vector>
+
+#include "core/scattering/distribution.h"
+
+namespace farfield {
+
+/// The degree of polynomial that follows exp(i·phase·x) on [-1, 1] to `tolerance`.
+double degreeFor(double phase, double tolerance);
+
+/// The Gauss-Legendre rule on [0, 1], ascending. Points near 0 keep their relative precision.
+Rule gaussLegendre(int count);
+
+/// Appends at least `count` Gauss-Legendre points on `range`, in panels if they are many. Weights are lengths.
+void appendPanels(Rule& rule, Range range, double count);
+
+/// The Gauss rules of a measure, which is given as a much finer rule.
+class GaussRules {
+public:
+    GaussRules() = default;
+    GaussRules(const Rule& measure, int mostPoints);
+
+    int mostPoints() const { return static_cast<int>(m_means.size()); }
+    /// The fewest points that integrate a function whose n-th derivative is at most rate^n; mostPoints() + 1 if none.
+    int pointsFor(double rate, double tolerance) const;
+    Rule rule(int count) const;
+
+private:
+    double m_centre = 0;
+    double m_halfWidth = 1;
+    /// The recurrence of the orthonormal polynomials, on [-1, 1].
+    std::vector<double> m_means;
+    std::vector<double> m_couplings;
+};
+
+}  // namespace farfield

@@ -1,0 +1,7 @@
+#pragma once
+
+namespace farfield {
+
+#include "shaders/scattering/arguments.h"
+
+}  // namespace farfield

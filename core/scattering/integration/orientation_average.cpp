@@ -1,0 +1,189 @@
+#include "core/scattering/integration/orientation_average.h"
+
+#include <QtMath>
+#include <algorithm>
+#include <bit>
+#include <complex>
+#include <numeric>
+#include <utility>
+
+#include "core/error.h"
+#include "core/scattering/integration/kernel_arguments.h"
+
+namespace farfield {
+namespace {
+
+constexpr double kMostFrames = 6e6;
+constexpr int kBeamAxis = 2;
+constexpr int kTheta = 0;
+constexpr int kPhi = 1;
+
+/// Changing the pole of the harmonics from one axis to another is a quarter turn about y, between so many quarter turns
+/// about the old pole and the new one. The frames with poles x and y are z's, turned about y and then for y about z.
+struct PoleChange {
+    int before;
+    int after;
+};
+
+constexpr std::array<std::array<PoleChange, 3>, 3> kPoleChanges{{
+    {{{}, {1, 3}, {0, 0}}},  // from x
+    {{{3, 1}, {}, {0, 1}}},  // from y
+    {{{2, 2}, {1, 2}, {}}}   // from z
+}};
+
+using Factors = std::vector<std::complex<double>>;
+
+void addQuarterTurns(Factors& factors, int quarters) {
+    constexpr std::array<std::complex<double>, 4> kPowers{{{1, 0}, {0, -1}, {-1, 0}, {0, 1}}};
+    for (std::size_t order = 0; order < factors.size(); ++order) factors[order] *= kPowers[order * quarters % 4];
+}
+
+/// Multiplies factors[m] by the mean of exp(-i m angle).
+void addTurns(Factors& factors, const Rule& radians) {
+    std::vector<double> re = radians.weights, im(radians.size()), cosines, sines;
+    for (const double angle : radians.points) {
+        cosines.push_back(std::cos(angle));
+        sines.push_back(-std::sin(angle));
+    }
+    for (std::complex<double>& factor : factors) {
+        factor *= std::complex(std::reduce(re.begin(), re.end()), std::reduce(im.begin(), im.end()));
+        for (std::size_t i = 0; i < re.size(); ++i) {
+            const double turned = re[i] * cosines[i] - im[i] * sines[i];
+            im[i] = re[i] * sines[i] + im[i] * cosines[i];
+            re[i] = turned;
+        }
+    }
+}
+
+}  // namespace
+
+OrientationAverage::OrientationAverage(const Particle& particle, const SizeAverage& sizes, double qMax) {
+    // The far tail of a jitter can turn a particle's brightest direction into view. Powers of 100 keep this the same
+    // while sizes change a little.
+    const double range = sizes.fidelity() == Fidelity::Full ? sizes.dynamicRange(qMax) : 1;
+    m_tolerance =
+        quadratureTolerance(sizes.fidelity()) / std::pow(100, std::min(std::ceil(std::log10(range) / 2), 5.0));
+
+    const Resolution resolution = sizes.resolve({0, qMax});
+    const bool isRound = sizes.turnBandwidth(resolution) == 0;
+    const bool isAxial = sizes.turnBandwidth(resolution, 0, 1) == 0;
+    m_mirrored = particle.angles == AngleConvention::SasView && particle.model().shape != Shape::Triaxial;
+    double narrowest = HUGE_VAL;
+    for (const Turn& turn : turnsOf(particle)) {
+        if (m_steps.empty() && turn.axis == kBeamAxis) {
+            m_azimuth = qDegreesToRadians(turn.degrees);
+            continue;
+        }
+        Step step{turn};
+        if (turn.jitter >= 0 && !isRound && !(isAxial && turn.axis == kBeamAxis)) {
+            const std::size_t row = particle.find(std::array{u"theta", u"phi", u"psi"}.at(turn.jitter)).value_or(0);
+            const Spread spread(particle, row);
+            if (particle[row].dispersity.isActive()) {
+                Quadrature::Options options{m_tolerance};
+                if (turn.jitter == kTheta) options.latitude = turn.jitterSign * turn.degrees;
+                step.jitter.emplace(sizes.fidelity() == Fidelity::Rough ? spread.withoutGrid() : spread, options);
+            }
+            if (turn.jitter == kPhi && spread.type() == Distribution::Array) m_mirrored = false;
+            narrowest = std::min(narrowest, step.jitter && step.jitter->spread().isContinuous() ? spread.sigma() : 0);
+        }
+        // The first step stays, so that harmonics always change their pole.
+        if (m_steps.empty() || step.jitter || turn.degrees != 0) m_steps.push_back(std::move(step));
+    }
+    if (narrowest > 0 && !isRound) {
+        const double degree = std::clamp(9 / qDegreesToRadians(narrowest), 64.0, 1e6);
+        m_likelyDegree = static_cast<int>(std::bit_ceil(static_cast<unsigned>(degree)));
+    }
+}
+
+bool OrientationAverage::isContinuous() const {
+    return std::ranges::any_of(m_steps,
+                               [](const Step& step) { return step.jitter && step.jitter->spread().isContinuous(); });
+}
+
+/// The step's angles in radians.
+Rule OrientationAverage::offsetsOf(const Step& step, double bandwidth) const {
+    Rule rule = step.jitter ? step.jitter->rule({qDegreesToRadians(bandwidth)}) : Rule{{0}, {1}};
+    for (double& angle : rule.points) angle = qDegreesToRadians(step.turn.degrees + step.turn.jitterSign * angle);
+    return rule;
+}
+
+double OrientationAverage::count(double bandwidth) const {
+    double product = 1;
+    for (const Step& step : m_steps) product *= step.jitter ? step.jitter->count({qDegreesToRadians(bandwidth)}) : 1;
+    return product;
+}
+
+std::vector<double> OrientationAverage::frames(double bandwidth, double azimuth) const {
+    const double total = count(bandwidth);
+    if (total > kMostFrames) {
+        throw InputError(
+            QString("This jitter needs %1 orientations, and the limit is %2. Use less jitter or a lower q.")
+                .arg(total, 0, 'g', 2)
+                .arg(kMostFrames));
+    }
+    std::vector<Rule> rules;
+    for (const Step& step : m_steps) rules.push_back(offsetsOf(step, bandwidth));
+    const double negligible = isContinuous() ? m_tolerance / total : 0;
+
+    std::vector<double> frames;
+    const auto descend = [&](const auto& self, std::size_t i, const Axes& axes, double weight) -> void {
+        if (weight < negligible) return;
+        if (i == rules.size()) {
+            frames.insert(frames.end(),
+                          {axes[0][0], axes[0][1], axes[1][0], axes[1][1], axes[2][0], axes[2][1], weight});
+            return;
+        }
+        for (std::size_t k = 0; k < rules[i].size(); ++k) {
+            Axes turned = axes;
+            turnAxes(turned, m_steps[i].turn.axis, std::cos(rules[i].points[k]), std::sin(rules[i].points[k]));
+            self(self, i + 1, turned, weight * rules[i].weights[k]);
+        }
+    };
+    Axes start = kLaboratoryAxes;
+    turnAxes(start, kBeamAxis, std::cos(azimuth), std::sin(azimuth));
+    descend(descend, 0, start, 1);
+    return frames;
+}
+
+std::vector<std::vector<double>> OrientationAverage::harmonicFactors(int polarAxis, int degree) const {
+    std::vector<Factors> stages{Factors(degree + 1, 1)};
+    int pole = polarAxis;
+    const auto changePole = [&](int axis) {
+        if (axis == pole) return;
+        const PoleChange change = kPoleChanges.at(pole).at(axis);
+        addQuarterTurns(stages.back(), change.before);
+        addQuarterTurns(stages.emplace_back(degree + 1, 1), change.after);
+        pole = axis;
+    };
+    for (auto step = m_steps.rbegin(); step != m_steps.rend(); ++step) {
+        changePole(step->turn.axis);
+        addTurns(stages.back(), offsetsOf(*step, degree));
+    }
+    changePole(kBeamAxis);
+
+    std::vector<std::vector<double>> lists;
+    for (const Factors& stage : stages) {
+        std::vector<double>& list = lists.emplace_back();
+        for (const std::complex<double> factor : stage) list.insert(list.end(), {factor.real(), factor.imag()});
+    }
+    return lists;
+}
+
+int OrientationAverage::quarterTurns(int polarAxis) const {
+    int turns = 1;
+    for (auto step = m_steps.rbegin(); step != m_steps.rend(); ++step) {
+        turns += std::exchange(polarAxis, step->turn.axis) != step->turn.axis ? 1 : 0;
+    }
+    return turns;
+}
+
+bool OrientationAverage::operator==(const OrientationAverage& other) const {
+    const auto same = [](const Step& a, const Step& b) {
+        return a.turn == b.turn &&
+               (a.jitter && b.jitter ? a.jitter->spread() == b.jitter->spread() : !a.jitter && !b.jitter);
+    };
+    return m_mirrored == other.m_mirrored && (m_tolerance == other.m_tolerance || !isContinuous()) &&
+           std::ranges::equal(m_steps, other.m_steps, same);
+}
+
+}  // namespace farfield

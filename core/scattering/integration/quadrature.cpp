@@ -1,0 +1,153 @@
+#include "core/scattering/integration/quadrature.h"
+
+#include <QtMath>
+#include <algorithm>
+#include <numbers>
+
+namespace farfield {
+namespace {
+
+constexpr double kTwoPi = 2 * std::numbers::pi;
+constexpr int kMostGaussPoints = 48;
+/// So many points on a piece follow the density itself.
+constexpr int kPointsForDensity = 12;
+
+/// The frequency from which on the measure's Fourier transform stays below `tolerance`, if there is a low one.
+double bandwidthOf(const Rule& measure, double tolerance) {
+    constexpr int kFrequencies = 40;
+    const auto [low, high] = std::ranges::minmax(measure.points);
+    // Off the harmonics of the range, at which a box's transform is 0.
+    const double step = 0.73 * kTwoPi / (high - low);
+    std::array<double, kFrequencies> re{}, im{};
+    for (std::size_t i = 0; i < measure.size(); ++i) {
+        const double cosine = std::cos(step * (measure.points[i] - low));
+        const double sine = std::sin(step * (measure.points[i] - low));
+        double x = measure.weights[i], y = 0;
+        for (int k = 0; k < kFrequencies; ++k) {
+            re[k] += x;
+            im[k] += y;
+            y = std::exchange(x, x * cosine - y * sine) * sine + y * cosine;
+        }
+    }
+    int first = kFrequencies;
+    while (first > 0 && std::hypot(re[first - 1], im[first - 1]) < tolerance * re[0]) --first;
+    return first <= kFrequencies - 3 ? first * step : HUGE_VAL;
+}
+
+}  // namespace
+
+Quadrature::Quadrature(const Spread& spread, const Options& options) : m_spread(spread), m_options(options) {
+    if (!spread.isContinuous()) {
+        const Rule given = spread.points();
+        for (std::size_t i = 0; i < given.size(); ++i) {
+            if (given.weights[i] > 0) m_fixed.add(given.points[i], given.weights[i] * weight(given.points[i]));
+        }
+        m_fixed.normalise();
+        m_range = {std::ranges::min(m_fixed.points), std::ranges::max(m_fixed.points)};
+        return;
+    }
+
+    // Small particles dominate at high q and large ones at low q.
+    const double tail = options.tolerance / 10;
+    m_range = {spread.support(tail).low, spread.support(tail, options.power).high};
+    m_pieces = spread.pieces(m_range);
+    if (options.latitude) {
+        for (double pole = 90 - *options.latitude + 180 * std::floor(m_range.low / 180 - 2); pole < m_range.high;
+             pole += 180) {
+            if (pole > m_range.low) m_pieces.insert(std::ranges::upper_bound(m_pieces, pole), pole);
+        }
+    }
+
+    Rule fine;
+    for (std::size_t i = 1; i < m_pieces.size(); ++i) {
+        appendPanels(fine, {m_pieces[i - 1], m_pieces[i]}, kMostGaussPoints + kPointsForDensity);
+    }
+    for (std::size_t i = 0; i < fine.size(); ++i) fine.weights[i] *= weight(fine.points[i]);
+    m_variables.push_back(prepare(std::nullopt, fine));
+    if (!options.logarithmic) return;
+    for (const double shift : {0.5, 0.03}) m_variables.push_back(prepare(shift * spread.centre(), fine));
+}
+
+double Quadrature::weight(double x) const {
+    const double density = m_spread.isContinuous() ? m_spread.density(x) : 1;
+    return m_options.latitude ? density * std::abs(std::cos(qDegreesToRadians(x + *m_options.latitude))) : density;
+}
+
+/// How fast x^power changes, per unit.
+double Quadrature::growth(double x) const {
+    return m_options.power > 0 ? m_options.power / x : 0;
+}
+
+Quadrature::Variable Quadrature::prepare(std::optional<double> shift, const Rule& fine) const {
+    Variable variable{shift};
+    Rule measure = fine;
+    for (double& point : measure.points) point = variable.of(point);
+    variable.gauss = GaussRules(measure, kMostGaussPoints);
+    variable.densityBandwidth = bandwidthOf(measure, std::max(m_options.tolerance, 1e-14));
+    if (m_options.power == 0 || std::isinf(variable.densityBandwidth)) return variable;
+
+    for (std::size_t i = 0; i < fine.size(); ++i) {
+        measure.weights[i] *= std::pow(fine.points[i] / m_spread.centre(), m_options.power);
+    }
+    variable.densityBandwidth = std::max(variable.densityBandwidth, bandwidthOf(measure, m_options.tolerance));
+    return variable;
+}
+
+double Quadrature::piecePoints(std::size_t piece, const Bandwidth& bandwidth) const {
+    const double phase = bandwidth.above(m_pieces[piece]) * (m_pieces[piece + 1] - m_pieces[piece]) / 2;
+    return std::ceil(degreeFor(phase, m_options.tolerance) / 2) + kPointsForDensity;
+}
+
+Quadrature::Choice Quadrature::choose(const Bandwidth& bandwidth) const {
+    Choice best{nullptr, Method::Panels, 0};
+    for (std::size_t piece = 0; piece + 1 < m_pieces.size(); ++piece) best.count += piecePoints(piece, bandwidth);
+
+    for (const Variable& variable : m_variables) {
+        // In u the integrand is fastest where the two bounds meet.
+        const bool bends = variable.shift && bandwidth.perUnit > 0;
+        const double x =
+            bends ? std::clamp(bandwidth.perLogarithm / bandwidth.perUnit, m_range.low, m_range.high) : m_range.low;
+        const double frequency = bandwidth.above(x) * variable.stretch(x);
+
+        const double centre = m_spread.centre();
+        // A narrow distribution leaves deep minima, which need their depth to the same relative precision.
+        const double depth = std::clamp(std::pow(bandwidth.above(centre) * m_spread.sigma(), 2), 1e-8, 1.0);
+        const int gauss = variable.gauss.pointsFor(frequency + growth(centre) * variable.stretch(centre),
+                                                   m_options.tolerance * depth);
+        if (gauss <= kMostGaussPoints && gauss < best.count) best = {&variable, Method::Gauss, double(gauss)};
+
+        const double length = variable.of(m_range.high) - variable.of(m_range.low);
+        const double midpoints = std::ceil((frequency + variable.densityBandwidth) * length / kTwoPi);
+        if (midpoints < best.count) best = {&variable, Method::Midpoint, midpoints};
+    }
+    return best;
+}
+
+double Quadrature::count(const Bandwidth& bandwidth) const {
+    return m_spread.isContinuous() ? choose(bandwidth).count : m_fixed.size();
+}
+
+Rule Quadrature::rule(const Bandwidth& bandwidth) const {
+    if (!m_spread.isContinuous()) return m_fixed;
+    const auto [variable, method, count] = choose(bandwidth);
+    Rule rule;
+    if (method == Method::Gauss) {
+        rule = variable->gauss.rule(static_cast<int>(count));
+        for (double& point : rule.points) point = variable->inverse(point);
+    } else if (method == Method::Midpoint) {
+        const Range range{variable->of(m_range.low), variable->of(m_range.high)};
+        for (int i = 0; i < count; ++i) {
+            const double x = variable->inverse(std::lerp(range.low, range.high, (i + 0.5) / count));
+            rule.add(x, weight(x) * variable->stretch(x));
+        }
+    } else {
+        for (std::size_t piece = 0; piece + 1 < m_pieces.size(); ++piece) {
+            appendPanels(rule, {m_pieces[piece], m_pieces[piece + 1]}, piecePoints(piece, bandwidth));
+        }
+        for (std::size_t i = 0; i < rule.size(); ++i) rule.weights[i] *= weight(rule.points[i]);
+    }
+    rule.normalise();
+    return rule;
+}
+
+}  // namespace farfield

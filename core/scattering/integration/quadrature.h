@@ -1,0 +1,75 @@
+#pragma once
+
+#include <cmath>
+#include <optional>
+#include <vector>
+
+#include "core/scattering/integration/gauss.h"
+
+namespace farfield {
+
+/// How fast a function of x may oscillate, in radians: by the smaller of the two bounds.
+struct Bandwidth {
+    double perUnit = 0;
+    double perLogarithm = HUGE_VAL;  ///< Per e-fold of x.
+
+    /// The most per unit anywhere from x upwards.
+    double above(double x) const { return perLogarithm < perUnit * x ? perLogarithm / x : perUnit; }
+};
+
+/// Integrates over a distribution with as few points as the integrand's bandwidth allows. A distribution that is not
+/// continuous is always its own points.
+class Quadrature {
+public:
+    struct Options {
+        double tolerance = 1e-6;
+        int power = 0;  ///< The integrand may grow like x^power.
+        /// An angle's weight includes |cos(x + latitude)|, in degrees.
+        std::optional<double> latitude = {};
+        bool logarithmic = false;  ///< Whether Bandwidth::perLogarithm is worth preparing for.
+    };
+
+    Quadrature(const Spread& spread, const Options& options);
+
+    const Spread& spread() const { return m_spread; }
+    /// All points of all rules lie in it.
+    Range range() const { return m_range; }
+
+    double count(const Bandwidth& bandwidth) const;
+    Rule rule(const Bandwidth& bandwidth) const;
+
+private:
+    /// A variable to integrate in: u = log(x + shift), or x itself.
+    struct Variable {
+        std::optional<double> shift;
+        GaussRules gauss = {};
+        double densityBandwidth = HUGE_VAL;  ///< Finite if the density is smooth enough for the midpoint rule.
+
+        double of(double x) const { return shift ? std::log(x + *shift) : x; }
+        double inverse(double u) const { return shift ? std::exp(u) - *shift : u; }
+        double stretch(double x) const { return shift ? x + *shift : 1; }
+    };
+
+    enum class Method { Gauss, Midpoint, Panels };
+
+    struct Choice {
+        const Variable* variable;
+        Method method;
+        double count;
+    };
+
+    double weight(double x) const;
+    double growth(double x) const;
+    Variable prepare(std::optional<double> shift, const Rule& fine) const;
+    double piecePoints(std::size_t piece, const Bandwidth& bandwidth) const;
+    Choice choose(const Bandwidth& bandwidth) const;
+
+    Spread m_spread;
+    Options m_options;
+    Range m_range;
+    Rule m_fixed;
+    std::vector<double> m_pieces;
+    std::vector<Variable> m_variables;
+};
+
+}  // namespace farfield

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <vector>
+
+#include "core/scattering/scattering_request.h"
+
+namespace farfield {
+
+/// How fast the intensity may oscillate from a q upwards, in radians per unit of q.
+using QBandwidth = std::function<double(double q)>;
+
+/// Points at which to evaluate, whose weighted sums are the smeared intensities of a run of measured points.
+struct SmearingNodes {
+    std::vector<double> qx;  ///< Or q, for a curve.
+    std::vector<double> qy;
+    std::vector<double> weights;
+    std::vector<std::size_t> ends;  ///< Where each measured point's nodes end.
+
+    /// Writes one sum for each measured point.
+    void combine(std::span<const double> values, double* sums) const;
+};
+
+bool isSmeared(const CurvePoints& points);
+bool isSmeared(const DetectorPoints& points);
+
+/// The range of |q| that the points and their resolution cover.
+Range reachOf(const CurvePoints& points);
+Range reachOf(const DetectorPoints& points);
+
+/// The nodes of the points from `first` on, up to a few million. Pinholes are Gaussians from -2.5 to 3 widths.
+SmearingNodes smearingNodes(const CurvePoints& points, std::size_t first, const QBandwidth& bandwidth);
+
+/// Pinholes on the detector: Gaussians out to 3 widths along and across q.
+class DetectorSmearing {
+public:
+    DetectorSmearing(const DetectorPoints& points, const QBandwidth& bandwidth, double tolerance);
+
+    double nodeCount() const { return m_nodeCount; }
+    /// The nodes of the points from `first` on, up to a few million.
+    SmearingNodes nodes(std::size_t first) const;
+
+private:
+    struct Offset {
+        double along;
+        double across;
+        double weight;
+    };
+
+    static std::vector<Offset> discRule(int halfRadians, double tolerance);
+
+    const DetectorPoints& m_points;
+    std::map<int, std::vector<Offset>> m_rules;
+    std::vector<const std::vector<Offset>*> m_ruleOfPoint;
+    double m_nodeCount = 0;
+};
+
+}  // namespace farfield

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "gpu/scattering/factor_cache.h"
+#include "gpu/scattering/point_set.h"
+#include "gpu/scattering/rings.h"
+
+namespace farfield {
+
+/// The mean of F² over sizes and orientations, at points on the detector.
+class OrientedSum {
+public:
+    /// Errors that are small beside `slack`, the background in units of F², do not count.
+    OrientedSum(Launcher& launcher, FactorCache& cache, const SizeAverage& sizes,
+                const OrientationAverage& orientations, double slack, MapMethod method);
+
+    void evaluate(const PointSet& points, std::span<double> values) { evaluate(points, values, 0); }
+
+private:
+    struct Plan {
+        MapMethod method = MapMethod::Direct;
+        TableQuality quality{};
+        Harmonics harmonics = {};
+        double blur = 0;
+        Rings rings = {};
+        double cost = HUGE_VAL;
+        bool isComplete = true;  ///< Whether it has all of the form factor's harmonics.
+    };
+
+    void evaluate(const PointSet& points, std::span<double> values, int refinement);
+    Plan choose(const PointSet& points, int refinement);
+    Plan planDirect(const PointSet& points) const;
+    Plan planTables(const PointSet& points, MapMethod method, int refinement, int mostDegree) const;
+    TableQuality qualityFor(Range q, MapMethod method, int refinement) const;
+    double remainingCost(const Plan& plan) const;
+    bool hasConverged(const Plan& plan, const PointSet& points);
+
+    double frameBandwidth(const Resolution& resolution) const;
+    void sumDirectly(const PointSet& points, std::span<double> values);
+    void interpolate(const Plan& plan, int degree, double slack, const PointSet& points, std::span<double> values);
+    FactorCache::Ring completeRing(const Plan& plan, const RingTable& ring, Range q, int degree);
+
+    Launcher& m_launcher;
+    FactorCache& m_cache;
+    const SizeAverage& m_sizes;
+    const OrientationAverage& m_orientations;
+    double m_slack;
+    MapMethod m_method;
+};
+
+}  // namespace farfield

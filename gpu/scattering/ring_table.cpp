@@ -1,0 +1,209 @@
+#include "gpu/scattering/ring_table.h"
+
+#include <algorithm>
+#include <numbers>
+
+namespace farfield {
+namespace {
+
+constexpr double kMostTableEntries = 6e6;
+constexpr double kMostDirections = 3e6;
+/// Larger helper matrices are made and used in parts.
+constexpr int kEntriesAtOnce = 1 << 21;
+/// Writing an entry that is not in the cache.
+constexpr double kMemoryWork = 25;
+
+int rowsAtOnce(double rowLength, int rows) {
+    return static_cast<int>(std::clamp<double>(kEntriesAtOnce / rowLength, 1, rows));
+}
+
+}  // namespace
+
+RingTable::RingTable(const SizeAverage& sizes, Range q, const TableQuality& quality, const Harmonics& most)
+    : m_sizes(sizes), m_quality(quality), m_most(most), m_harmonics(most) {
+    std::tie(m_q, m_resolution) = tableNodes(sizes, q, quality.qTolerance);
+    const double around = sizes.turnBandwidth(m_resolution, (most.polarAxis + 1) % 3, (most.polarAxis + 2) % 3);
+    m_harmonics.degree =
+        std::min(most.degree, harmonicDegree(sizes.turnBandwidth(m_resolution), quality.degreeTolerance));
+    m_harmonics.order = std::min({most.order, m_harmonics.degree, harmonicDegree(around, quality.degreeTolerance)});
+    const double step = interpolationStep(std::max(m_harmonics.degree, 4), quality.azimuthTolerance);
+    m_period = 4 * static_cast<int>(std::min(std::ceil(std::numbers::pi / step / 4), 1e8));
+}
+
+EvenNodes RingTable::azimuths() const {
+    return {0, std::numbers::pi / m_period, m_period + TAPS};
+}
+
+bool RingTable::tableFits() const {
+    return double(m_q.count) * azimuths().count <= kMostTableEntries;
+}
+
+double RingTable::frameBandwidth() const {
+    return harmonicDegree(m_sizes.turnBandwidth(m_resolution), quadratureTolerance(m_sizes.fidelity()));
+}
+
+SizeSum::Job RingTable::sizeJob(double rows, double directionsPerRow) const {
+    return {m_sizes, m_resolution, m_quality.sizeTolerance, double(m_q.count), rows, directionsPerRow};
+}
+
+double RingTable::summingCost(const Launcher& launcher, const OrientationAverage& orientations) const {
+    const double frames = orientations.count(frameBandwidth());
+    if (!tableFits() || frames * azimuths().count > kMostDirections) return HUGE_VAL;
+    return SizeSum::cost(launcher, sizeJob(azimuths().count, frames)) +
+           launcher.cost(double(m_q.count) * m_period, kMemoryWork);
+}
+
+BufferPtr RingTable::sum(Launcher& launcher, const OrientationAverage& orientations) const {
+    const std::vector<double> frames = orientations.frames(frameBandwidth(), 0);
+    const EvenNodes rows = azimuths();
+    std::vector<double> directions;
+    for (int row = 0; row < rows.count; ++row) {
+        const double x = std::cos((row - TAPS_BELOW) * rows.step), y = std::sin((row - TAPS_BELOW) * rows.step);
+        for (const double* frame = frames.data(); frame < frames.data() + frames.size(); frame += FRAME_FIELDS) {
+            for (int axis = 0; axis < 3; ++axis) {
+                directions.push_back(std::pow(x * frame[2 * axis] + y * frame[2 * axis + 1], 2));
+            }
+            directions.push_back(frame[FRAME_FIELDS - 1]);
+        }
+    }
+    const std::size_t perRow = frames.size() / FRAME_FIELDS;
+    return SizeSum(launcher, sizeJob(rows.count, perRow), magnitudesOf(m_q)).along(std::move(directions));
+}
+
+SphereRule RingTable::sphereRule() const {
+    return {m_sizes, m_resolution, m_harmonics.degree, m_harmonics.order, m_quality.degreeTolerance};
+}
+
+double RingTable::sizeFactorCost(const Launcher& launcher) const {
+    const SphereRule rule = sphereRule();
+    const double polars = rule.polarCount(), azimuths = rule.azimuthCount();
+    const double orders = m_harmonics.orders(), degrees = m_harmonics.degrees();
+    if (!tableFits() || orders * degrees * m_q.count > 2 * kMostTableEntries) return HUGE_VAL;
+    const double perOrder = launcher.productCost(degrees, m_q.count, polars) + launcher.cost(polars, 60 * degrees);
+    return SizeSum::cost(launcher, sizeJob(polars * azimuths, 1)) + orders * perOrder +
+           (azimuths > 1 ? launcher.productCost(orders, polars * m_q.count, azimuths + kMemoryWork) : 0) +
+           2e-9 * std::pow(std::min(polars, 3000.0), 2);
+}
+
+BufferPtr RingTable::sizeFactor(Launcher& launcher, double blur) const {
+    const SphereRule rule = sphereRule();
+    const std::vector<SphereRule::PolarNode> polars = rule.polarNodes();
+    const Rule azimuths = rule.azimuths();
+    const int polarCount = static_cast<int>(polars.size()), azimuthCount = static_cast<int>(azimuths.size());
+    const int orders = m_harmonics.orders(), degrees = m_harmonics.degrees(), columns = m_q.count;
+
+    std::vector<double> nodeFields, cosines;
+    for (const auto field :
+         {&SphereRule::PolarNode::cosine, &SphereRule::PolarNode::sine, &SphereRule::PolarNode::weight}) {
+        for (const SphereRule::PolarNode& polar : polars) nodeFields.push_back(polar.*field);
+    }
+    for (int order = 0; order <= m_harmonics.order; order += 2) {
+        for (int i = 0; i < azimuthCount; ++i) {
+            cosines.push_back(azimuths.weights[i] * std::cos(order * azimuths.points[i]));
+        }
+    }
+    const BufferPtr nodes = launcher.upload("polar nodes", std::move(nodeFields));
+    const BufferPtr azimuthProjection = launcher.upload("azimuth projection", std::move(cosines));
+
+    SizeSum sizeSum(launcher, sizeJob(double(polarCount) * azimuthCount, 1), magnitudesOf(m_q));
+    const int polarsAtOnce = rowsAtOnce(std::max<double>(degrees, double(azimuthCount) * columns), polarCount);
+    const BufferPtr projection = launcher.allocate("polar projection", std::size_t(degrees) * polarsAtOnce);
+    BufferPtr factor = launcher.allocate("size factor", std::size_t(orders) * degrees * columns);
+    for (int first = 0; first < polarCount; first += polarsAtOnce) {
+        const int count = std::min(polarsAtOnce, polarCount - first);
+        const int plane = count * columns;
+        std::vector<double> directions;
+        for (const double azimuth : azimuths.points) {
+            for (int i = first; i < first + count; ++i) rule.appendDirection(directions, polars[i], azimuth, 1);
+        }
+        BufferPtr byOrder = sizeSum.along(std::move(directions));
+        if (azimuthCount > 1) {
+            const BufferPtr byAzimuth =
+                std::exchange(byOrder, launcher.allocate("orders", std::size_t(orders) * plane));
+            launcher.multiply({orders, plane, azimuthCount, 0, {0, azimuthCount, 1}, {0, plane, 1}, {0, plane, 1}},
+                              azimuthProjection, byAzimuth, byOrder);
+        }
+
+        double corner = 1;
+        for (int order = 0; order <= m_harmonics.order; order += 2) {
+            launcher.launch({kTableProgram, "tabulateProjection"}, 1, count,
+                            {nodes, polarCount, first, count, order, corner, degrees, blur, projection});
+            launcher.multiply({degrees,
+                               columns,
+                               count,
+                               first > 0 ? PRODUCT_ADDS : 0,
+                               {0, count, 1},
+                               {order / 2 * plane, columns, 1},
+                               {order / 2 * degrees * columns, columns, 1}},
+                              projection, byOrder, factor);
+            corner *= std::sqrt((order + 0.5) / (order + 1) * (order + 1.5) / (order + 2));
+        }
+    }
+    return factor;
+}
+
+double RingTable::combiningCost(const Launcher& launcher, bool mirrored) const {
+    if (!tableFits()) return HUGE_VAL;
+    const double degrees = m_harmonics.degrees(), quarter = m_period / 4.0;
+    const double perPart = m_harmonics.orders() * launcher.productCost(degrees, m_q.count, degrees / 2) +
+                           2 * launcher.productCost(quarter, m_q.count, degrees / 2) +
+                           launcher.cost(quarter, degrees * kMemoryWork);
+    return (mirrored ? 1 : 2) * perPart + launcher.cost(double(m_q.count) * m_period, 2 * kMemoryWork);
+}
+
+BufferPtr RingTable::combine(Launcher& launcher, const BufferPtr& sizeFactor, const BufferPtr& orientationFactor,
+                             int degree, bool mirrored) const {
+    const int terms = std::min(degree, m_harmonics.degree) / 2 + 1, columns = m_q.count, stride = m_most.degrees();
+    const BufferPtr series = launcher.allocate("ring series", 2 * std::size_t(terms) * columns);
+    for (int part = 0; part < (mirrored ? 1 : 2); ++part) {
+        for (int order = 0; order < m_harmonics.orders(); ++order) {
+            launcher.multiply({terms,
+                               columns,
+                               terms,
+                               PRODUCT_TRIANGULAR | (order > 0 ? PRODUCT_ADDS : 0),
+                               {(2 * order * stride + part) * stride, 1, 2 * stride},
+                               {order * m_harmonics.degrees() * columns, columns, 1},
+                               {part * terms * columns, columns, 1}},
+                              orientationFactor, sizeFactor, series);
+        }
+    }
+    return sumSeries(launcher, series, terms, mirrored);
+}
+
+/// Even and odd cosines and sines are each summed on a quarter of the period; their symmetries give the rest.
+BufferPtr RingTable::sumSeries(Launcher& launcher, const BufferPtr& series, int terms, bool mirrored) const {
+    std::vector<double> circles(2 * std::size_t(m_period));
+    for (int i = 0; i < m_period; ++i) {
+        circles[i] = std::cos(2 * std::numbers::pi * i / m_period);
+        circles[m_period + (i + 3 * m_period / 4) % m_period] = circles[i];
+    }
+    const BufferPtr cosineAndNegatedSine = launcher.upload("circle", std::move(circles));
+
+    const int quarter = m_period / 4 + 1, columns = m_q.count, kinds = mirrored ? 1 : 2;
+    const int atOnce = rowsAtOnce(terms, quarter);
+    const BufferPtr waves = launcher.allocate("waves", std::size_t(atOnce) * terms);
+    const BufferPtr parts = launcher.allocate("ring parts", std::size_t(2 * kinds) * quarter * columns);
+    for (int kind = 0; kind < kinds; ++kind) {
+        for (int first = 0; first < quarter; first += atOnce) {
+            const int rows = std::min(atOnce, quarter - first);
+            launcher.launch({kTableProgram, "tabulateWaves"}, rows, 1,
+                            {cosineAndNegatedSine, kind * m_period, m_period, first, rows, terms, waves});
+            for (int parity = 0; parity < 2; ++parity) {
+                launcher.multiply({rows,
+                                   columns,
+                                   (terms + 1 - parity) / 2,
+                                   0,
+                                   {parity, terms, 2},
+                                   {(kind * terms + parity) * columns, 2 * columns, 1},
+                                   {((2 * kind + parity) * quarter + first) * columns, columns, 1}},
+                                  waves, series, parts);
+            }
+        }
+    }
+    BufferPtr table = launcher.allocate("polar table", std::size_t(azimuths().count) * columns);
+    launcher.launch({kTableProgram, "unfoldSeries"}, azimuths().count, columns,
+                    {parts, m_period, columns, kinds - 1, table});
+    return table;
+}
+
+}  // namespace farfield

@@ -1,0 +1,53 @@
+#include "gpu/scattering/scattering_evaluator.h"
+
+#include "core/stopwatch.h"
+#include "gpu/compute_context.h"
+#include "gpu/scattering/intensity_engine.h"
+
+namespace farfield {
+
+struct ScatteringEvaluator::State {
+    ComputeContext& context;
+    MapMethod method;
+    std::optional<IntensityEngine> full = {};
+    std::optional<IntensityEngine> rough = {};
+
+    ScatteringResult compute(Fidelity fidelity, const std::shared_ptr<Device>& device, const ScatteringRequest& request,
+                             const JobControl& control, const std::function<void()>& onSlow) {
+        std::optional<IntensityEngine>& engine = fidelity == Fidelity::Full ? full : rough;
+        if (!engine || engine->device() != device) engine.emplace(device, fidelity, method);
+        const std::size_t count = pointCount(request.sampling);
+        const std::shared_ptr<void> storage = device->allocateHost(count * sizeof(double));
+        const std::span intensity(static_cast<double*>(storage.get()), count);
+        engine->evaluate(request, intensity, control, onSlow);
+        return {intensity, storage, device->name()};
+    }
+};
+
+ScatteringEvaluator::ScatteringEvaluator(ComputeContext& context, MapMethod method)
+    : m_state(new State{context, method}) {}
+
+ScatteringEvaluator::~ScatteringEvaluator() = default;
+
+ScatteringResult ScatteringEvaluator::evaluate(const ScatteringRequest& request, const JobControl& control,
+                                               const Preview& preview) {
+    request.particle.validate();
+    validate(request.sampling);
+    const Stopwatch sinceRequest;
+    return m_state->context.run([&](const std::shared_ptr<Device>& working) {
+        // A float's phase is too coarse for these sums.
+        const std::shared_ptr<Device>& device = working->hasDoubles() ? working : m_state->context.cpu();
+        for (const std::string_view program : {kSumProgram, kTableProgram}) device->prepare(program);
+        const double setup = sinceRequest.milliseconds();
+
+        const auto showRough = [&] {
+            if (preview) preview(m_state->compute(Fidelity::Rough, device, request, {control.stop, {}}, {}));
+        };
+        ScatteringResult result = m_state->compute(Fidelity::Full, device, request, control, showRough);
+        result.setupMilliseconds = setup;
+        result.computeMilliseconds = sinceRequest.milliseconds() - setup;
+        return result;
+    });
+}
+
+}  // namespace farfield

@@ -1,0 +1,95 @@
+// What the scattering kernels take besides their buffers. Shared with the host.
+
+enum ScatteringLayout {
+    TAPS = 16,            // nodes of an interpolation stencil
+    TAPS_BELOW = 7,       // of which so many lie below the interval that it serves
+    TILE_ROWS = 4,        // rows of a matrix product that one work-item sums
+    LAYER_FIELDS = 4,     // a², b², c², and the amplitude at q = 0 times the term's share of the weight
+    FRAME_FIELDS = 7,     // x and y of the axes a, b and c, and a weight
+    DIRECTION_FIELDS = 4  // the squared cosines to a, b and c, and a weight
+};
+
+// The particle sizes of a sum, one field after another.
+struct SizeTerms {
+    int count;
+    int stride;  // from one field to the next
+    int layers;
+    int power;  // 2 sums F², 1 sums F
+    // Fringes fade out around this phase, over 1 / fadeSlope either way. A slope of 0 keeps them all.
+    double fadePhase;
+    double fadeSlope;
+};
+
+// Points on the detector: a grid with one qx a column and one qy a row, or a list as a single row.
+struct PointLayout {
+    int columns;
+    int rows;
+    int isGrid;
+};
+
+// Size averages at the same q columns in each row. A row adds up directionsPerRow consecutive directions.
+struct NodeLayout {
+    int columns;
+    int rows;
+    int directionsPerRow;
+};
+
+// Even nodes with TAPS_BELOW of them below `start`.
+struct EvenNodes {
+    double start;
+    double step;
+    int count;
+};
+
+// A matrix in a buffer.
+struct Strides {
+    int offset;
+    int row;
+    int column;
+};
+
+enum ProductFlags {
+    PRODUCT_ADDS = 1,       // to what the result holds
+    PRODUCT_BANDED = 2,     // a list gives the first and last column + 1 that each row on the left uses
+    PRODUCT_TRIANGULAR = 4  // the left matrix is 0 below its diagonal
+};
+
+// Only the left matrix may have a column stride other than 1.
+struct Product {
+    int rows;
+    int columns;
+    int depth;
+    int flags;
+    struct Strides left;
+    struct Strides right;
+    struct Strides result;
+};
+
+enum TurnSource {
+    FROM_ORDER,  // the harmonic of order `order` itself
+    FROM_ZONAL,  // the harmonic of order 0, after a quarter turn
+    FROM_INPUT   // the input, after a quarter turn
+};
+
+// One step in averaging the spherical harmonics of even degrees 2 firstRow, 2 firstRow + 2, ...
+struct TurnStep {
+    int firstRow;
+    int rows;
+    int orders;  // even orders up to the highest degree
+    int source;
+    int order;
+    int isLast;  // then the output is the Fourier series on the equator
+    int outputOffset;
+};
+
+// A table with a row for each azimuth in [0, π) and a column for each q, and the ring of points that it serves.
+struct PolarTable {
+    struct EvenNodes q;
+    struct EvenNodes azimuths;
+    double lowSquare;   // q² from here
+    double highSquare;  // to just below here
+    // A value is doubtful if it is less than this times its 14th differences, plus noise times its scale, minus slack.
+    double doubt;
+    double noise;
+    double slack;
+};
