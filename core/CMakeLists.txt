@@ -3,6 +3,10 @@ add_library(farfield_core STATIC ${sources})
 target_include_directories(farfield_core PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(farfield_core PUBLIC Qt6::Core Qt6::Gui PkgConfig::BigNumbers)
 
+qt_add_resources(farfield_core gallery BASE ${PROJECT_SOURCE_DIR} PREFIX / FILES ${PROJECT_SOURCE_DIR}/resources/gallery.toml)
+# Lets the compiler turn its conditions into vector selects.
+set_source_files_properties(fractal/colouriser.cpp PROPERTIES COMPILE_OPTIONS -fno-trapping-math)
+
 find_package(PNG REQUIRED)
 # Used as headers only, in one file.
 find_path(TOML_INCLUDE_DIR toml++/toml.h REQUIRED)

@@ -25,7 +25,14 @@ QByteArray readJpegComment(QIODevice& file) {
     return comment.replace('\0', "");
 }
 
-QString readText(QFile& file) {
+}  // namespace
+
+bool hasExtension(const QString& path, const QStringList& extensions) {
+    return std::any_of(extensions.begin(), extensions.end(),
+                       [&](const QString& extension) { return path.endsWith('.' + extension, Qt::CaseInsensitive); });
+}
+
+QString readTextOrPictureComment(QIODevice& file) {
     const bool isPng = file.peek(4) == "\x89PNG";
     if (isPng || file.peek(3) == "\xFF\xD8\xFF") {
         const QString comment = isPng ? readPngComment(file) : QString::fromUtf8(readJpegComment(file));
@@ -39,17 +46,10 @@ QString readText(QFile& file) {
     return QTextStream(bytes).readAll();
 }
 
-}  // namespace
-
-bool hasExtension(const QString& path, const QStringList& extensions) {
-    return std::any_of(extensions.begin(), extensions.end(),
-                       [&](const QString& extension) { return path.endsWith('.' + extension, Qt::CaseInsensitive); });
-}
-
 QString readTextOrPictureComment(const QString& path) {
     QFile file(path);
     if (!file.open(QIODevice::ReadOnly)) throw InputError(QString("cannot read %1: %2").arg(path, file.errorString()));
-    return namingFile(path, [&] { return readText(file); });
+    return namingFile(path, [&] { return readTextOrPictureComment(file); });
 }
 
 }  // namespace farfield

@@ -4,6 +4,8 @@
 
 #include "core/error.h"
 
+class QIODevice;
+
 namespace farfield {
 
 constexpr qint64 kMostTextFileBytes = 64 << 20;
@@ -13,6 +15,7 @@ bool hasExtension(const QString& path, const QStringList& extensions);
 
 /// A text file's contents; of a PNG or JPEG picture, the comment in which fractal programs keep its settings.
 QString readTextOrPictureComment(const QString& path);
+QString readTextOrPictureComment(QIODevice& file);
 
 /// Runs `read`, and puts the file's name before the message of an InputError from it.
 template <class Read>

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "core/fractal/reprojection.h"
+#include "core/fractal/tiling.h"
+
+namespace farfield {
+
+class Colouriser;
+
+/// The pictures of the last few views. The newest is built up tile by tile over what the others show of it, and a tile
+/// gives way only to something sharper, so the view never gets coarser while it refines.
+class Draft {
+public:
+    /// Takes what an unfinished field improves. Returns whether there was anything.
+    bool improve(const Viewport& view, const Field& field, const Colouriser& colouriser);
+    void finish(const Viewport& view, QImage image);
+    /// The pictures no longer show what is wanted, so anything new is better.
+    void distrust();
+
+    /// Newest first.
+    const std::vector<Picture>& pictures() const { return m_pictures; }
+
+private:
+    /// The size in pixels of the finest detail in each tile of a picture.
+    using Blur = std::vector<float>;
+
+    bool newestShows(const Viewport& view, QSize size) const;
+    Blur inheritedBlur(const Viewport& view, QSize size) const;
+    QImage backdrop(const Viewport& view, QSize size) const;
+    void push(Picture picture, Blur blur);
+
+    std::vector<Picture> m_pictures;
+    std::vector<Blur> m_blurs;
+    /// By tile of the newest picture: the finest lattice of its own field that it shows, or 0.
+    std::vector<int> m_lattices;
+};
+
+}  // namespace farfield

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/fractal/scene.h"
+
+namespace farfield {
+
+/// A scene with a file's contents laid over it.
+struct Import {
+    Scene scene;
+    /// What the file asks for that Farfield does not reproduce.
+    QStringList omissions = {};
+
+    /// One sentence on the omissions; empty if there are none.
+    QString notice() const;
+};
+
+/// A Farfield, Kalles Fraktaler or Fraktaler 3 location, or bare numbers: real part, imaginary part and perhaps zoom.
+/// What the text leaves out comes from `base`. Throws an InputError, also for another formula.
+Import parseLocation(const QString& text, const Scene& base);
+
+/// A location, a picture that holds one, or a palette.
+Import importFile(const QString& path, const Scene& base);
+/// Only the colours, of any file that importFile() reads.
+Import importColours(const QString& path, const Scene& base);
+
+inline const QStringList kLocationExtensions = {"toml", "f3.toml", "kfr"};
+/// Whether the format of `path` is another program's, which has no automatic limit.
+bool isForeignLocation(const QString& path);
+/// In the format that the extension names. A foreign one needs `scene.limit`.
+void writeLocation(const QString& path, const Scene& scene);
+
+}  // namespace farfield

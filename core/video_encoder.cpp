@@ -1,0 +1,87 @@
+#include "core/video_encoder.h"
+
+#include <QFileInfo>
+#include <QImage>
+#include <QStandardPaths>
+
+#include "core/error.h"
+
+namespace farfield {
+namespace {
+
+constexpr int kPollMilliseconds = 20;
+
+/// Keeps ffmpeg from reading a name as an option or a protocol.
+QString fileUrl(const QString& path) {
+    return "file:" + QFileInfo(path).absoluteFilePath();
+}
+
+QStringList encoderArguments(const QString& path, QSize size, int framesPerSecond) {
+    return QString(
+               "-f rawvideo -pixel_format rgb32 -video_size %1x%2 -framerate %3 -i pipe:0 "
+               "-vf scale=out_color_matrix=bt709 -pix_fmt yuv420p -colorspace bt709 -color_primaries bt709 "
+               "-color_trc bt709 -c:v libx264 -preset veryfast -crf 18 -f mp4")
+               .arg(size.width())
+               .arg(size.height())
+               .arg(framesPerSecond)
+               .split(' ')
+           << fileUrl(path);
+}
+
+}  // namespace
+
+void requireFfmpeg() {
+    if (QStandardPaths::findExecutable("ffmpeg").isEmpty()) {
+        throw Error("videos need the program ffmpeg, which is not on the PATH; on Debian: sudo apt install ffmpeg");
+    }
+}
+
+Ffmpeg::Ffmpeg(const QStringList& arguments, const JobControl& control) : m_control(control) {
+    m_process.setProcessChannelMode(QProcess::MergedChannels);
+    m_process.start("ffmpeg", QStringList{"-nostdin", "-y", "-loglevel", "error"} + arguments);
+    if (!m_process.waitForStarted()) throw Error("cannot start ffmpeg: " + m_process.errorString());
+}
+
+Ffmpeg::~Ffmpeg() {
+    m_process.kill();
+    m_process.waitForFinished();
+}
+
+void Ffmpeg::write(const char* bytes, qint64 count) {
+    if (m_process.state() == QProcess::NotRunning) fail();
+    m_process.write(bytes, count);
+    while (m_process.bytesToWrite() > 0) {
+        m_control.throwIfStopped();
+        if (!m_process.waitForBytesWritten(kPollMilliseconds) && m_process.error() != QProcess::Timedout) fail();
+    }
+}
+
+void Ffmpeg::finish() {
+    m_process.closeWriteChannel();
+    while (m_process.state() != QProcess::NotRunning && !m_process.waitForFinished(kPollMilliseconds))
+        m_control.throwIfStopped();
+    if (m_process.exitStatus() != QProcess::NormalExit || m_process.exitCode() != 0) fail();
+}
+
+void Ffmpeg::fail() {
+    m_process.waitForFinished(500);
+    m_control.throwIfStopped();
+    const QString words = QString::fromLocal8Bit(m_process.readAll()).trimmed().section('\n', 0, 0);
+    throw Error("ffmpeg failed: " + (words.isEmpty() ? "it ended early" : words));
+}
+
+VideoEncoder::VideoEncoder(const QString& path, QSize size, int framesPerSecond, const JobControl& control)
+    : m_ffmpeg(encoderArguments(path, size, framesPerSecond), control) {}
+
+void VideoEncoder::append(const QImage& frame) {
+    m_ffmpeg.write(reinterpret_cast<const char*>(frame.constBits()), frame.sizeInBytes());
+}
+
+void joinVideos(const QString& listPath, const QString& path, const JobControl& control) {
+    Ffmpeg({"-xerror", "-f", "concat", "-i", fileUrl(listPath), "-c", "copy", "-movflags", "+faststart", "-f", "mp4",
+            fileUrl(path)},
+           control)
+        .finish();
+}
+
+}  // namespace farfield

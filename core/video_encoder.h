@@ -1,0 +1,47 @@
+#pragma once
+
+#include <QProcess>
+#include <QSize>
+
+#include "core/job_control.h"
+
+class QImage;
+
+namespace farfield {
+
+/// Throws an Error that says how to get ffmpeg, if it is missing.
+void requireFfmpeg();
+
+/// One run of ffmpeg, which is killed if this goes before finish().
+class Ffmpeg {
+public:
+    Ffmpeg(const QStringList& arguments, const JobControl& control);
+    ~Ffmpeg();
+
+    void write(const char* bytes, qint64 count);
+    /// Throws an Error with ffmpeg's own words if it failed.
+    void finish();
+
+private:
+    [[noreturn]] void fail();
+
+    QProcess m_process;
+    const JobControl& m_control;
+};
+
+/// Encodes frames of an even size as H.264 in an MP4 file.
+class VideoEncoder {
+public:
+    VideoEncoder(const QString& path, QSize size, int framesPerSecond, const JobControl& control);
+
+    void append(const QImage& frame);
+    void finish() { m_ffmpeg.finish(); }
+
+private:
+    Ffmpeg m_ffmpeg;
+};
+
+/// Joins the videos that `listPath`, in the format of ffmpeg's concat demuxer, names, without encoding them again.
+void joinVideos(const QString& listPath, const QString& path, const JobControl& control);
+
+}  // namespace farfield

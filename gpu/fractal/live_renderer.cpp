@@ -1,0 +1,97 @@
+#include "gpu/fractal/live_renderer.h"
+
+#include <algorithm>
+#include <condition_variable>
+#include <mutex>
+
+#include "core/fractal/colouriser.h"
+
+namespace farfield {
+namespace {
+
+/// Samples are kept for recolouring, so memory bounds their number.
+constexpr std::size_t kMostKeptPixels = 34'000'000;
+constexpr int kMostLiveSamples = 16;
+
+/// Leaves the cores free while the user is likely to move on.
+void pauseBeforeRefining(const JobControl& control) {
+    std::mutex mutex;
+    std::unique_lock lock(mutex);
+    std::condition_variable_any().wait_for(lock, control.stop, std::chrono::milliseconds(200), [] { return false; });
+    control.throwIfStopped();
+}
+
+bool usesSameMethod(const RenderRequest& a, const RenderRequest& b) {
+    return a.engine == b.engine && a.precision == b.precision;
+}
+
+}  // namespace
+
+void LiveRenderer::forgetPixels() {
+    m_first = {};
+    m_isFinished = false;
+}
+
+bool LiveRenderer::holdsFieldFor(const RenderRequest& request) const {
+    return m_isFinished && request.view == m_request.view && request.size == m_request.size &&
+           request.limit == m_request.limit && usesSameMethod(request, m_request) &&
+           (m_request.wantDistance || !request.wantDistance);
+}
+
+void LiveRenderer::render(const Scene& scene, QPointF focus, const JobControl& control, const Show& show) {
+    if (scene.colouring != m_colouring) m_draft.distrust();
+    m_colouring = scene.colouring;
+    if (!holdsFieldFor(scene.request())) computeFirstSample(scene, focus, control, show);
+
+    const Colouriser colouriser(scene.colouring, scene.size.height(), m_first.field);
+    m_draft.finish(scene.view, colouriser.paint(m_first.field));
+    show({m_draft.pictures(), 1, m_first});
+    addSamples(scene, colouriser, control, show);
+}
+
+void LiveRenderer::computeFirstSample(const Scene& scene, QPointF focus, const JobControl& control, const Show& show) {
+    m_mask.reset();
+    m_furtherSamples.clear();
+    RenderRequest request = scene.request();
+    request.focus = focus;
+    if (usesSameMethod(request, m_request))
+        request.known = reusablePixels(m_first.field, m_request.view, scene.view, scene.size);
+
+    std::optional<Colouriser> colouriser;
+    RenderResult result = m_renderer.render(request, control, [&](const Field& partial) {
+        m_request = scene.request();
+        m_first.field = partial;
+        m_isFinished = false;
+        if (!colouriser) colouriser.emplace(scene.colouring, scene.size.height(), partial);
+        if (m_draft.improve(scene.view, partial, *colouriser)) show({m_draft.pictures(), 0, {}});
+    });
+    m_request = scene.request();
+    m_first = std::move(result);
+    m_isFinished = true;
+    ++m_fieldsComputed;
+}
+
+void LiveRenderer::addSamples(const Scene& scene, const Colouriser& colouriser, const JobControl& control,
+                              const Show& show) {
+    const int samples = std::min({scene.samples, kMostLiveSamples, int(kMostKeptPixels / m_first.field.pixelCount())});
+    if (samples <= 1) return;
+    pauseBeforeRefining(control);
+    if (!m_mask) m_mask.emplace(m_first.field);
+    Accumulator accumulator(*m_mask, m_draft.pictures().front().image);
+    for (int sample = 1; sample < samples; ++sample) {
+        control.throwIfStopped();
+        if (sample > int(m_furtherSamples.size())) {
+            const JobControl smoothing{control.stop, [&](const char*, double fraction) {
+                                           control.report("Smoothing", (sample + std::max(fraction, 0.0)) / samples);
+                                       }};
+            m_furtherSamples.push_back(m_renderer.render(m_mask->sampleRequest(m_request, sample), smoothing).field);
+            ++m_fieldsComputed;
+        }
+        accumulator.add(m_furtherSamples[sample - 1], colouriser);
+        if (sample + 1 < samples && sample < int(m_furtherSamples.size())) continue;
+        m_draft.finish(scene.view, accumulator.average());
+        show({m_draft.pictures(), sample + 1, m_first});
+    }
+}
+
+}  // namespace farfield

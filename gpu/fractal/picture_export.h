@@ -1,0 +1,30 @@
+#pragma once
+
+#include "gpu/fractal/picture_renderer.h"
+#include "gpu/fractal/verification.h"
+
+namespace farfield {
+
+struct PictureExport {
+    Scene scene;
+    /// PNG and CSV files, all from one rendering.
+    QStringList paths;
+    /// Checks the band through the middle of the picture.
+    bool verify = false;
+};
+
+struct ExportReport {
+    RenderResult rendering;
+    std::int64_t limit = 0;
+    /// Colouring, encoding and writing, where they did not overlap with computing.
+    double writeMilliseconds = 0;
+    std::optional<Verification> verification;
+};
+
+/// Each file is written whole or not at all.
+ExportReport exportPicture(ComputeContext& context, const PictureExport& job, const JobControl& control = {});
+
+/// As .toml, .kfr or .f3.toml. The last two get the number that the automatic limit comes to.
+void exportLocation(ComputeContext& context, Scene scene, const QString& path, const JobControl& control = {});
+
+}  // namespace farfield
