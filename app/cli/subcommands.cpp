@@ -5,7 +5,9 @@
 #include <algorithm>
 
 #include "app/cli/command.h"
+#include "app/cli/convert_command.h"
 #include "app/cli/interruption.h"
+#include "app/fractal/cli/fractal_commands.h"
 #include "app/scattering/cli/scattering_commands.h"
 #include "core/error.h"
 #include "gpu/compute_context.h"
@@ -28,7 +30,10 @@ struct Subcommand {
 };
 
 constexpr Subcommand kSubcommands[] = {
+    {"render", "Render a view of the Mandelbrot set", runRender},
+    {"video", "Make a zoom video from the whole set to a view", runVideo},
     {"scatter", "Compute a scattering map or curve", runScatter},
+    {"convert", "Convert a location, or measured data, to another format", runConvert},
     {"devices", "List the devices that --device can name", runDevices},
 };
 

@@ -1,5 +1,6 @@
 #include "app/window/workspace.h"
 
+#include "app/fractal/fractal_workspace.h"
 #include "core/error.h"
 
 namespace farfield {
@@ -15,7 +16,13 @@ bool Shell::attempt(const std::function<void()>& action) {
 }
 
 std::span<const WorkspaceType> workspaceTypes() {
-    static const std::vector<WorkspaceType> types = {};
+    static const std::vector<WorkspaceType> types = {
+        {kFractalWorkspace,
+         QObject::tr("Mandelbrot"),
+         QObject::tr("Locations and palettes"),
+         {"kfr", "toml", "png", "jpg", "jpeg", "kfp", "map"},
+         FractalWorkspace::create},
+    };
     return types;
 }
 

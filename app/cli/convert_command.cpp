@@ -1,0 +1,28 @@
+#include "app/cli/convert_command.h"
+
+#include <algorithm>
+
+#include "app/cli/command.h"
+#include "app/fractal/cli/fractal_commands.h"
+#include "app/scattering/cli/data_options.h"
+#include "core/fractal/scene_files.h"
+#include "core/input_file.h"
+
+namespace farfield {
+
+void runConvert(Command& command) {
+    addDataOptions(command);
+    command.addOutputOption(kLocationExtensions + QStringList{"csv", "dat", "txt"});
+    command.parse("IN", 1);
+    if (command.positionals().isEmpty()) throw InputError("name a file to convert: farfield convert IN -o OUT");
+    command.requireOutput();
+
+    const QStringList outputs = command.outputs();
+    const auto locations =
+        std::ranges::count_if(outputs, [](const QString& path) { return hasExtension(path, kLocationExtensions); });
+    if (locations == 0) return convertMeasurement(command, command.positionals().first());
+    if (locations < outputs.size()) throw InputError("one file cannot become both a location and a table of data");
+    convertLocation(command, command.positionals().first());
+}
+
+}  // namespace farfield

@@ -1,0 +1,165 @@
+#include "app/fractal/cli/fractal_commands.h"
+
+#include <QFileInfo>
+#include <QRegularExpression>
+#include <cmath>
+
+#include "app/cli/command.h"
+#include "core/error.h"
+#include "core/fractal/scene_files.h"
+#include "core/fractal/supersampling.h"
+#include "core/fractal/zoom_path.h"
+#include "core/stopwatch.h"
+#include "gpu/compute_context.h"
+#include "gpu/fractal/picture_export.h"
+#include "gpu/fractal/video_export.h"
+
+namespace farfield {
+namespace {
+
+QString paletteNames() {
+    QStringList names;
+    for (const Palette& palette : builtInPalettes()) names << palette.name.toLower();
+    return names.join(", ");
+}
+
+void addSceneOptions(Command& command) {
+    command.addOption("re", "X", "The centre's real part, with any number of digits.");
+    command.addOption("im", "Y", "Its imaginary part.");
+    command.addOption("zoom", "Z", "The view is 4/Z high.");
+    command.addOption("rotation", "DEGREES", "Turns the picture clockwise.");
+    command.addOption("iterations", "N", "The iteration limit, or auto (the default).");
+    command.addOption("size", "WxH", "In pixels; 1920x1080 unless FILE has one.");
+    command.addOption("samples", "N", "Samples for each detailed pixel of a picture; 4 unless FILE has a number.");
+    command.addOption("palette", "NAME|FILE", paletteNames() + ", or a .kfp, .kfr, .map or Farfield file.");
+    command.addOption("colouring", "METHOD", kColourMethodNames.join(", ") + '.');
+    command.addOption("density", "D", "How quickly the colours change; 1 by default.");
+    command.addOption("offset", "TURNS", "Shifts the palette.");
+    command.addOption("relief", "R", "The strength of slope lighting, from 0 to 1.");
+    command.addOption("engine", "ENGINE", kEngineNames.join(", ") + '.');
+    command.addOption("precision", "TYPE", "The hardware numbers: " + kPrecisionNames.join(", ") + '.');
+    command.addComputeOptions();
+}
+
+Scene announced(const Import& import, const QString& path) {
+    if (!import.omissions.isEmpty()) printMessage(path + ": " + import.notice());
+    return import.scene;
+}
+
+QSize parseSize(const QString& text) {
+    const QRegularExpressionMatch match = QRegularExpression(R"(\A(\d{1,12})[xX×](\d{1,12})\z)").match(text.trimmed());
+    if (!match.hasMatch()) throw InputError(QString("--size must be like 1920x1080, not '%1'").arg(text));
+    return checkedSize(match.captured(1).toLongLong(), match.captured(2).toLongLong());
+}
+
+Scene withPalette(Scene scene, const QString& name) {
+    for (const Palette& palette : builtInPalettes()) {
+        if (palette.name.compare(name, Qt::CaseInsensitive) != 0) continue;
+        scene.colouring.palette = palette;
+        return scene;
+    }
+    if (!QFileInfo::exists(name))
+        throw InputError(QString("--palette '%1' is neither a file nor one of %2").arg(name, paletteNames()));
+    return announced(importColours(name, scene), name);
+}
+
+/// Options override the file.
+Scene readScene(const Command& command) {
+    Scene scene;
+    for (const QString& path : command.positionals()) scene = announced(importFile(path, scene), path);
+    if (command.has("palette")) scene = withPalette(scene, command.text("palette"));
+
+    Viewport& view = scene.view;
+    view =
+        relocated(view, command.text("re", coordinateText(view.centre.re, view)),
+                  command.text("im", coordinateText(view.centre.im, view)), command.text("zoom", zoomText(view.zoom)));
+    view.rotation = std::remainder(command.number("rotation", view.rotation, -360, 360), 360);
+    if (command.text("iterations") == "auto") {
+        scene.limit.reset();
+    } else if (command.has("iterations")) {
+        scene.limit = command.integer("iterations", 0, 1, kMostIterations);
+    }
+    if (command.has("size")) scene.size = parseSize(command.text("size"));
+    scene.samples = int(command.integer("samples", scene.samples, 1, kMostSamples));
+    if (command.has("engine")) scene.engine = Engine(command.choice("engine", kEngineNames));
+    if (command.has("precision")) scene.precision = Precision(command.choice("precision", kPrecisionNames));
+
+    Colouring& colouring = scene.colouring;
+    if (command.has("colouring")) colouring.setMethod(ColourMethod(command.choice("colouring", kColourMethodNames)));
+    colouring.density = command.number("density", colouring.density, kLeastDensity, kMostDensity);
+    colouring.offset = command.number("offset", colouring.offset, -1, 1);
+    colouring.relief = command.number("relief", colouring.relief, 0, 1);
+    return scene;
+}
+
+void printTimings(const Command& command, const RenderResult& result, double writeMilliseconds, QJsonObject more) {
+    more["method"] = result.method;
+    more["reference_ms"] = result.referenceMilliseconds;
+    more["reference_length"] = qint64(result.referenceLength);
+    command.printTimings(result.device, result.setupMilliseconds, result.computeMilliseconds, writeMilliseconds, more);
+}
+
+void readShard(const QString& text, VideoExport& job) {
+    const QRegularExpressionMatch match = QRegularExpression(R"(\A(\d{1,6})/(\d{1,6})\z)").match(text);
+    const int index = match.captured(1).toInt();
+    job.shardCount = match.captured(2).toInt();
+    if (job.shardCount < 1 || index > job.shardCount)
+        throw InputError(QString("--shard must be I/N with I from 1 to N, not '%1'").arg(text));
+    // Shard 0 is shard N, so that counting from either 0 or 1 covers them all.
+    job.shard = (index + job.shardCount - 1) % job.shardCount;
+}
+
+}  // namespace
+
+void runRender(Command& command) {
+    addSceneOptions(command);
+    command.addOption("verify", {}, "Recompute a sample of the pixels directly, and report the agreement.");
+    command.addOutputOption({"png", "csv"});
+    command.parse("[FILE]", 1);
+    if (!command.has("verify")) command.requireOutput();
+
+    const PictureExport job{readScene(command), command.outputs(), command.has("verify")};
+    const ExportReport report = exportPicture(command.context(), job, command.control());
+    printTimings(command, report.rendering, report.writeMilliseconds, {{"iterations", qint64(report.limit)}});
+    if (!report.verification) return;
+    if (!report.verification->agrees()) throw Error(report.verification->summary());
+    printMessage(report.verification->summary());
+}
+
+void runVideo(Command& command) {
+    addSceneOptions(command);
+    command.addOption("seconds", "S", "The length; by default, what a comfortable speed takes.");
+    command.addOption("fps", "N", "Frames per second; 30 by default.");
+    command.addOption("shard", "I/N", "Make only the Ith of N shares. The last run to finish joins them.");
+    command.addOutputOption({"mp4"});
+    command.parse("[FILE]", 1);
+    if (command.outputs().size() != 1) throw InputError("name one file to write: -o OUT.mp4");
+
+    VideoExport job{.scene = readScene(command), .path = command.outputs().first()};
+    // A size that only came with the file need not suit the encoder.
+    if (!command.has("size")) job.scene.size = nearestVideoSize(job.scene.size);
+    job.seconds = command.number("seconds", std::min(ZoomPath::defaultSeconds(job.scene.view), kMostVideoSeconds), 0.01,
+                                 kMostVideoSeconds);
+    job.framesPerSecond = int(command.integer("fps", job.framesPerSecond, 1, kMostFramesPerSecond));
+    readShard(command.text("shard", "1/1"), job);
+
+    const Stopwatch stopwatch;
+    const VideoReport report = exportVideo(command.context(), job, command.control());
+    const double rest =
+        stopwatch.milliseconds() - report.rendering.setupMilliseconds - report.rendering.computeMilliseconds;
+    printTimings(command, report.rendering, rest, {{"frames", report.frames}, {"keyframes", report.keyframes}});
+    if (report.partsMissing > 0) {
+        printMessage(
+            QString("this shard is done; %1 is written when the other shards have added their %2 parts to %1.parts")
+                .arg(job.path)
+                .arg(report.partsMissing));
+    }
+}
+
+void convertLocation(Command& command, const QString& path) {
+    const Scene scene = announced(importFile(path, {}), path);
+    ComputeContext context;
+    for (const QString& output : command.outputs()) exportLocation(context, scene, output, command.control());
+}
+
+}  // namespace farfield

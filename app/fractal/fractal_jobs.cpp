@@ -1,0 +1,126 @@
+#include "app/fractal/fractal_jobs.h"
+
+#include <QFileInfo>
+
+#include "app/fractal/export_dialogs.h"
+#include "app/fractal/fractal_canvas.h"
+#include "app/window/workspace.h"
+#include "core/fractal/minibrot_finder.h"
+#include "core/fractal/scene_files.h"
+#include "core/input_file.h"
+#include "core/video_encoder.h"
+#include "gpu/fractal/picture_export.h"
+
+namespace farfield {
+
+void FractalJobs::apply(const Import& import) {
+    m_model.import(import.scene);
+    m_shell.showNotice(import.notice());
+}
+
+void FractalJobs::openFile(const QString& path) {
+    m_shell.runInBackground(tr("Opening"),
+                            [this, path, base = m_model.scene()](const JobControl&, const Worker::Deliver& deliver) {
+                                deliver([this, path, base, import = importFile(path, base)] {
+                                    // Of a location and a palette that are dropped together, the later must build on
+                                    // the earlier.
+                                    if (m_model.scene().view != base.view && import.scene.view == base.view)
+                                        return openFile(path);
+                                    apply(import);
+                                });
+                            });
+}
+
+void FractalJobs::openText(const QString& text) {
+    m_shell.attempt([&] { apply(namingFile(tr("The text"), [&] { return parseLocation(text, m_model.scene()); })); });
+}
+
+QString FractalJobs::suggestedName(const QString& extension) const {
+    return QString("mandelbrot-%1.%2").arg(m_model.scene().view.zoom.toString(1).replace('.', '_'), extension);
+}
+
+void FractalJobs::runExport(const QString& path, const std::function<void(const JobControl&)>& write) {
+    if (path.isEmpty()) return;
+    m_shell.runInBackground(QFileInfo(path).fileName(),
+                            [this, path, write](const JobControl& control, const Worker::Deliver& deliver) {
+                                write(control);
+                                deliver([this, path] { m_shell.showStatus(tr("Saved %1").arg(path)); });
+                            });
+}
+
+void FractalJobs::exportPicture() {
+    const std::optional<Scene> scene = askPictureSettings(&m_canvas, m_canvas.framedScene());
+    if (!scene) return;
+    const QString path = m_shell.askSavePath(tr("Export Picture"), {tr("PNG picture (*.png)")}, suggestedName("png"));
+    runExport(path, [&context = m_shell.context(), job = PictureExport{*scene, {path}}](const JobControl& control) {
+        farfield::exportPicture(context, job, control);
+    });
+}
+
+void FractalJobs::exportCounts() {
+    const QString path =
+        m_shell.askSavePath(tr("Export Iteration Counts"), {tr("CSV table (*.csv)")}, suggestedName("csv"));
+    runExport(path, [&context = m_shell.context(), job = PictureExport{m_canvas.framedScene(), {path}}](
+                        const JobControl& control) { farfield::exportPicture(context, job, control); });
+}
+
+void FractalJobs::exportLocation() {
+    const QString path = m_shell.askSavePath(
+        tr("Export Location"), {tr("Kalles Fraktaler (*.kfr)"), tr("Fraktaler 3 (*.f3.toml)")}, suggestedName("kfr"));
+    Scene scene = m_canvas.framedScene();
+    if (m_canvas.live().isCurrent()) scene.limit = m_canvas.live().lastLimit();
+    runExport(path, [&context = m_shell.context(), scene, path](const JobControl& control) {
+        farfield::exportLocation(context, scene, path, control);
+    });
+}
+
+void FractalJobs::exportVideo() {
+    if (!m_shell.attempt(requireFfmpeg)) return;
+    std::optional<VideoExport> job = askVideoSettings(&m_canvas, m_canvas.framedScene());
+    if (!job) return;
+    job->path = m_shell.askSavePath(tr("Export Zoom Video"), {tr("MP4 video (*.mp4)")}, suggestedName("mp4"));
+    runExport(job->path, [&context = m_shell.context(), job = *job](const JobControl& control) {
+        farfield::exportVideo(context, job, control);
+    });
+}
+
+void FractalJobs::findMinibrot(QPointF position, double share) {
+    cancelSearch();
+    m_shell.showNotice({});
+    // Outside the set, the search ends when the point escapes; this bounds it inside.
+    const std::int64_t mostPeriod = std::max<std::int64_t>(4 * m_canvas.live().lastLimit(), 1'000'000);
+    const auto search = [=, this, scene = m_canvas.framedScene()](const JobControl& control,
+                                                                  const Worker::Deliver& deliver) {
+        const Minibrot minibrot = farfield::findMinibrot(scene.view, position, scene.size, mostPeriod, control);
+        deliver([this, minibrot, view = minibrot.approachedFrom(scene.view, share)] {
+            m_model.edit([&](Scene& current) {
+                current.view = view;
+                // A limit that suited the old depth would leave the new one black.
+                if (current.limit && *current.limit / 100 < minibrot.period) current.limit.reset();
+            });
+            m_shell.showStatus(
+                tr("Minibrot of period %L1 and size %2").arg(minibrot.period).arg(minibrot.size.toString(2)));
+        });
+    };
+    m_cancelSearch = m_shell.runInBackground(tr("Minibrot"), search);
+}
+
+void FractalJobs::cancelSearch() {
+    if (m_cancelSearch) m_cancelSearch();
+}
+
+void FractalJobs::verifyView() {
+    const LiveView& live = m_canvas.live();
+    const Field shown = live.isCurrent() ? live.frame().result.field : Field();
+    m_shell.runInBackground(
+        tr("Check"), [this, shown, request = m_canvas.framedScene().request(), &context = m_shell.context()](
+                         const JobControl& control, const Worker::Deliver& deliver) {
+            const Field field = shown.escapes ? shown : FractalRenderer(context).render(request, control).field;
+            deliver([this, verification = verifyField(context, request, field, control)] {
+                if (verification.agrees()) return m_shell.showNotice(verification.summary());
+                m_shell.showError(verification.summary());
+            });
+        });
+}
+
+}  // namespace farfield

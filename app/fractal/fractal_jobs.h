@@ -1,0 +1,48 @@
+#pragma once
+
+#include <QObject>
+#include <QPointF>
+#include <functional>
+
+namespace farfield {
+
+class FractalCanvas;
+class SceneModel;
+class Shell;
+struct Import;
+struct JobControl;
+
+/// What the workspace does in the background, beside the live view: files, exports, searches and checks.
+class FractalJobs : public QObject {
+    Q_OBJECT
+
+public:
+    FractalJobs(SceneModel& model, FractalCanvas& canvas, Shell& shell)
+        : m_model(model), m_canvas(canvas), m_shell(shell) {}
+
+    void openFile(const QString& path);
+    void openText(const QString& text);
+
+    void exportPicture();
+    void exportCounts();
+    void exportLocation();
+    void exportVideo();
+
+    /// Goes `share` of the way to the minibrot near a position on the canvas.
+    void findMinibrot(QPointF position, double share);
+    void cancelSearch();
+    void verifyView();
+
+private:
+    void apply(const Import& import);
+    /// `write` runs on a thread of its own.
+    void runExport(const QString& path, const std::function<void(const JobControl&)>& write);
+    QString suggestedName(const QString& extension) const;
+
+    SceneModel& m_model;
+    FractalCanvas& m_canvas;
+    Shell& m_shell;
+    std::function<void()> m_cancelSearch;
+};
+
+}  // namespace farfield

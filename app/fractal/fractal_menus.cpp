@@ -1,0 +1,145 @@
+#include <QClipboard>
+#include <QGuiApplication>
+#include <QMenu>
+#include <QTabWidget>
+
+#include "app/fractal/fractal_canvas.h"
+#include "app/fractal/fractal_workspace.h"
+#include "app/fractal/overlays.h"
+#include "app/fractal/places_panel.h"
+#include "app/fractal/view_panel.h"
+#include "core/fractal/kalles_format.h"
+
+namespace farfield {
+
+QAction* FractalWorkspace::createAction(const QString& text, const QList<QKeySequence>& keys,
+                                        const std::function<void()>& trigger) {
+    auto* action = new QAction(text, this);
+    action->setShortcuts(keys);
+    connect(action, &QAction::triggered, this, trigger);
+    return action;
+}
+
+QAction* FractalWorkspace::createToggle(const QString& text, const QKeySequence& key,
+                                        const std::function<void(bool)>& toggle) {
+    auto* action = new QAction(text, this);
+    action->setShortcut(key);
+    action->setCheckable(true);
+    action->setToolTip(QString("%1 (%2)").arg(action->iconText(), key.toString(QKeySequence::NativeText)));
+    connect(action, &QAction::toggled, this, toggle);
+    return action;
+}
+
+void FractalWorkspace::createFileAndEditActions() {
+    m_menus.file = {
+        createAction(tr("Export &Picture…"), {Qt::CTRL | Qt::Key_E}, [this] { m_jobs.exportPicture(); }),
+        createAction(tr("Export Zoom &Video…"), {Qt::CTRL | Qt::SHIFT | Qt::Key_E}, [this] { m_jobs.exportVideo(); }),
+        createAction(tr("Export &Location…"), {}, [this] { m_jobs.exportLocation(); }),
+        createAction(tr("Export &Iteration Counts…"), {}, [this] { m_jobs.exportCounts(); }),
+    };
+    const auto copy = [this] {
+        QGuiApplication::clipboard()->setText(toKallesLocation(m_model.scene()));
+        m_shell.showStatus(tr("Location copied"));
+    };
+    const auto type = [this] {
+        showPanel(m_viewPanel);
+        m_viewPanel->focusCoordinates();
+    };
+    m_menus.edit = {
+        createAction(tr("&Copy Location"), {QKeySequence::Copy}, copy),
+        createAction(tr("&Paste Location"), {QKeySequence::Paste}, [this] { paste(); }),
+        createAction(tr("&Type Location"), {Qt::CTRL | Qt::Key_L}, type),
+    };
+}
+
+QMenu* FractalWorkspace::createGoMenu() {
+    auto* menu = new QMenu(tr("&Go"), this);
+    // Lists and sliders need these keys for themselves, so they work while the canvas has the focus.
+    const auto addCanvasKey = [&](QMenu* to, const QString& text, const QKeySequence& key,
+                                  const std::function<void()>& trigger) {
+        QAction* action = createAction(text, {key}, trigger);
+        action->setShortcutContext(Qt::WidgetShortcut);
+        m_canvas->addAction(action);
+        to->addAction(action);
+        return action;
+    };
+    addCanvasKey(menu, tr("&Whole Set"), Qt::Key_Home, [this] { m_model.moveTo(homeView()); });
+    addCanvasKey(menu, tr("Zoom &In"), Qt::Key_PageUp, [this] { m_navigator.zoomBy(2); });
+    addCanvasKey(menu, tr("Zoom &Out"), Qt::Key_PageDown, [this] { m_navigator.zoomBy(0.5); });
+    addCanvasKey(menu, tr("Zoom In 1000 Times"), Qt::SHIFT | Qt::Key_PageUp, [this] { m_navigator.zoomBy(1000); });
+    addCanvasKey(menu, tr("Zoom Out 1000 Times"), Qt::SHIFT | Qt::Key_PageDown, [this] { m_navigator.zoomBy(0.001); });
+    addCanvasKey(menu, tr("&Fly In"), Qt::Key_Space, [this] { m_navigator.toggleFlight(1); })->setAutoRepeat(false);
+    addCanvasKey(menu, tr("F&ly Out"), Qt::SHIFT | Qt::Key_Space, [this] {
+        m_navigator.toggleFlight(-1);
+    })->setAutoRepeat(false);
+
+    constexpr double kStep = 0.125;
+    QMenu* pan = menu->addMenu(tr("&Pan"));
+    addCanvasKey(pan, tr("&Left"), Qt::Key_Left, [this] { m_navigator.stepBy({-kStep, 0}); });
+    addCanvasKey(pan, tr("&Right"), Qt::Key_Right, [this] { m_navigator.stepBy({kStep, 0}); });
+    addCanvasKey(pan, tr("&Up"), Qt::Key_Up, [this] { m_navigator.stepBy({0, -kStep}); });
+    addCanvasKey(pan, tr("&Down"), Qt::Key_Down, [this] { m_navigator.stepBy({0, kStep}); });
+    QMenu* rotate = menu->addMenu(tr("&Rotate"));
+    addCanvasKey(rotate, tr("&Anticlockwise"), Qt::SHIFT | Qt::Key_Left, [this] { m_navigator.rotateBy(-15); });
+    addCanvasKey(rotate, tr("&Clockwise"), Qt::SHIFT | Qt::Key_Right, [this] { m_navigator.rotateBy(15); });
+    addCanvasKey(rotate, tr("&Upright"), Qt::SHIFT | Qt::Key_Up,
+                 [this] { m_model.edit([](Scene& scene) { scene.view.rotation = 0; }); });
+    addCanvasKey(rotate, tr("&Flip"), Qt::SHIFT | Qt::Key_Down,
+                 [this] { m_model.edit([](Scene& scene) { scene.view.mirrored ^= true; }); });
+
+    menu->addSeparator();
+    m_findMinibrot = createToggle(tr("Find a &Minibrot"), Qt::Key_M, [this](bool on) { m_navigator.setPicking(on); });
+    menu->addAction(m_findMinibrot);
+    menu->addAction(createAction(tr("&Stop"), {Qt::Key_Escape}, [this] { stop(); }));
+    menu->addSeparator();
+    menu->addActions({
+        createAction(tr("&Add Bookmark"), {Qt::Key_B, Qt::CTRL | Qt::Key_D}, [this] { addBookmark(); }),
+        createAction(tr("&Bookmarks"), {Qt::CTRL | Qt::Key_B}, [this] { showPanel(m_bookmarks); }),
+        createAction(tr("&Gallery"), {Qt::CTRL | Qt::Key_G}, [this] { showPanel(m_gallery); }),
+    });
+    return menu;
+}
+
+QMenu* FractalWorkspace::createViewMenu() {
+    auto* menu = new QMenu(tr("&View"), this);
+    const auto automate = [this] {
+        m_model.edit([](Scene& scene) { scene.limit.reset(); });
+        m_shell.showStatus(tr("Automatic iteration limit"));
+    };
+    menu->addActions({
+        createAction(tr("&Double the Iteration Limit"), {Qt::Key_Plus, Qt::Key_Equal}, [this] { scaleLimit(2); }),
+        createAction(tr("&Halve the Iteration Limit"), {Qt::Key_Minus}, [this] { scaleLimit(0.5); }),
+        createAction(tr("&Automatic Iteration Limit"), {Qt::Key_A}, automate),
+    });
+    menu->addSeparator();
+    menu->addAction(createAction(tr("&Render Again"), {Qt::Key_F5}, [this] { recompute(); }));
+    menu->addAction(createAction(tr("&Verify This View"), {Qt::Key_V}, [this] { m_jobs.verifyView(); }));
+    menu->addSeparator();
+    m_showPanel = createToggle(tr("Side &Panel"), Qt::Key_F9, [this](bool on) {
+        if (m_panel) m_panel->setVisible(on);
+        emit changed();
+    });
+    m_showPanel->setChecked(true);
+    menu->addActions({
+        createToggle(tr("&Julia Preview"), Qt::Key_J, [this](bool on) { m_julia->setVisible(on); }),
+        m_showPanel,
+        createAction(tr("&Mouse Help"), {Qt::Key_F1}, [this] { m_hint->toggle(); }),
+    });
+    return menu;
+}
+
+QMenu* FractalWorkspace::createColourMenu() {
+    auto* menu = new QMenu(tr("&Colour"), this);
+    m_cycle = createToggle(tr("&Cycle Colours"), Qt::Key_C,
+                           [this](bool on) { on ? m_cycleTimer.start() : m_cycleTimer.stop(); });
+    menu->addActions({
+        createAction(tr("&Next Palette"), {Qt::Key_P}, [this] { stepPalette(1); }),
+        createAction(tr("&Previous Palette"), {Qt::SHIFT | Qt::Key_P}, [this] { stepPalette(-1); }),
+        m_cycle,
+        createAction(tr("&Default Colours"), {Qt::Key_D},
+                     [this] { m_model.edit([](Scene& scene) { scene.colouring = {}; }); }),
+    });
+    return menu;
+}
+
+}  // namespace farfield

@@ -1,0 +1,186 @@
+#include "app/fractal/fractal_workspace.h"
+
+#include <QAction>
+#include <QBuffer>
+#include <QClipboard>
+#include <QDragEnterEvent>
+#include <QGuiApplication>
+#include <QHBoxLayout>
+#include <QMimeData>
+#include <QPainter>
+#include <QTabBar>
+#include <QTabWidget>
+
+#include "app/fractal/colour_panel.h"
+#include "app/fractal/fractal_canvas.h"
+#include "app/fractal/overlays.h"
+#include "app/fractal/places_panel.h"
+#include "app/fractal/view_panel.h"
+#include "core/input_file.h"
+
+namespace farfield {
+
+FractalWorkspace::FractalWorkspace(Shell& shell)
+    : m_shell(shell),
+      m_canvas(new FractalCanvas(m_model, shell)),
+      m_navigator(m_model, *m_canvas),
+      m_jobs(m_model, *m_canvas, shell),
+      m_hint(new MouseHint(*m_canvas, m_model)),
+      m_julia(new JuliaInset(*m_canvas, m_model)) {
+    createFileAndEditActions();
+    m_menus.own = {createGoMenu(), createViewMenu(), createColourMenu()};
+    createLayout();
+    setAcceptDrops(true);
+    setFocusProxy(m_canvas);
+    m_hint->toggle();
+
+    m_cycleTimer.setInterval(16);
+    connect(&m_cycleTimer, &QTimer::timeout, this, &FractalWorkspace::cycleColours);
+    connect(&m_model, &SceneModel::changed, this, &Workspace::changed);
+    connect(&m_navigator, &Navigator::picked, this,
+            [this](QPointF position) { m_jobs.findMinibrot(position, m_viewPanel->approach()); });
+    connect(&m_navigator, &Navigator::pickingChanged, this, [this](bool picking) {
+        m_findMinibrot->setChecked(picking);
+        m_shell.showStatus(picking ? tr("Click near a feature to find its minibrot, or press Enter for the centre.")
+                                   : QString());
+    });
+}
+
+// The widgets use the members, which would otherwise go first.
+FractalWorkspace::~FractalWorkspace() {
+    delete m_panel;
+    delete m_canvas;
+}
+
+void FractalWorkspace::createLayout() {
+    auto* overlays = new QVBoxLayout(m_canvas);
+    overlays->setSizeConstraint(QLayout::SetNoConstraint);
+    overlays->setContentsMargins(14, 14, 14, 14);
+    overlays->addWidget(m_julia, 0, Qt::AlignRight);
+    overlays->addStretch();
+    overlays->addWidget(m_hint, 0, Qt::AlignHCenter);
+
+    m_viewPanel = new ViewPanel(m_model, m_canvas->live(), m_shell, m_findMinibrot);
+    m_gallery = new Gallery(m_model, m_shell);
+    m_bookmarks = new BookmarkList(m_model, m_shell);
+    m_panel = new QTabWidget;
+    m_panel->setDocumentMode(true);
+    m_panel->setUsesScrollButtons(false);
+    m_panel->tabBar()->setExpanding(true);
+    m_panel->addTab(m_viewPanel, tr("View"));
+    m_panel->addTab(new ColourPanel(m_model, m_cycle), tr("Colour"));
+    m_panel->addTab(m_gallery, tr("Gallery"));
+    m_panel->addTab(m_bookmarks, tr("Bookmarks"));
+    m_panel->setFixedWidth(std::max(m_panel->tabBar()->sizeHint().width(), 316));
+
+    auto* layout = new QHBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    layout->addWidget(m_canvas, 1);
+    layout->addWidget(m_panel);
+}
+
+Table FractalWorkspace::state() const {
+    return m_canvas->framedScene().toTable();
+}
+
+void FractalWorkspace::setState(const Table& state) {
+    m_model.replace(Scene::fromTable(state));
+}
+
+Table FractalWorkspace::session() const {
+    return QVariantMap{{"history", m_model.history().toTable().values()}, {"panel", m_showPanel->isChecked()}};
+}
+
+void FractalWorkspace::restoreSession(const Table& session) {
+    m_showPanel->setChecked(session.flag("panel", true));
+    m_model.restore(History::fromTable(session.table("history")));
+}
+
+void FractalWorkspace::recompute() {
+    m_canvas->live().recompute();
+}
+
+void FractalWorkspace::dragEnterEvent(QDragEnterEvent* event) {
+    // Files are the window's to open.
+    if (event->mimeData()->hasText() && !event->mimeData()->hasUrls()) event->acceptProposedAction();
+}
+
+void FractalWorkspace::dropEvent(QDropEvent* event) {
+    m_jobs.openText(event->mimeData()->text());
+}
+
+void FractalWorkspace::hideEvent(QHideEvent* /*event*/) {
+    m_cycle->setChecked(false);
+}
+
+void FractalWorkspace::showPanel(QWidget* page) {
+    m_showPanel->setChecked(true);
+    m_panel->setCurrentWidget(page);
+    page->setFocus();
+}
+
+void FractalWorkspace::paste() {
+    const QMimeData* clipboard = QGuiApplication::clipboard()->mimeData();
+    if (!clipboard) return;
+    const QUrl url = clipboard->urls().value(0);
+    if (url.isLocalFile()) return m_jobs.openFile(url.toLocalFile());
+    for (const char* format : {"image/png", "image/jpeg"}) {
+        if (!clipboard->hasFormat(format)) continue;
+        QBuffer picture;
+        picture.setData(clipboard->data(format));
+        picture.open(QIODevice::ReadOnly);
+        m_shell.attempt([&] { m_jobs.openText(readTextOrPictureComment(picture)); });
+        return;
+    }
+    m_jobs.openText(clipboard->text());
+}
+
+void FractalWorkspace::addBookmark() {
+    const Scene scene = m_canvas->framedScene();
+    QImage picture(scene.size, QImage::Format_RGB32);
+    picture.fill(Qt::black);
+    QPainter painter(&picture);
+    drawReprojected(painter, m_canvas->live().frame().pictures, scene.view, scene.size);
+    painter.end();
+    m_bookmarks->add(scene, picture);
+    m_shell.showStatus(tr("Bookmarked"));
+}
+
+void FractalWorkspace::stop() {
+    m_navigator.setPicking(false);
+    m_navigator.toggleFlight(0);
+    m_cycle->setChecked(false);
+    m_jobs.cancelSearch();
+    m_canvas->setFocus();
+    LiveView& live = m_canvas->live();
+    if (live.isBusy() && !live.isCurrent())
+        m_shell.showStatus(tr("Stopped before the picture was finished. F5 renders it again."));
+    live.stop();
+}
+
+void FractalWorkspace::scaleLimit(double factor) {
+    const std::int64_t current = m_model.scene().limit.value_or(m_canvas->live().lastLimit());
+    const auto limit = std::clamp<std::int64_t>(std::llround(double(current) * factor), 1, kMostIterations);
+    m_model.edit([&](Scene& scene) { scene.limit = limit; }, "limit");
+    m_shell.showStatus(tr("Iteration limit %L1. A makes it automatic again.").arg(limit));
+}
+
+void FractalWorkspace::stepPalette(int step) {
+    const std::vector<Palette>& palettes = builtInPalettes();
+    const auto count = std::ssize(palettes);
+    const auto current = std::ranges::find(palettes, m_model.scene().colouring.palette) - palettes.begin();
+    const Palette& next = palettes[current == count ? 0 : (current + step + count) % count];
+    m_model.edit([&](Scene& scene) { scene.colouring.palette = next; }, "palette");
+    m_shell.showStatus(tr("Palette: %1").arg(next.name));
+}
+
+void FractalWorkspace::cycleColours() {
+    constexpr double kMillisecondsPerTurn = 10'000;
+    if (!m_canvas->live().isCurrent()) return;
+    const double turns = std::min(std::exchange(m_sinceCycleStep, {}).milliseconds(), 100.0) / kMillisecondsPerTurn;
+    m_model.edit([&](Scene& scene) { scene.colouring.offset = std::fmod(scene.colouring.offset + turns, 1); }, "cycle",
+                 Pace::Continuous);
+}
+
+}  // namespace farfield

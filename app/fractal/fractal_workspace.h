@@ -1,0 +1,84 @@
+#pragma once
+
+#include "app/fractal/fractal_jobs.h"
+#include "app/fractal/navigator.h"
+#include "app/fractal/scene_model.h"
+#include "app/window/workspace.h"
+
+class QTabWidget;
+
+namespace farfield {
+
+class BookmarkList;
+class JuliaInset;
+class MouseHint;
+class ViewPanel;
+
+/// The Mandelbrot explorer: a canvas, a side panel, and the actions that drive them.
+class FractalWorkspace : public Workspace {
+    Q_OBJECT
+
+public:
+    static Workspace* create(Shell& shell) { return new FractalWorkspace(shell); }
+
+    explicit FractalWorkspace(Shell& shell);
+    ~FractalWorkspace() override;
+
+    SceneModel& model() { return m_model; }
+    FractalCanvas& canvas() { return *m_canvas; }
+
+    Menus menus() const override { return m_menus; }
+    Table state() const override;
+    void setState(const Table& state) override;
+    Table session() const override;
+    void restoreSession(const Table& session) override;
+    void openFile(const QString& path) override { m_jobs.openFile(path); }
+    void undo() override { m_model.undo(); }
+    void redo() override { m_model.redo(); }
+    bool canUndo() const override { return m_model.history().canUndo(); }
+    bool canRedo() const override { return m_model.history().canRedo(); }
+    void recompute() override;
+
+protected:
+    void dragEnterEvent(QDragEnterEvent* event) override;
+    void dropEvent(QDropEvent* event) override;
+    void hideEvent(QHideEvent* event) override;
+
+private:
+    QAction* createAction(const QString& text, const QList<QKeySequence>& keys, const std::function<void()>& trigger);
+    QAction* createToggle(const QString& text, const QKeySequence& key, const std::function<void(bool)>& toggle);
+    void createFileAndEditActions();
+    QMenu* createGoMenu();
+    QMenu* createViewMenu();
+    QMenu* createColourMenu();
+    void createLayout();
+
+    void showPanel(QWidget* page);
+    void paste();
+    void addBookmark();
+    void stop();
+    void scaleLimit(double factor);
+    void stepPalette(int step);
+    void cycleColours();
+
+    Shell& m_shell;
+    SceneModel m_model;
+    FractalCanvas* m_canvas;
+    Navigator m_navigator;
+    FractalJobs m_jobs;
+    Menus m_menus;
+
+    MouseHint* m_hint;
+    JuliaInset* m_julia;
+    QTabWidget* m_panel = nullptr;
+    ViewPanel* m_viewPanel = nullptr;
+    QWidget* m_gallery = nullptr;
+    BookmarkList* m_bookmarks = nullptr;
+    QAction* m_findMinibrot = nullptr;
+    QAction* m_cycle = nullptr;
+    QAction* m_showPanel = nullptr;
+    QTimer m_cycleTimer;
+    Stopwatch m_sinceCycleStep;
+};
+
+}  // namespace farfield

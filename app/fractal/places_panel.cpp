@@ -1,0 +1,144 @@
+#include "app/fractal/places_panel.h"
+
+#include <QAction>
+#include <QDir>
+#include <QMessageBox>
+#include <QPainter>
+
+#include "app/fractal/scene_model.h"
+#include "app/window/workspace.h"
+#include "core/error.h"
+#include "gpu/fractal/picture_renderer.h"
+
+namespace farfield {
+
+PlaceList::PlaceList(SceneModel& model) {
+    setViewMode(IconMode);
+    setMovement(Static);
+    setResizeMode(Adjust);
+    setFrameShape(NoFrame);
+    setVerticalScrollMode(ScrollPerPixel);
+    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    setEditTriggers(EditKeyPressed);
+    setWordWrap(true);
+    setIconSize(kThumbnailSize / 2);
+    setGridSize(iconSize() + QSize(10, 2 * fontMetrics().height() + 14));
+    const auto visit = [this, &model](QListWidgetItem* item) {
+        Scene scene = m_places[row(item)].scene;
+        scene.samples = model.scene().samples;
+        model.replace(scene);
+    };
+    connect(this, &QListWidget::itemClicked, this, visit);
+    connect(this, &QListWidget::itemActivated, this, visit);
+}
+
+void PlaceList::showPlaces(std::vector<Place> places) {
+    const QSignalBlocker blocker(this);
+    m_places = std::move(places);
+    clear();
+    for (const Place& place : m_places) {
+        auto* entry = new QListWidgetItem(place.name, this);
+        entry->setToolTip(tr("Zoom %1").arg(place.scene.view.zoom.toString(2)));
+        if (!place.path.isEmpty()) entry->setFlags(entry->flags() | Qt::ItemIsEditable);
+        showThumbnail(count() - 1, place.thumbnail);
+    }
+}
+
+void PlaceList::showThumbnail(int row, const QImage& thumbnail) {
+    QPixmap pixmap(kThumbnailSize);
+    pixmap.fill(palette().color(QPalette::Midlight));
+    QPainter(&pixmap).drawImage(pixmap.rect(), thumbnail);
+    QIcon icon(pixmap);
+    icon.addPixmap(pixmap, QIcon::Selected);
+    item(row)->setIcon(icon);
+}
+
+Gallery::Gallery(SceneModel& model, Shell& shell) : PlaceList(model), m_shell(shell) {
+    setObjectName("gallery");
+    connect(&m_worker, &Worker::failed, this, [&shell](const QString& message) { shell.showError(message); });
+}
+
+void Gallery::showEvent(QShowEvent* event) {
+    QListWidget::showEvent(event);
+    if (count() > 0) return;
+    std::vector<Place> places = galleryPlaces();
+    for (Place& place : places) place.name += '\n' + place.scene.view.zoom.toString(1);
+    showPlaces(places);
+    m_worker.submit([this, places, &context = m_shell.context()](const JobControl& control,
+                                                                 const Worker::Deliver& deliver) {
+        for (int row = 0; row < int(places.size()); ++row) {
+            Scene scene = places[row].scene;
+            scene.size = kThumbnailSize;
+            scene.samples = 2;
+            deliver([this, row, image = PictureRenderer(context).image(scene, control)] { showThumbnail(row, image); });
+        }
+    });
+}
+
+BookmarkList::BookmarkList(SceneModel& model, Shell& shell) : PlaceList(model), m_shell(shell) {
+    setObjectName("bookmarks");
+    m_disk.setMaxThreadCount(1);
+    setContextMenuPolicy(Qt::ActionsContextMenu);
+    addAction(tr("Rename"), Qt::Key_F2, this, [this] {
+        editItem(currentItem());
+    })->setShortcutContext(Qt::WidgetShortcut);
+    addAction(tr("Remove"), Qt::Key_Delete, this, &BookmarkList::removeCurrent)->setShortcutContext(Qt::WidgetShortcut);
+    connect(this, &QListWidget::itemChanged, this, [this](QListWidgetItem* entry) {
+        Place renamed = m_places[row(entry)];
+        renamed.name = entry->text();
+        change([renamed](const Bookmarks& bookmarks) { bookmarks.save(renamed); });
+    });
+}
+
+void BookmarkList::add(const Scene& scene, const QImage& picture) {
+    change([scene, picture](const Bookmarks& bookmarks) {
+        const QImage scaled = picture.scaled(kThumbnailSize, Qt::KeepAspectRatioByExpanding, Qt::SmoothTransformation);
+        QRect middle(QPoint(), kThumbnailSize);
+        middle.moveCenter(scaled.rect().center());
+        bookmarks.save({tr("Zoom %1").arg(scene.view.zoom.toString(3)), scene, scaled.copy(middle)});
+    });
+}
+
+void BookmarkList::removeCurrent() {
+    if (!currentItem()) return;
+    const Place place = m_places[currentRow()];
+    QMessageBox question(QMessageBox::Question, tr("Bookmarks"), tr("Remove “%1”?").arg(place.name),
+                         QMessageBox::Yes | QMessageBox::No, this);
+    question.setTextFormat(Qt::PlainText);
+    if (question.exec() != QMessageBox::Yes) return;
+    change([place](const Bookmarks&) {
+        if (QFile::exists(place.path) && !QFile::remove(place.path)) throw Error("cannot remove " + place.path);
+    });
+}
+
+void BookmarkList::change(const std::function<void(const Bookmarks&)>& onDisk) {
+    if (m_shell.dataFolder().isEmpty()) return;
+    m_disk.start([this, onDisk, bookmarks = Bookmarks(QDir(m_shell.dataFolder()).filePath("bookmarks"))] {
+        QStringList problems;
+        try {
+            onDisk(bookmarks);
+        } catch (const Error& error) {
+            problems << error.message();
+        }
+        const std::vector<Place> places = bookmarks.load(problems);
+        QMetaObject::invokeMethod(this, [this, places, problems] {
+            showPlaces(places);
+            if (!problems.isEmpty()) m_shell.showError(tr("Bookmarks: %1").arg(problems.first()));
+        });
+    });
+}
+
+void BookmarkList::showEvent(QShowEvent* event) {
+    QListWidget::showEvent(event);
+    change([](const Bookmarks&) {});
+}
+
+void BookmarkList::paintEvent(QPaintEvent* event) {
+    QListWidget::paintEvent(event);
+    if (count() > 0) return;
+    QPainter painter(viewport());
+    painter.setPen(palette().color(QPalette::PlaceholderText));
+    painter.drawText(viewport()->rect(), Qt::AlignCenter | Qt::TextWordWrap, tr("Press B to bookmark the view."));
+}
+
+}  // namespace farfield

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <QListWidget>
+#include <QThreadPool>
+
+#include "core/fractal/places.h"
+#include "gpu/worker.h"
+
+namespace farfield {
+
+class SceneModel;
+class Shell;
+
+/// Thumbnails of places; choosing one goes there.
+class PlaceList : public QListWidget {
+    Q_OBJECT
+
+public:
+    static constexpr QSize kThumbnailSize{272, 170};
+
+    explicit PlaceList(SceneModel& model);
+
+protected:
+    void showPlaces(std::vector<Place> places);
+    void showThumbnail(int row, const QImage& thumbnail);
+
+    std::vector<Place> m_places;
+};
+
+class Gallery : public PlaceList {
+public:
+    Gallery(SceneModel& model, Shell& shell);
+
+protected:
+    void showEvent(QShowEvent* event) override;
+
+private:
+    Shell& m_shell;
+    Worker m_worker;
+};
+
+class BookmarkList : public PlaceList {
+public:
+    BookmarkList(SceneModel& model, Shell& shell);
+
+    void add(const Scene& scene, const QImage& picture);
+
+protected:
+    void showEvent(QShowEvent* event) override;
+    void paintEvent(QPaintEvent* event) override;
+
+private:
+    /// Makes a change on the disk, and then shows what is there, which includes other copies' bookmarks.
+    void change(const std::function<void(const Bookmarks&)>& onDisk);
+    void removeCurrent();
+
+    Shell& m_shell;
+    /// One change at a time, and none dropped on quitting.
+    QThreadPool m_disk;
+};
+
+}  // namespace farfield

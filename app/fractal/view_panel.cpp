@@ -1,0 +1,205 @@
+#include "app/fractal/view_panel.h"
+
+#include <QAction>
+#include <QCheckBox>
+#include <QComboBox>
+#include <QDoubleSpinBox>
+#include <QFormLayout>
+#include <QLabel>
+#include <QLineEdit>
+#include <QToolButton>
+
+#include "app/fractal/form_parts.h"
+#include "app/fractal/live_view.h"
+#include "app/window/workspace.h"
+
+namespace farfield {
+namespace {
+
+/// Laying out more would slow every move; Copy Location has them all.
+constexpr long kMostShownDigits = 10'000;
+constexpr QChar kEllipsis(0x2026);
+
+QLineEdit* createNumberEdit(const char* name) {
+    auto* edit = new QLineEdit;
+    edit->setObjectName(name);
+    edit->setMaxLength(std::numeric_limits<int>::max());
+    return edit;
+}
+
+/// Leaves alone what the user is typing.
+void showText(QLineEdit& edit, const QString& text) {
+    if (text == edit.text() || (edit.hasFocus() && edit.isModified())) return;
+    edit.setText(text);
+    edit.setCursorPosition(0);
+}
+
+QString shownCoordinate(const BigReal& coordinate, const Viewport& view) {
+    if (double(coordinate.bits()) * std::log10(2.0) < kMostShownDigits) return coordinateText(coordinate, view);
+    return coordinate.withBits(200).toString(50) + kEllipsis;
+}
+
+}  // namespace
+
+ViewPanel::ViewPanel(SceneModel& model, LiveView& live, Shell& shell, QAction* findMinibrot)
+    : m_model(model),
+      m_live(live),
+      m_shell(shell),
+      m_re(createNumberEdit("re")),
+      m_im(createNumberEdit("im")),
+      m_zoom(createNumberEdit("zoom")),
+      m_rotation(new QDoubleSpinBox),
+      m_approach(new QComboBox),
+      m_limit(createNumberEdit("iterations")),
+      m_isAutomatic(new QCheckBox(tr("Automatic"))),
+      m_samples(new QComboBox),
+      m_engine(new QComboBox),
+      m_precision(new QComboBox),
+      m_summary(new QLabel) {
+    QFormLayout& form = *createPanelForm(this);
+    addLocation(form);
+    addFinder(form, findMinibrot);
+    addComputation(form);
+
+    m_refreshTimer.setSingleShot(true);
+    m_refreshTimer.setInterval(100);
+    const auto refreshSoon = [this] {
+        if (isVisible() && !m_refreshTimer.isActive()) m_refreshTimer.start();
+    };
+    connect(&m_refreshTimer, &QTimer::timeout, this, &ViewPanel::refresh);
+    connect(&model, &SceneModel::changed, this, refreshSoon);
+    connect(&live, &LiveView::frameChanged, this, refreshSoon);
+}
+
+void ViewPanel::addLocation(QFormLayout& form) {
+    addHeading(form, tr("Location"));
+    form.addRow(tr("Real"), m_re);
+    form.addRow(tr("Imaginary"), m_im);
+    form.addRow(tr("Zoom"), m_zoom);
+    form.addRow(tr("Rotation"), m_rotation);
+    m_rotation->setRange(-180, 180);
+    m_rotation->setWrapping(true);
+    m_rotation->setDecimals(1);
+    m_rotation->setSingleStep(5);
+    m_rotation->setSuffix("°");
+    m_rotation->setKeyboardTracking(false);
+    for (QLineEdit* edit : {m_re, m_im, m_zoom})
+        connect(edit, &QLineEdit::editingFinished, this, &ViewPanel::applyCoordinates);
+    connect(m_rotation, &QDoubleSpinBox::valueChanged, this,
+            [this](double degrees) { m_model.edit([&](Scene& scene) { scene.view.rotation = degrees; }, "rotate"); });
+}
+
+void ViewPanel::addFinder(QFormLayout& form, QAction* findMinibrot) {
+    addHeading(form, tr("Minibrot"));
+    auto* find = new QToolButton;
+    find->setDefaultAction(findMinibrot);
+    find->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
+    form.addRow(find);
+    m_approach->setObjectName("approach");
+    m_approach->addItem(tr("All the way"), 1.0);
+    m_approach->addItem(tr("Three quarters"), 0.75);
+    m_approach->addItem(tr("Half way"), 0.5);
+    m_approach->addItem(tr("Only centre it"), 0.0);
+    m_approach->setToolTip(
+        tr("Half way down, the pattern that you clicked appears doubled; at three quarters, fourfold."));
+    form.addRow(tr("Go"), m_approach);
+}
+
+void ViewPanel::addComputation(QFormLayout& form) {
+    addHeading(form, tr("Computation"));
+    auto* limitRow = new QHBoxLayout;
+    limitRow->addWidget(m_limit, 1);
+    limitRow->addWidget(m_isAutomatic);
+    form.addRow(tr("Iterations"), limitRow);
+    for (const int samples : {1, 4, 8, 16})
+        m_samples->addItem(samples == 1 ? tr("Off") : tr("%1 samples").arg(samples), samples);
+    m_samples->setToolTip(tr("Further samples are added to detailed pixels while the view rests."));
+    form.addRow(tr("Smoothing"), m_samples);
+    m_engine->setObjectName("engine");
+    m_engine->addItems({tr("Automatic"), tr("Quad-double"), tr("Perturbation")});
+    form.addRow(tr("Engine"), m_engine);
+    m_precision->addItems({tr("Automatic"), tr("Double"), tr("Float")});
+    form.addRow(tr("Numbers"), m_precision);
+    m_summary->setTextFormat(Qt::PlainText);
+    m_summary->setWordWrap(true);
+    m_summary->setForegroundRole(QPalette::PlaceholderText);
+    form.addRow(m_summary);
+
+    connect(m_limit, &QLineEdit::editingFinished, this, &ViewPanel::applyLimit);
+    connect(m_isAutomatic, &QCheckBox::clicked, this, [this](bool isAutomatic) {
+        m_model.edit(
+            [&](Scene& scene) { scene.limit = isAutomatic ? std::nullopt : std::optional(m_live.lastLimit()); });
+    });
+    connect(m_samples, &QComboBox::activated, this,
+            [this] { m_model.edit([&](Scene& scene) { scene.samples = m_samples->currentData().toInt(); }); });
+    connect(m_engine, &QComboBox::activated, this,
+            [this](int index) { m_model.edit([&](Scene& scene) { scene.engine = Engine(index); }); });
+    connect(m_precision, &QComboBox::activated, this,
+            [this](int index) { m_model.edit([&](Scene& scene) { scene.precision = Precision(index); }); });
+}
+
+double ViewPanel::approach() const {
+    return m_approach->currentData().toDouble();
+}
+
+void ViewPanel::focusCoordinates() {
+    m_re->setFocus();
+    m_re->selectAll();
+}
+
+void ViewPanel::applyCoordinates() {
+    if (!m_re->isModified() && !m_im->isModified() && !m_zoom->isModified()) return;
+    const Viewport& view = m_model.scene().view;
+    const auto typedOr = [](QLineEdit* edit, const QString& current) {
+        const bool isTyped = edit->isModified();
+        edit->setModified(false);
+        return isTyped ? edit->text() : current;
+    };
+    const QString re = typedOr(m_re, coordinateText(view.centre.re, view));
+    const QString im = typedOr(m_im, coordinateText(view.centre.im, view));
+    const QString zoom = typedOr(m_zoom, zoomText(view.zoom));
+    m_shell.showNotice({});
+    m_shell.attempt([&] { m_model.moveTo(relocated(view, re, im, zoom)); });
+}
+
+void ViewPanel::applyLimit() {
+    if (!m_limit->isModified()) return;
+    m_limit->setModified(false);
+    bool isLocal = false;
+    const double local = locale().toDouble(m_limit->text(), &isLocal);
+    m_shell.attempt([&] {
+        const std::int64_t limit = checkedLimit(isLocal ? local : m_limit->text().remove(' ').toDouble());
+        m_model.edit([&](Scene& scene) { scene.limit = limit; });
+    });
+}
+
+void ViewPanel::refresh() {
+    const Scene& scene = m_model.scene();
+    showText(*m_re, shownCoordinate(scene.view.centre.re, scene.view));
+    showText(*m_im, shownCoordinate(scene.view.centre.im, scene.view));
+    showText(*m_zoom, scene.view.zoom.toString(6));
+    const QSignalBlocker blocker(m_rotation);
+    if (m_rotation->value() != scene.view.rotation) m_rotation->setValue(scene.view.rotation);
+
+    const LiveFrame& frame = m_live.frame();
+    if (frame.samples > 0) {
+        QString summary = tr("%1 ms by %2").arg(std::lround(frame.result.computeMilliseconds)).arg(frame.result.method);
+        if (frame.result.referenceLength > 0)
+            summary += tr(", with a reference orbit of %L1 steps").arg(frame.result.referenceLength);
+        m_summary->setText(summary);
+    }
+    showText(*m_limit, QString::number(scene.limit.value_or(m_live.lastLimit())));
+    m_isAutomatic->setChecked(!scene.limit);
+    int samplesIndex = 0;
+    while (samplesIndex + 1 < m_samples->count() && m_samples->itemData(samplesIndex).toInt() < scene.samples)
+        ++samplesIndex;
+    m_samples->setCurrentIndex(samplesIndex);
+    m_engine->setCurrentIndex(int(scene.engine));
+    m_precision->setCurrentIndex(int(scene.precision));
+}
+
+void ViewPanel::showEvent(QShowEvent* /*event*/) {
+    refresh();
+}
+
+}  // namespace farfield

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <QTimer>
+#include <QWidget>
+
+#include "core/fractal/scene.h"
+
+class QCheckBox;
+class QComboBox;
+class QDoubleSpinBox;
+class QFormLayout;
+class QLabel;
+class QLineEdit;
+
+namespace farfield {
+
+class LiveView;
+class SceneModel;
+class Shell;
+
+/// The view's numbers, to read and to type, and how it is computed.
+class ViewPanel : public QWidget {
+    Q_OBJECT
+
+public:
+    ViewPanel(SceneModel& model, LiveView& live, Shell& shell, QAction* findMinibrot);
+
+    /// The share of the way to a found minibrot that the user wants to go.
+    double approach() const;
+    void focusCoordinates();
+
+protected:
+    void showEvent(QShowEvent* event) override;
+
+private:
+    void addLocation(QFormLayout& form);
+    void addFinder(QFormLayout& form, QAction* findMinibrot);
+    void addComputation(QFormLayout& form);
+    void applyCoordinates();
+    void applyLimit();
+    void refresh();
+
+    SceneModel& m_model;
+    LiveView& m_live;
+    Shell& m_shell;
+    QLineEdit* m_re;
+    QLineEdit* m_im;
+    QLineEdit* m_zoom;
+    QDoubleSpinBox* m_rotation;
+    QComboBox* m_approach;
+    QLineEdit* m_limit;
+    QCheckBox* m_isAutomatic;
+    QComboBox* m_samples;
+    QComboBox* m_engine;
+    QComboBox* m_precision;
+    QLabel* m_summary;
+    QTimer m_refreshTimer;
+};
+
+}  // namespace farfield
