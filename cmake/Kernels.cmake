@@ -7,6 +7,10 @@
 
 set(FARFIELD_DIALECT ${PROJECT_SOURCE_DIR}/shaders/dialect)
 
+# By default GCC leaves structures of many vectors in memory, which costs a factor of three. The others shorten the build.
+set(FARFIELD_GCC_KERNEL_OPTIONS
+    --param=sra-max-scalarization-size-Ospeed=16384 --param=sccvn-max-alias-queries-per-access=100 -fno-tree-vectorize)
+
 function(farfield_program name)
     cmake_parse_arguments(PARSE_ARGV 1 program "" "REAL;VECTORS" "DEFINES;SOURCES")
     if(NOT program_VECTORS)
@@ -49,6 +53,8 @@ function(farfield_link_programs target function)
         string(APPEND declarations "Program ${name}Program();\n")
         string(APPEND entries "${name}Program(), ")
         target_sources(${target} PRIVATE ${PROJECT_BINARY_DIR}/programs/${name}.cpp)
+        set_source_files_properties(${PROJECT_BINARY_DIR}/programs/${name}.cpp
+            PROPERTIES COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU>:${FARFIELD_GCC_KERNEL_OPTIONS}>")
     endforeach()
     set(generated ${PROJECT_BINARY_DIR}/programs/${function}.cpp)
     configure_file(${PROJECT_SOURCE_DIR}/cmake/program_list.cpp.in ${generated} @ONLY)

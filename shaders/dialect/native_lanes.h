@@ -5,94 +5,110 @@ namespace hn = hwy::HWY_NAMESPACE;
 using RealTag = hn::ScalableTag<real>;
 using IntTag = hn::RebindToSigned<RealTag>;
 constexpr int kWidth = int(hn::MaxLanes(RealTag()));
-constexpr int kVectors = std::min(VECTORS, int(kMostLanes) / kWidth);
-constexpr int LANES = kWidth * kVectors;
 
-#define EACH_VECTOR UNROLL for (int i = 0; i < kVectors; ++i)
-#define LANEWISE(Result, expression)        \
-    Result result;                          \
-    EACH_VECTOR result.v[i] = (expression); \
+// Plain C++ is only a fallback, and is not worth the time that more vectors take to compile.
+#undef VECTORS_HERE
+#if HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128
+#define VECTORS_HERE 1
+#else
+#define VECTORS_HERE VECTORS
+#endif
+constexpr int kVectors = VECTORS_HERE;
+constexpr int LANES = kWidth * kVectors;
+static_assert(kVectors <= 4 && LANES <= kMostLanes);
+
+// Not a loop: only constant indices let the compiler keep these structures in registers from its first passes on.
+#define FOR_VECTOR(index, ...)                           \
+    if constexpr ((index) < kVectors) {                  \
+        constexpr int i = std::min(index, kVectors - 1); \
+        __VA_ARGS__;                                     \
+    }
+#define EACH_VECTOR(...) \
+    FOR_VECTOR(0, __VA_ARGS__) FOR_VECTOR(1, __VA_ARGS__) FOR_VECTOR(2, __VA_ARGS__) FOR_VECTOR(3, __VA_ARGS__)
+#define LANEWISE(Result, expression)         \
+    Result result;                           \
+    EACH_VECTOR(result.v[i] = (expression)); \
     return result
 
 // clang-format off
 struct vreal {
     vreal() = default;
-    DEVICE vreal(real x) { EACH_VECTOR v[i] = hn::Set(RealTag(), x); }
+    DEVICE vreal(real x) { EACH_VECTOR(v[i] = hn::Set(RealTag(), x)); }
     hn::Vec<RealTag> v[kVectors];
 };
 
 /// Integers as wide as `real`.
 struct vint {
     vint() = default;
-    DEVICE vint(lane_int x) { EACH_VECTOR v[i] = hn::Set(IntTag(), x); }
+    DEVICE vint(lane_int x) { EACH_VECTOR(v[i] = hn::Set(IntTag(), x)); }
     hn::Vec<IntTag> v[kVectors];
 };
 
 struct vmask {
     vmask() = default;
-    DEVICE vmask(bool x) { EACH_VECTOR v[i] = hn::FirstN(RealTag(), x ? kWidth : 0); }
+    DEVICE vmask(bool x) { EACH_VECTOR(v[i] = hn::FirstN(RealTag(), x ? kWidth : 0)); }
     hn::Mask<RealTag> v[kVectors];
 };
 
-DEVICE vreal operator+(vreal a, vreal b) { LANEWISE(vreal, hn::Add(a.v[i], b.v[i])); }
-DEVICE vreal operator-(vreal a, vreal b) { LANEWISE(vreal, hn::Sub(a.v[i], b.v[i])); }
-DEVICE vreal operator*(vreal a, vreal b) { LANEWISE(vreal, hn::Mul(a.v[i], b.v[i])); }
-DEVICE vreal operator/(vreal a, vreal b) { LANEWISE(vreal, hn::Div(a.v[i], b.v[i])); }
-DEVICE vreal operator-(vreal a) { LANEWISE(vreal, hn::Neg(a.v[i])); }
-DEVICE void operator+=(vreal& a, vreal b) { a = a + b; }
-DEVICE void operator-=(vreal& a, vreal b) { a = a - b; }
-DEVICE void operator*=(vreal& a, vreal b) { a = a * b; }
-DEVICE vmask operator<(vreal a, vreal b) { LANEWISE(vmask, hn::Lt(a.v[i], b.v[i])); }
-DEVICE vmask operator<=(vreal a, vreal b) { LANEWISE(vmask, hn::Le(a.v[i], b.v[i])); }
-DEVICE vmask operator>(vreal a, vreal b) { return b < a; }
-DEVICE vmask operator>=(vreal a, vreal b) { return b <= a; }
-DEVICE vmask operator==(vreal a, vreal b) { LANEWISE(vmask, hn::Eq(a.v[i], b.v[i])); }
+DEVICE vreal operator+(const vreal& a, const vreal& b) { LANEWISE(vreal, hn::Add(a.v[i], b.v[i])); }
+DEVICE vreal operator-(const vreal& a, const vreal& b) { LANEWISE(vreal, hn::Sub(a.v[i], b.v[i])); }
+DEVICE vreal operator*(const vreal& a, const vreal& b) { LANEWISE(vreal, hn::Mul(a.v[i], b.v[i])); }
+DEVICE vreal operator/(const vreal& a, const vreal& b) { LANEWISE(vreal, hn::Div(a.v[i], b.v[i])); }
+DEVICE vreal operator-(const vreal& a) { LANEWISE(vreal, hn::Neg(a.v[i])); }
+DEVICE void operator+=(vreal& a, const vreal& b) { a = a + b; }
+DEVICE void operator-=(vreal& a, const vreal& b) { a = a - b; }
+DEVICE void operator*=(vreal& a, const vreal& b) { a = a * b; }
+DEVICE vmask operator<(const vreal& a, const vreal& b) { LANEWISE(vmask, hn::Lt(a.v[i], b.v[i])); }
+DEVICE vmask operator<=(const vreal& a, const vreal& b) { LANEWISE(vmask, hn::Le(a.v[i], b.v[i])); }
+DEVICE vmask operator>(const vreal& a, const vreal& b) { return b < a; }
+DEVICE vmask operator>=(const vreal& a, const vreal& b) { return b <= a; }
+DEVICE vmask operator==(const vreal& a, const vreal& b) { LANEWISE(vmask, hn::Eq(a.v[i], b.v[i])); }
 
-DEVICE vint operator+(vint a, vint b) { LANEWISE(vint, hn::Add(a.v[i], b.v[i])); }
-DEVICE vint operator-(vint a, vint b) { LANEWISE(vint, hn::Sub(a.v[i], b.v[i])); }
-DEVICE vint operator&(vint a, vint b) { LANEWISE(vint, hn::And(a.v[i], b.v[i])); }
-DEVICE vint operator|(vint a, vint b) { LANEWISE(vint, hn::Or(a.v[i], b.v[i])); }
-DEVICE vint operator^(vint a, vint b) { LANEWISE(vint, hn::Xor(a.v[i], b.v[i])); }
-DEVICE vint operator<<(vint a, int bits) { LANEWISE(vint, hn::ShiftLeftSame(a.v[i], bits)); }
+DEVICE vint operator+(const vint& a, const vint& b) { LANEWISE(vint, hn::Add(a.v[i], b.v[i])); }
+DEVICE vint operator-(const vint& a, const vint& b) { LANEWISE(vint, hn::Sub(a.v[i], b.v[i])); }
+DEVICE vint operator&(const vint& a, const vint& b) { LANEWISE(vint, hn::And(a.v[i], b.v[i])); }
+DEVICE vint operator|(const vint& a, const vint& b) { LANEWISE(vint, hn::Or(a.v[i], b.v[i])); }
+DEVICE vint operator^(const vint& a, const vint& b) { LANEWISE(vint, hn::Xor(a.v[i], b.v[i])); }
+DEVICE vint operator<<(const vint& a, int bits) { LANEWISE(vint, hn::ShiftLeftSame(a.v[i], bits)); }
 /// For values that are not negative: AVX2 has no signed shift of 64 bits.
-DEVICE vint operator>>(vint a, int bits) {
+DEVICE vint operator>>(const vint& a, int bits) {
     LANEWISE(vint, hn::BitCast(IntTag(), hn::ShiftRightSame(hn::BitCast(hn::RebindToUnsigned<IntTag>(), a.v[i]), bits)));
 }
-DEVICE void operator+=(vint& a, vint b) { a = a + b; }
-DEVICE vmask operator<(vint a, vint b) { LANEWISE(vmask, hn::RebindMask(RealTag(), hn::Lt(a.v[i], b.v[i]))); }
-DEVICE vmask operator>(vint a, vint b) { return b < a; }
-DEVICE vmask operator==(vint a, vint b) { LANEWISE(vmask, hn::RebindMask(RealTag(), hn::Eq(a.v[i], b.v[i]))); }
+DEVICE void operator+=(vint& a, const vint& b) { a = a + b; }
+DEVICE vmask operator<(const vint& a, const vint& b) { LANEWISE(vmask, hn::RebindMask(RealTag(), hn::Lt(a.v[i], b.v[i]))); }
+DEVICE vmask operator>(const vint& a, const vint& b) { return b < a; }
+DEVICE vmask operator==(const vint& a, const vint& b) { LANEWISE(vmask, hn::RebindMask(RealTag(), hn::Eq(a.v[i], b.v[i]))); }
 
-DEVICE vmask operator&(vmask a, vmask b) { LANEWISE(vmask, hn::And(a.v[i], b.v[i])); }
-DEVICE vmask operator|(vmask a, vmask b) { LANEWISE(vmask, hn::Or(a.v[i], b.v[i])); }
-DEVICE vmask operator!(vmask a) { LANEWISE(vmask, hn::Not(a.v[i])); }
+DEVICE vmask operator&(const vmask& a, const vmask& b) { LANEWISE(vmask, hn::And(a.v[i], b.v[i])); }
+DEVICE vmask operator|(const vmask& a, const vmask& b) { LANEWISE(vmask, hn::Or(a.v[i], b.v[i])); }
+DEVICE vmask operator!(const vmask& a) { LANEWISE(vmask, hn::Not(a.v[i])); }
 
 /// `yes` in the lanes of `mask`, `no` in the others.
-DEVICE vreal choose(vmask mask, vreal yes, vreal no) { LANEWISE(vreal, hn::IfThenElse(mask.v[i], yes.v[i], no.v[i])); }
-DEVICE vint choose(vmask mask, vint yes, vint no) {
+DEVICE vreal choose(const vmask& mask, const vreal& yes, const vreal& no) { LANEWISE(vreal, hn::IfThenElse(mask.v[i], yes.v[i], no.v[i])); }
+DEVICE vint choose(const vmask& mask, const vint& yes, const vint& no) {
     LANEWISE(vint, hn::IfThenElse(hn::RebindMask(IntTag(), mask.v[i]), yes.v[i], no.v[i]));
 }
 
 /// The same bits as the other type.
-DEVICE vint asInt(vreal a) { LANEWISE(vint, hn::BitCast(IntTag(), a.v[i])); }
-DEVICE vreal asReal(vint a) { LANEWISE(vreal, hn::BitCast(RealTag(), a.v[i])); }
+DEVICE vint asInt(const vreal& a) { LANEWISE(vint, hn::BitCast(IntTag(), a.v[i])); }
+DEVICE vreal asReal(const vint& a) { LANEWISE(vreal, hn::BitCast(RealTag(), a.v[i])); }
 
-DEVICE vreal fabs(vreal a) { LANEWISE(vreal, hn::Abs(a.v[i])); }
-DEVICE vreal fmin(vreal a, vreal b) { LANEWISE(vreal, hn::Min(a.v[i], b.v[i])); }
-DEVICE vreal fmax(vreal a, vreal b) { LANEWISE(vreal, hn::Max(a.v[i], b.v[i])); }
-DEVICE vreal sqrt(vreal a) { LANEWISE(vreal, hn::Sqrt(a.v[i])); }
-DEVICE vreal rint(vreal a) { LANEWISE(vreal, hn::Round(a.v[i])); }
-DEVICE vreal floor(vreal a) { LANEWISE(vreal, hn::Floor(a.v[i])); }
-DEVICE vreal log(vreal a) { LANEWISE(vreal, hn::Log(RealTag(), a.v[i])); }
-DEVICE vreal exp(vreal a) { LANEWISE(vreal, hn::Exp(RealTag(), a.v[i])); }
+DEVICE vreal fabs(const vreal& a) { LANEWISE(vreal, hn::Abs(a.v[i])); }
+DEVICE vreal fmin(const vreal& a, const vreal& b) { LANEWISE(vreal, hn::Min(a.v[i], b.v[i])); }
+DEVICE vreal fmax(const vreal& a, const vreal& b) { LANEWISE(vreal, hn::Max(a.v[i], b.v[i])); }
+DEVICE vreal sqrt(const vreal& a) { LANEWISE(vreal, hn::Sqrt(a.v[i])); }
+DEVICE vreal rint(const vreal& a) { LANEWISE(vreal, hn::Round(a.v[i])); }
+DEVICE vreal floor(const vreal& a) { LANEWISE(vreal, hn::Floor(a.v[i])); }
+DEVICE vreal log(const vreal& a) { LANEWISE(vreal, hn::Log(RealTag(), a.v[i])); }
+DEVICE vreal exp(const vreal& a) { LANEWISE(vreal, hn::Exp(RealTag(), a.v[i])); }
 
 /// a b + c and c - a b, fused only where that is fast.
-DEVICE vreal mulAdd(vreal a, vreal b, vreal c) { LANEWISE(vreal, hn::MulAdd(a.v[i], b.v[i], c.v[i])); }
-DEVICE vreal negMulAdd(vreal a, vreal b, vreal c) { LANEWISE(vreal, hn::NegMulAdd(a.v[i], b.v[i], c.v[i])); }
+DEVICE vreal mulAdd(const vreal& a, const vreal& b, const vreal& c) { LANEWISE(vreal, hn::MulAdd(a.v[i], b.v[i], c.v[i])); }
+DEVICE vreal negMulAdd(const vreal& a, const vreal& b, const vreal& c) { LANEWISE(vreal, hn::NegMulAdd(a.v[i], b.v[i], c.v[i])); }
 
 /// a b + c, c - a b and a b - c, always with one rounding.
 #if HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128
-DEVICE vreal fma(vreal a, vreal b, vreal c) {
+DEVICE vreal fma(const vreal& a, const vreal& b, const vreal& c) {
     real x[3][LANES];
     std::memcpy(x[0], a.v, sizeof x[0]);
     std::memcpy(x[1], b.v, sizeof x[1]);
@@ -100,21 +116,21 @@ DEVICE vreal fma(vreal a, vreal b, vreal c) {
     for (int lane = 0; lane < LANES; ++lane) x[0][lane] = std::fma(x[0][lane], x[1][lane], x[2][lane]);
     LANEWISE(vreal, hn::LoadU(RealTag(), x[0] + i * kWidth));
 }
-DEVICE vreal negFma(vreal a, vreal b, vreal c) { return fma(-a, b, c); }
-DEVICE vreal fms(vreal a, vreal b, vreal c) { return fma(a, b, -c); }
+DEVICE vreal negFma(const vreal& a, const vreal& b, const vreal& c) { return fma(-a, b, c); }
+DEVICE vreal fms(const vreal& a, const vreal& b, const vreal& c) { return fma(a, b, -c); }
 #else
-DEVICE vreal fma(vreal a, vreal b, vreal c) { return mulAdd(a, b, c); }
-DEVICE vreal negFma(vreal a, vreal b, vreal c) { return negMulAdd(a, b, c); }
-DEVICE vreal fms(vreal a, vreal b, vreal c) { LANEWISE(vreal, hn::MulSub(a.v[i], b.v[i], c.v[i])); }
+DEVICE vreal fma(const vreal& a, const vreal& b, const vreal& c) { return mulAdd(a, b, c); }
+DEVICE vreal negFma(const vreal& a, const vreal& b, const vreal& c) { return negMulAdd(a, b, c); }
+DEVICE vreal fms(const vreal& a, const vreal& b, const vreal& c) { LANEWISE(vreal, hn::MulSub(a.v[i], b.v[i], c.v[i])); }
 #endif
 
 /// Conversions of whole numbers. With doubles they must be below 2^51, since AVX2 cannot convert 64 bits.
 #if REAL_BITS == 64
-DEVICE vint toInt(vreal a) { return asInt(a + 0x1.8p52) - asInt(0x1.8p52); }
-DEVICE vreal toReal(vint a) { return asReal(a + asInt(0x1.8p52)) - 0x1.8p52; }
+DEVICE vint toInt(const vreal& a) { return asInt(a + 0x1.8p52) - asInt(0x1.8p52); }
+DEVICE vreal toReal(const vint& a) { return asReal(a + asInt(0x1.8p52)) - 0x1.8p52; }
 #else
-DEVICE vint toInt(vreal a) { LANEWISE(vint, hn::ConvertTo(IntTag(), a.v[i])); }
-DEVICE vreal toReal(vint a) { LANEWISE(vreal, hn::ConvertTo(RealTag(), a.v[i])); }
+DEVICE vint toInt(const vreal& a) { LANEWISE(vint, hn::ConvertTo(IntTag(), a.v[i])); }
+DEVICE vreal toReal(const vint& a) { LANEWISE(vreal, hn::ConvertTo(RealTag(), a.v[i])); }
 #endif
 
 /// 0, 1, 2 and so on.
@@ -123,31 +139,31 @@ DEVICE vmask firstLanes(int count) { return laneIndex() < vint(count); }
 
 DEVICE vreal loadLanes(const real* source) { LANEWISE(vreal, hn::LoadU(RealTag(), source + i * kWidth)); }
 DEVICE vint loadLanes(const lane_int* source) { LANEWISE(vint, hn::LoadU(IntTag(), source + i * kWidth)); }
-DEVICE void storeLanes(real* destination, vreal a) { EACH_VECTOR hn::StoreU(a.v[i], RealTag(), destination + i * kWidth); }
-DEVICE void storeLanes(lane_int* destination, vint a) { EACH_VECTOR hn::StoreU(a.v[i], IntTag(), destination + i * kWidth); }
-DEVICE vreal gather(const real* table, vint index) { LANEWISE(vreal, hn::GatherIndex(RealTag(), table, index.v[i])); }
+DEVICE void storeLanes(real* destination, const vreal& a) { EACH_VECTOR(hn::StoreU(a.v[i], RealTag(), destination + i * kWidth)); }
+DEVICE void storeLanes(lane_int* destination, const vint& a) { EACH_VECTOR(hn::StoreU(a.v[i], IntTag(), destination + i * kWidth)); }
+DEVICE vreal gather(const real* table, const vint& index) { LANEWISE(vreal, hn::GatherIndex(RealTag(), table, index.v[i])); }
 // clang-format on
 
-DEVICE bool anyLane(vmask mask) {
+DEVICE bool anyLane(const vmask& mask) {
     auto merged = mask.v[0];
-    EACH_VECTOR merged = hn::Or(merged, mask.v[i]);
+    EACH_VECTOR(merged = hn::Or(merged, mask.v[i]));
     return !hn::AllFalse(RealTag(), merged);
 }
 
-DEVICE bool allLanes(vmask mask) {
+DEVICE bool allLanes(const vmask& mask) {
     auto merged = mask.v[0];
-    EACH_VECTOR merged = hn::And(merged, mask.v[i]);
+    EACH_VECTOR(merged = hn::And(merged, mask.v[i]));
     return hn::AllTrue(RealTag(), merged);
 }
 
 /// One bit for each lane, to visit them with lowestLane().
-DEVICE mm_ulong laneBits(vmask mask) {
+DEVICE mm_ulong laneBits(const vmask& mask) {
     mm_ulong bits = 0;
-    EACH_VECTOR {
+    EACH_VECTOR({
         std::uint8_t bytes[8] = {};
         hn::StoreMaskBits(RealTag(), mask.v[i], bytes);
         bits |= mm_ulong(bytes[0] | bytes[1] << 8) << (i * kWidth);
-    }
+    });
     return bits;
 }
 
@@ -155,13 +171,13 @@ DEVICE int lowestLane(mm_ulong bits) {
     return std::countr_zero(bits);
 }
 
-DEVICE int countLanes(vmask mask) {
+DEVICE int countLanes(const vmask& mask) {
     return int(hwy::PopCount(laneBits(mask)));
 }
 
-DEVICE real sumLanes(vreal a) {
+DEVICE real sumLanes(const vreal& a) {
     auto sum = hn::Zero(RealTag());
-    EACH_VECTOR sum = hn::Add(sum, a.v[i]);
+    EACH_VECTOR(sum = hn::Add(sum, a.v[i]));
     return hn::GetLane(hn::SumOfLanes(RealTag(), sum));
 }
 
@@ -173,7 +189,7 @@ DEVICE vreal loadFirst(const real* source, int count) {
     return loadLanes(lanes);
 }
 
-DEVICE void storeFirst(real* destination, vreal a, int count) {
+DEVICE void storeFirst(real* destination, const vreal& a, int count) {
     if (count >= LANES) return storeLanes(destination, a);
     real lanes[LANES];
     storeLanes(lanes, a);
@@ -182,8 +198,8 @@ DEVICE void storeFirst(real* destination, vreal a, int count) {
 
 /// Stores the lanes of `mask` next to each other. It may overwrite LANES elements, so a list that is filled this way
 /// is padded, and natively filled by one thread.
-DEVICE void storePacked(real* destination, vreal a, vmask mask) {
-    EACH_VECTOR destination += hn::CompressStore(a.v[i], mask.v[i], RealTag(), destination);
+DEVICE void storePacked(real* destination, const vreal& a, const vmask& mask) {
+    EACH_VECTOR(destination += hn::CompressStore(a.v[i], mask.v[i], RealTag(), destination));
 }
 
 /// One record of a table for each lane. Records have an even number of reals, which are loaded in pairs.
@@ -193,7 +209,7 @@ struct Records {
     lane_int offsets[LANES];
 };
 
-DEVICE Records recordsAt(const real* table, vint offset) {
+DEVICE Records recordsAt(const real* table, const vint& offset) {
     Records records;
     records.table = table;
     records.offset = offset;
@@ -228,12 +244,12 @@ DEVICE void loadPair(const Records& records, int field, bool same, vreal* first,
         return;
     }
 #if REAL_BITS == 64 && HWY_TARGET != HWY_SCALAR
-    EACH_VECTOR {
+    EACH_VECTOR({
         const auto even = loadAlternatePairs(RealTag(), table, records.offsets + i * kWidth);
         const auto odd = loadAlternatePairs(RealTag(), table, records.offsets + i * kWidth + 1);
         first->v[i] = hn::InterleaveLower(RealTag(), even, odd);
         second->v[i] = hn::InterleaveUpper(RealTag(), even, odd);
-    }
+    });
 #else
     *first = gather(table, records.offset);
     *second = gather(table + 1, records.offset);
@@ -242,3 +258,4 @@ DEVICE void loadPair(const Records& records, int field, bool same, vreal* first,
 
 #undef LANEWISE
 #undef EACH_VECTOR
+#undef FOR_VECTOR

@@ -9,15 +9,19 @@ CONSTANT real kGridOffsets[] = {0x1.8p4, 0x1.8p-44, 0x1.8p-92, 0x1.8p-140, 0};
 
 // result = a b + c
 DEVICE void productPlus(const vreal* a, const vreal* b, const vreal* c, vreal* result) {
-    vreal sums[LIMBS];
+    vreal sums[LIMBS], cutOff[LIMBS];
     EACH_LIMB sums[limb] = c[limb] + kGridOffsets[limb];
-    EACH_LIMB {
-        UNROLL for (int part = 0; part <= limb; ++part) {
+    // The levels do not wait for each other: what is cut off joins the next one last.
+    UNROLL for (int part = 0; part < LIMBS; ++part) {
+        UNROLL for (int limb = LIMBS - 1; limb >= part; --limb) {
             const vreal sum = fma(a[part], b[limb - part], sums[limb]);
-            if (limb + 1 < LIMBS) sums[limb + 1] += fms(a[part], b[limb - part], sum - sums[limb]);
+            const vreal rest = fms(a[part], b[limb - part], sum - sums[limb]);
+            if (part == 0) cutOff[limb] = rest;
+            if (part > 0) cutOff[limb] += rest;
             sums[limb] = sum;
         }
     }
+    UNROLL for (int limb = 1; limb < LIMBS; ++limb) sums[limb] += cutOff[limb - 1];
     vreal excess = sums[LIMBS - 1];
     UNROLL for (int limb = LIMBS - 1; limb > 0; --limb) {
         const vreal carried = sums[limb - 1] + excess;

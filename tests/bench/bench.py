@@ -1,0 +1,17 @@
+"""Prints the benchmark tables.
+
+usage: ./dev bench [fractal|scattering] [OPTIONS]    Each takes --help. With neither, both run without their peers.
+"""
+
+import sys
+
+import fractal
+import scattering
+
+SUITES = {"fractal": fractal.main, "scattering": scattering.main}
+
+if __name__ == "__main__":
+    build, words = sys.argv[1:3], sys.argv[3:]
+    if not words:
+        sys.exit(max(run(build) for run in SUITES.values()))
+    sys.exit(SUITES[words[0]](build + words[1:]) if words[0] in SUITES else __doc__)
