@@ -19,12 +19,24 @@ void inSlices(std::size_t count, std::size_t slice, const JobControl& control, c
     });
 }
 
-void writeNode(RealArray& reals, const Numbers& numbers, bool extended, std::size_t index, const SkipTable::Node& node,
-               bool usable) {
+/// What a pixel needs in order to descend from a node.
+void writeRadii(RealArray& reals, const Numbers& numbers, const SkipTable& table, int index) {
+    const std::size_t first = std::size_t(index) * realsPerNode(numbers);
+    const int leaf = table.nodes()[index].firstLeaf;
+    for (int level = 0; level < LEVELS_AT_ONCE; ++level) {
+        const SkipTable::Node& node = table.nodes()[std::min(index + level, leaf)];
+        reals.set(first + NODE_RADII + level,
+                  table.isUsable(node) ? node.skip.radiusExponent : std::numeric_limits<float>::lowest());
+    }
+    reals.setBits(first + NODE_FIRST_LEAF, leaf * realsPerNode(numbers));
+}
+
+void writeSkip(RealArray& reals, const Numbers& numbers, bool extended, std::size_t index,
+               const SkipTable::Node& node) {
     const int size = realsPerNode(numbers), wide = 2 * numbers.limbs;
     const std::size_t first = index * size;
     const Skip& skip = node.skip;
-    reals.setBits(first + NODE_CHILD, node.child != 0 ? node.child * size : ~((node.start + 1) * wide));
+    reals.setBits(first + NODE_FIRST_POINT, (node.start + 1) * wide);
     reals.setBits(first + NODE_NEXT, node.next * size);
     reals.setBits(first + NODE_RESTART, node.restart * size);
     reals.setBits(first + NODE_LENGTH, skip.length);
@@ -32,14 +44,9 @@ void writeNode(RealArray& reals, const Numbers& numbers, bool extended, std::siz
     reals.set(first + NODE_OFFSET_EXPONENT, skip.offsetTerm.exponent);
     reals.set(first + NODE_END_EXPONENT, skip.end.exponent);
 
-    if (extended) {
-        reals.set(first + NODE_INPUT_SCALE, usable ? -skip.radiusExponent : NEVER_VALID_EXPONENT);
-    } else {
-        const bool inRange = -skip.radiusExponent < (numbers.realBytes == sizeof(float) ? 127 : 1023);
-        reals.set(first + NODE_INPUT_SCALE,
-                  usable && inRange ? powerOfTwo(-skip.radiusExponent) : std::numeric_limits<double>::infinity());
-    }
-    const auto inUnits = [&](PlainComplex mantissa, int exponent) { return extended ? mantissa : mantissa * powerOfTwo(exponent); };
+    const auto inUnits = [&](PlainComplex mantissa, int exponent) {
+        return extended ? mantissa : mantissa * powerOfTwo(exponent);
+    };
     for (int term = 1; term < Skip::kTerms; ++term) {
         reals.setPair(first + NODE_HIGHER_TERMS + 2 * (term - 1), inUnits(skip.series[term], skip.seriesExponent));
     }
@@ -50,19 +57,21 @@ void writeNode(RealArray& reals, const Numbers& numbers, bool extended, std::siz
 
 }  // namespace
 
-void DeviceReference::update(const std::shared_ptr<Device>& device, const Method& method, const DeepReference& reference,
-                             const JobControl& control) {
+void DeviceReference::update(const std::shared_ptr<Device>& device, const Method& method,
+                             const DeepReference& reference, const JobControl& control) {
     const Numbers& numbers = *method.numbers;
     const SkipTable& table = *reference.table();
     const std::span<const PlainComplex> points = reference.orbit().points().first(table.length() + 1);
-    if (device != m_device || &numbers != m_numbers || m_table.lock().get() != &table || points.data() != m_orbitPoints) {
+    if (device != m_device || &numbers != m_numbers || m_table.lock().get() != &table ||
+        points.data() != m_orbitPoints) {
         *this = {};
         if (numbers.limbs == 1) {
             m_orbit = device->input("reference orbit", points);
         } else {
             const std::size_t wide = 2 * numbers.limbs;
             RealArray& reals = m_convertedOrbit.emplace(*device, "reference orbit", numbers, points.size() * wide);
-            inSlices(points.size(), 1 << 16, control, [&](std::size_t index) { reals.setComplex(index * wide, points[index]); });
+            inSlices(points.size(), 1 << 16, control,
+                     [&](std::size_t index) { reals.setComplex(index * wide, points[index]); });
             m_orbit = reals.buffer();
             m_orbit->upload();
         }
@@ -79,12 +88,14 @@ void DeviceReference::update(const std::shared_ptr<Device>& device, const Method
             const std::span<const SkipTable::Node> nodes = table.nodes();
             RealArray reals(*device, "skip table", numbers, nodes.size() * realsPerNode(numbers));
             inSlices(nodes.size(), 1 << 12, control, [&](std::size_t index) {
-                writeNode(reals, numbers, extended, index, nodes[index], table.isUsable(nodes[index]));
+                writeRadii(reals, numbers, table, int(index));
+                writeSkip(reals, numbers, extended, index, nodes[index]);
             });
             reals.buffer()->upload();
             m_nodes[extended] = reals;
         }
-        writeNode(*m_nodes[extended], numbers, extended, 0, start, true);
+        writeSkip(*m_nodes[extended], numbers, extended, 0, start);
+        m_nodes[extended]->set(NODE_RADII, start.skip.radiusExponent);
         m_nodes[extended]->upload(realsPerNode(numbers));
     }
 }

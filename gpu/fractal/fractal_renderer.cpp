@@ -3,7 +3,6 @@
 #include "core/fractal/automatic_limit.h"
 #include "core/stopwatch.h"
 #include "gpu/compute_context.h"
-#include "gpu/fractal/frame_constants.h"
 #include "gpu/fractal/pixel_pipeline.h"
 #include "gpu/fractal/tile_order.h"
 
@@ -16,7 +15,10 @@ void validate(const RenderRequest& request) {
     request.view.validate();
     const QSize size = request.size;
     if (size.isEmpty() || std::max(size.width(), size.height()) > kMostPictureSide) {
-        throw InputError(QString("a picture's sides must be 1 to %1 pixels, not %2x%3").arg(kMostPictureSide).arg(size.width()).arg(size.height()));
+        throw InputError(QString("a picture's sides must be 1 to %1 pixels, not %2x%3")
+                             .arg(kMostPictureSide)
+                             .arg(size.width())
+                             .arg(size.height()));
     }
     if (request.limit && (*request.limit < 1 || *request.limit > kMostIterations)) {
         throw InputError(QString("the iteration limit must be 1 to 1e15, not %1").arg(*request.limit));
@@ -28,7 +30,8 @@ void validate(const RenderRequest& request) {
 }
 
 /// Runs all tiles in groups of a measured length, and shows the field between them.
-void runShowingPartials(PixelPipeline& pipeline, int tiles, FieldBuffer& field, const FractalRenderer::OnPartial& onPartial) {
+void runShowingPartials(PixelPipeline& pipeline, int tiles, FieldBuffer& field,
+                        const FractalRenderer::OnPartial& onPartial) {
     constexpr int kFirstGroup = 16;
     Stopwatch sinceShown;
     double interval = kFirstPartialMilliseconds;
@@ -43,7 +46,8 @@ void runShowingPartials(PixelPipeline& pipeline, int tiles, FieldBuffer& field, 
             sinceShown = {};
             interval = kPartialMilliseconds;
         }
-        group = int(std::clamp<double>(tilesPerMillisecond * (interval - sinceShown.milliseconds()), kFirstGroup / 2, 16 * group));
+        group = int(std::clamp<double>(tilesPerMillisecond * (interval - sinceShown.milliseconds()), kFirstGroup / 2,
+                                       16 * group));
     }
 }
 
@@ -79,27 +83,30 @@ public:
         });
     }
 
-    std::int64_t limitOf(Device& device, const Method& method, const RenderRequest& request, const JobControl& control) {
+    std::int64_t limitOf(Device& device, const Method& method, const RenderRequest& request,
+                         const JobControl& control) {
         if (request.limit) return *request.limit;
         const int length = method.perturbs ? m_reference.table()->length() : 0;
         const std::int64_t ceiling = length == ReferenceOrbit::longestLength() ? length : kMostIterations;
         const RenderRequest probe{.view = request.view, .size = AutomaticLimit::probeSize(request.size)};
         const JobControl probing{control.stop, [&](const char*, double) { control.report("Iteration limit", -1); }};
-        return m_automaticLimit.choose(request.view, request.size, length, ceiling,
-                                       [&](std::int64_t limit) { return fill(device, method, probe, limit, probing, {}); });
+        return m_automaticLimit.choose(request.view, request.size, length, ceiling, [&](std::int64_t limit) {
+            return fill(device, method, probe, limit, probing, {});
+        });
     }
 
     Field fill(Device& device, const Method& method, const RenderRequest& request, std::int64_t limit,
                const JobControl& control, const OnPartial& onPartial) {
         const QRect area = request.area();
         FieldBuffer field(device, area.size(), limit, request.wantDistance);
-        const bool partlyKnown = (onPartial || request.known.escapes) && field.startFrom(request.known, request.knownShift + area.topLeft());
+        const bool partlyKnown =
+            (onPartial || request.known.escapes) && field.startFrom(request.known, request.knownShift + area.topLeft());
         const QPointF focus = request.focus.value_or(area.center()) - area.topLeft();
         std::vector<layout::Tile> tiles = onPartial ? coarseToFineTiles(area.size(), focus) : plainTiles(area.size());
         if (partlyKnown) dropFinishedTiles(tiles, field.field());
 
-        const RealArray constants = frameConstants(device, method, request, m_reference);
-        PixelPipeline pipeline(device, method, {constants.buffer(), m_deviceReference, tiles, field, partlyKnown}, control);
+        const FrameConstants constants(device, method, request, m_reference);
+        PixelPipeline pipeline(device, method, {constants, m_deviceReference, tiles, field, partlyKnown}, control);
         if (onPartial) {
             runShowingPartials(pipeline, int(tiles.size()), field, onPartial);
         } else {
@@ -116,14 +123,19 @@ private:
     AutomaticLimit m_automaticLimit;
 };
 
-FractalRenderer::FractalRenderer(ComputeContext& context) : m_implementation(std::make_unique<Implementation>(context)) {}
+FractalRenderer::FractalRenderer(ComputeContext& context)
+    : m_implementation(std::make_unique<Implementation>(context)) {}
 
 FractalRenderer::~FractalRenderer() = default;
 
-RenderResult FractalRenderer::render(const RenderRequest& request, const JobControl& control, const OnPartial& onPartial) {
+RenderResult FractalRenderer::render(const RenderRequest& request, const JobControl& control,
+                                     const OnPartial& onPartial) {
     const QRect area = request.area();
     if (std::int64_t(area.width()) * area.height() > kMostRegionPixels) {
-        throw InputError(QString("%1x%2 is more than the %3 pixels that are computed in one piece").arg(area.width()).arg(area.height()).arg(kMostRegionPixels));
+        throw InputError(QString("%1x%2 is more than the %3 pixels that are computed in one piece")
+                             .arg(area.width())
+                             .arg(area.height())
+                             .arg(kMostRegionPixels));
     }
     Implementation& self = *m_implementation;
     return self.onDevice(request, control, [&](Device& device, const Method& method) {

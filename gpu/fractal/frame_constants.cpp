@@ -1,47 +1,80 @@
 #include "gpu/fractal/frame_constants.h"
 
+#include "core/fractal/deep/minibrot_map.h"
 #include "gpu/fractal/layout.h"
 
 namespace farfield {
+namespace {
 
-RealArray frameConstants(Device& device, const Method& method, const RenderRequest& request, const DeepReference& reference) {
-    using namespace layout;
-    const Numbers& numbers = *method.numbers;
-    RealArray frame(device, "frame", numbers, FRAME_REALS);
-    const Viewport& view = request.view;
-    const QSize size = request.size;
+using namespace layout;
 
-    // Measured from the centre, a pixel is the same number in every region of the picture, and the real axis is exact.
-    // The scale keeps w below 1, on the first grid of a quad-double.
-    const int scaleExponent = std::bit_width(unsigned(std::max(size.width(), size.height())));
-    frame.set(FRAME_X_SHIFT, request.area().x() + 0.5 - size.width() / 2.0);
-    frame.set(FRAME_Y_SHIFT, request.area().y() + 0.5 - size.height() / 2.0);
+BigComplex scaled(const BigComplex& value, long exponent) {
+    return {value.re.timesPowerOfTwo(exponent), value.im.timesPowerOfTwo(exponent)};
+}
+
+BigComplex widened(PlainComplex value) {
+    return {value.re, value.im};
+}
+
+/// Keeps w below 1, on the first grid of a quad-double.
+int scaleExponentOf(QSize size) {
+    return std::bit_width(unsigned(std::max(size.width(), size.height())));
+}
+
+/// Measured from the centre, a pixel is the same number in every region of the picture, and the real axis is exact.
+void placePixels(RealArray& frame, const RenderRequest& request, const BigComplex& centre, const BigComplex& step,
+                 double pixel) {
+    const int scaleExponent = scaleExponentOf(request.size);
+    frame.set(FRAME_X_SHIFT, request.area().x() + 0.5 - request.size.width() / 2.0);
+    frame.set(FRAME_Y_SHIFT, request.area().y() + 0.5 - request.size.height() / 2.0);
     frame.set(FRAME_X_SCALE, powerOfTwo(-scaleExponent));
-    frame.set(FRAME_Y_SCALE, powerOfTwo(-scaleExponent) * (view.mirrored ? 1 : -1));
+    frame.set(FRAME_Y_SCALE, powerOfTwo(-scaleExponent) * (request.view.mirrored ? 1 : -1));
+    frame.setComplex(FRAME_ORIGIN, centre);
+    frame.setComplex(FRAME_STEP, scaled(step, scaleExponent));
+    frame.set(FRAME_PIXEL, pixel);
+}
 
-    const auto scaled = [](const BigComplex& value, long exponent) {
-        return BigComplex{value.re.timesPowerOfTwo(exponent), value.im.timesPowerOfTwo(exponent)};
-    };
-    const BigComplex origin = view.pointAt(QRectF(QPointF(), size).center() + request.jitter, size);
-    const BigComplex step = scaled(view.pixelStep(size), scaleExponent);
-    const double log2Pixel = view.log2Pixel(size);
-    frame.setComplex(FRAME_ORIGIN, origin);
-    frame.setComplex(FRAME_STEP, step);
-    frame.set(FRAME_PIXEL, std::exp2(log2Pixel));
+}  // namespace
 
-    if (method.perturbs) {
-        const int unitExponent = reference.table()->unitExponent();
-        frame.setComplex(FRAME_OFFSET_ORIGIN, scaled(origin - reference.orbit().point(), -unitExponent));
-        frame.setComplex(FRAME_OFFSET_STEP, scaled(step, -unitExponent));
-        frame.set(FRAME_OFFSET_PIXEL, std::exp2(log2Pixel - unitExponent));
-        frame.set(FRAME_OFFSET_UNIT, powerOfTwo(unitExponent));
-        const double distance = numbers.resolves(log2Pixel) ? 0 : reference.directDistance(powerOfTwo(numbers.stepErrorExponent));
-        frame.set(FRAME_DIRECT_NORM, distance * distance);
-        // From here on, e can be squared once more.
-        frame.set(FRAME_PLAIN_EXPONENT, numbers.realBytes == sizeof(float) ? -28 : -420);
+FrameConstants::FrameConstants(Device& device, const Method& method, const RenderRequest& request,
+                               const DeepReference& reference)
+    : plane(device, "frame", *method.numbers, FRAME_REALS) {
+    const Numbers& numbers = *method.numbers;
+    const BigComplex centre =
+        request.view.pointAt(QRectF(QPointF(), request.size).center() + request.jitter, request.size);
+    const BigComplex step = request.view.pixelStep(request.size);
+    const double log2Pixel = request.view.log2Pixel(request.size);
+    placePixels(plane, request, centre, step, std::exp2(log2Pixel));
+    if (!method.perturbs) {
+        plane.buffer()->upload();
+        return;
     }
-    frame.buffer()->upload();
-    return frame;
+
+    const int unitExponent = reference.table()->unitExponent();
+    const BigComplex offset = scaled(centre - reference.orbit().point(), -unitExponent).withBits(64);
+    const BigComplex offsetStep = scaled(step, -unitExponent);
+    const double offsetPixel = std::exp2(log2Pixel - unitExponent);
+    plane.setComplex(FRAME_OFFSET_ORIGIN, offset);
+    plane.setComplex(FRAME_OFFSET_STEP, scaled(offsetStep, scaleExponentOf(request.size)));
+    plane.set(FRAME_OFFSET_PIXEL, offsetPixel);
+    plane.set(FRAME_OFFSET_UNIT, powerOfTwo(unitExponent));
+    const double distance =
+        numbers.resolves(log2Pixel) ? 0 : reference.directDistance(powerOfTwo(numbers.stepErrorExponent));
+    plane.set(FRAME_DIRECT_NORM, distance * distance);
+    plane.set(FRAME_PLAIN_EXPONENT, -numbers.squarableExponent());
+    plane.buffer()->upload();
+
+    const std::optional<MinibrotMap> map = MinibrotMap::find(*reference.table(), reference.radiusExponent());
+    const double mapPixel = map ? offsetPixel * std::sqrt(map->perOffset.norm()) : 0;
+    if (!map || !numbers.resolves(std::log2(mapPixel))) return;
+    RealArray& own = minibrotPlane.emplace(device, "minibrot frame", numbers, FRAME_REALS);
+    placePixels(own, request, widened(map->origin) + widened(map->perOffset) * offset,
+                widened(map->perOffset) * offsetStep, mapPixel);
+    own.set(FRAME_MINIBROT_NORM, powerOfTwo(std::min(map->normExponent, numbers.squarableExponent())));
+    own.setComplex(FRAME_TO_SQUARE, map->toSquare.mantissa);
+    own.set(FRAME_TO_SQUARE_EXPONENT, map->toSquare.exponent);
+    own.buffer()->upload();
+    minibrotPeriod = map->period;
 }
 
 }  // namespace farfield

@@ -24,6 +24,8 @@ struct Numbers {
 
     /// Whether plain iteration draws pixels of this size.
     bool resolves(double log2Pixel) const;
+    /// Numbers between 2 to this power and its inverse can be squared without losing digits.
+    int squarableExponent() const { return realBytes == sizeof(float) ? 28 : 420; }
 };
 
 inline constexpr Numbers kFloats{"float", "direct_float", "", 4, 1, 0, -24, 5};

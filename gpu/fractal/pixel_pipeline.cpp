@@ -29,33 +29,55 @@ PixelPipeline::PixelPipeline(Device& device, const Method& method, const Frame& 
       m_frame(frame),
       m_control(control),
       m_tiles(device.input("tiles", frame.tiles)),
-      m_orbit(method.perturbs ? frame.reference.orbit() : frame.constants) {
+      // A kernel that does not read a buffer takes any.
+      m_orbit(method.perturbs ? frame.reference.orbit() : m_tiles),
+      m_extended(method.extended) {
+    planStages(method);
     const Numbers& numbers = *method.numbers;
-    const bool slope = bool(frame.field.field().distances);
-    // A GPU pays more for a round than for idle lanes.
-    const int length = device.isNative() ? 1 : 4;
-    if (method.extended) {
-        m_stages.push_back({{numbers.perturbProgram, slope ? "perturbExtendedWithSlope" : "perturbExtended"},
-                            frame.reference.nodes(true), 32 * length, 2 * kSkipCost * numbers.stepCost});
-    }
-    if (method.perturbs) {
-        m_stages.push_back({{numbers.perturbProgram, slope ? "perturbWithSlope" : "perturb"},
-                            frame.reference.nodes(false), 32 * length, kSkipCost * numbers.stepCost});
-    }
-    // The plain kernels read neither orbit nor nodes, so any buffer does.
-    m_stages.push_back({{numbers.directProgram, slope ? "iterateWithSlope" : "iterate"}, m_orbit, 128 * length, numbers.stepCost});
-    m_finish = {{numbers.directProgram, slope ? "finishWithSlope" : "finish"}, m_orbit, 0, 0};
-
-    const std::size_t pixelBytes = std::size_t(numbers.realBytes) * (PLANE_Z + 2 * numbers.limbs + (slope ? 2 : 0));
+    const int planes = PLANE_Z + 2 * numbers.limbs + (frame.field.field().distances ? 2 : 0);
+    const std::size_t pixelBytes = std::size_t(numbers.realBytes) * planes;
     m_batchTiles = kNativeBatchTiles;
     if (!device.isNative()) {
-        const double firstRoundCost = double(m_stages.front().firstSteps) * m_stages.front().stepCost;
+        double firstRoundCost = 0;
+        for (const Stage& stage : m_stages)
+            firstRoundCost = std::max(firstRoundCost, double(stage.firstSteps) * stage.stepCost);
         const double pixelsPerSlice = method.rateOn(device) * kSliceMilliseconds / 1000 / firstRoundCost;
         m_batchTiles = int(std::min(pixelsPerSlice, double(kMostListBytes) / double(pixelBytes)) / int(TILE_PIXELS));
     }
     m_batchTiles = std::max(1, std::min(m_batchTiles, int(frame.tiles.size())));
     m_capacity = m_batchTiles * TILE_PIXELS + int(kMostLanes);
     m_listBytes = m_capacity * pixelBytes;
+}
+
+void PixelPipeline::planStages(const Method& method) {
+    const Numbers& numbers = *method.numbers;
+    const Field& field = m_frame.field.field();
+    const auto kernel = [&](std::string_view program, std::string_view withSlope) {
+        constexpr std::size_t kSuffix = std::string_view("WithSlope").size();
+        return Kernel{program, withSlope.substr(0, withSlope.size() - (field.distances ? 0 : kSuffix))};
+    };
+    const Kernel iterate = kernel(numbers.directProgram, "iterateWithSlope");
+    const BufferPtr& plane = m_frame.constants.plane.buffer();
+    // A GPU pays more for a round than for idle lanes.
+    const int skips = m_device.isNative() ? 32 : 128, iterations = 4 * skips;
+    const int skipCost = kSkipCost * numbers.stepCost;
+
+    if (const int period = m_frame.constants.minibrotPeriod; period > 0) {
+        const BufferPtr& own = m_frame.constants.minibrotPlane->buffer();
+        m_stages.push_back({iterate, own, m_tiles, field.limit / period + 1, iterations / 4, numbers.stepCost});
+        m_stages.push_back(
+            {kernel(numbers.perturbProgram, "leaveMinibrotWithSlope"), own, m_tiles, field.limit, 1, skipCost});
+    }
+    if (method.extended) {
+        m_stages.push_back({kernel(numbers.perturbProgram, "perturbExtendedWithSlope"), plane,
+                            m_frame.reference.nodes(true), field.limit, skips, 2 * skipCost});
+    }
+    if (method.perturbs) {
+        m_stages.push_back({kernel(numbers.perturbProgram, "perturbWithSlope"), plane, m_frame.reference.nodes(false),
+                            field.limit, skips, skipCost});
+    }
+    m_stages.push_back({iterate, plane, m_tiles, field.limit, iterations, numbers.stepCost});
+    m_finish = {kernel(numbers.directProgram, "finishWithSlope"), plane, m_tiles, field.limit, 0, 0};
 }
 
 void PixelPipeline::run(int first, int count) {
@@ -83,7 +105,8 @@ std::unique_ptr<PixelPipeline::Lists> PixelPipeline::takeLists() {
         return lists;
     }
     lists = std::make_unique<Lists>();
-    for (BufferPtr* list : {&lists->input, &lists->kept, &lists->passed}) *list = m_device.allocate("pixel list", m_listBytes);
+    for (BufferPtr* list : {&lists->input, &lists->kept, &lists->passed})
+        *list = m_device.allocate("pixel list", m_listBytes);
     lists->tallyBuffer = m_device.mirror("tallies", std::span<int>(lists->tallies));
     return lists;
 }
@@ -91,12 +114,13 @@ std::unique_ptr<PixelPipeline::Lists> PixelPipeline::takeLists() {
 void PixelPipeline::runBatch(int firstTile, int tileCount, Lists& lists) {
     const Field& field = m_frame.field.field();
     Round turn{};
-    turn.limit = field.limit;
     turn.width = field.size.width();
     turn.height = field.size.height();
     turn.firstTile = firstTile;
     turn.count = tileCount * TILE_PIXELS;
     turn.capacity = m_capacity;
+    turn.period = m_frame.constants.minibrotPeriod;
+    turn.extended = m_extended;
     turn.skipKnown = m_frame.partlyKnown;
     for (const Stage& stage : m_stages) {
         turn.count = runStage(stage, turn, lists);
@@ -126,16 +150,18 @@ int PixelPipeline::runStage(const Stage& stage, Round turn, Lists& lists) {
     return turn.passedSoFar;
 }
 
-void PixelPipeline::launch(const Stage& stage, const Round& turn, Lists& lists) {
+void PixelPipeline::launch(const Stage& stage, Round turn, Lists& lists) {
+    turn.limit = stage.limit;
     m_device.launch(stage.kernel, turn.count,
-                    {turn, m_frame.constants, m_tiles, stage.nodes, m_orbit, lists.input, lists.kept, lists.passed,
+                    {turn, stage.constants, m_tiles, stage.nodes, m_orbit, lists.input, lists.kept, lists.passed,
                      lists.tallyBuffer, m_frame.field.escapes(), m_frame.field.distances()});
 }
 
 // Rounds grow while few pixels finish in them, which also lets them see longer cycles.
 int PixelPipeline::nextSteps(const Round& turn, int kept, double milliseconds) const {
     const double keptShare = double(kept) / turn.count;
-    const double wanted = m_device.isNative() ? (keptShare > 0.7 ? 2 : 1) : (keptShare > 0.5 || milliseconds < 0.2 ? 3 : 1);
+    const double wanted =
+        m_device.isNative() ? (keptShare > 0.7 ? 2 : 1) : (keptShare > 0.5 || milliseconds < 0.2 ? 3 : 1);
     // Fewer pixels need not be faster: a GPU that is not full takes as long as its slowest one.
     const double affordable = kSliceMilliseconds / std::max(milliseconds, 1e-3);
     return int(std::clamp<double>(turn.steps * std::min(wanted, std::max(affordable, 0.5)), kLeastSteps, kMostSteps));

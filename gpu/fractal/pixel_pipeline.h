@@ -7,6 +7,7 @@
 #include "core/job_control.h"
 #include "gpu/fractal/device_reference.h"
 #include "gpu/fractal/field_buffer.h"
+#include "gpu/fractal/frame_constants.h"
 #include "gpu/fractal/layout.h"
 
 namespace farfield {
@@ -15,7 +16,7 @@ namespace farfield {
 class PixelPipeline {
 public:
     struct Frame {
-        BufferPtr constants;
+        const FrameConstants& constants;
         const DeviceReference& reference;
         std::span<const layout::Tile> tiles;
         FieldBuffer& field;
@@ -34,7 +35,9 @@ public:
 private:
     struct Stage {
         Kernel kernel;
+        BufferPtr constants;
         BufferPtr nodes;
+        std::int64_t limit;
         int firstSteps;
         int stepCost;
     };
@@ -46,11 +49,12 @@ private:
         BufferPtr tallyBuffer;
     };
 
+    void planStages(const Method& method);
     std::unique_ptr<Lists> takeLists();
     void runBatch(int firstTile, int tileCount, Lists& lists);
     /// Runs a stage until none of `turn`'s pixels is left in it. Returns how many passed.
     int runStage(const Stage& stage, layout::Round turn, Lists& lists);
-    void launch(const Stage& stage, const layout::Round& turn, Lists& lists);
+    void launch(const Stage& stage, layout::Round turn, Lists& lists);
     int nextSteps(const layout::Round& turn, int kept, double milliseconds) const;
 
     Device& m_device;
@@ -60,6 +64,7 @@ private:
     BufferPtr m_orbit;
     std::vector<Stage> m_stages;
     Stage m_finish;
+    bool m_extended;
     int m_batchTiles;
     int m_capacity;
     std::size_t m_listBytes;

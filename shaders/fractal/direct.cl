@@ -14,11 +14,6 @@ DEVICE vmask insideCardioidOrBulb(Plain c) {
            (normOf(makePlain(c.x + REAL(1.0), c.y)) < REAL(0.0625) - margin);
 }
 
-DEVICE void iterateOnce(Complex* z, Plain* slope, Complex c, real pixel) {
-    *slope = plainMulAdd(plainScale(narrow(*z), REAL(2.0)), *slope, makePlain(pixel, REAL(0.0)));
-    *z = complexSquareAdd(*z, c);
-}
-
 // Looks at the orbit once in BLOCK steps. A pixel that escapes is passed on as it was before that block.
 DEVICE void iterateRound(int planes, ROUND_PARAMETERS) {
     if (GLOBAL_ID * LANES >= turn.count) return;
@@ -95,7 +90,7 @@ DEVICE void finishRound(int planes, ROUND_PARAMETERS) {
     for (mm_ulong lanes = laneBits(inTime); lanes != 0; lanes &= lanes - 1) {
         const int lane = lowestLane(lanes);
         const lane_int place = placeOf(&places, lane, turn);
-        escapes[place] = escapeWord(((mm_ulong)highs[lane] << COUNT_LOW_BITS) + lows[lane], fractions[lane]);
+        escapes[place] = escapeWord(wholeCount(lows[lane], highs[lane]), fractions[lane]);
         if (planes & WITH_SLOPE) distances[place] = (float)distance[lane];
     }
 }

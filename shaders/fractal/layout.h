@@ -21,6 +21,8 @@ typedef struct {
     int passedSoFar;
     int steps;
     int watchCycles;
+    int period;     // of the minibrot that pixels are leaving
+    int extended;   // whether they then need extended exponents
     int skipKnown;  // leaves out the pixels of a tile that the field already has
 } Round;
 
@@ -39,7 +41,10 @@ enum {
     FRAME_STEP = 2 * MOST_LIMBS,
     FRAME_OFFSET_ORIGIN = 4 * MOST_LIMBS,
     FRAME_OFFSET_STEP = 6 * MOST_LIMBS,
-    FRAME_X_SCALE = 8 * MOST_LIMBS,
+    FRAME_TO_SQUARE = 8 * MOST_LIMBS,  // this and the next two belong to a MinibrotMap
+    FRAME_TO_SQUARE_EXPONENT = 10 * MOST_LIMBS,
+    FRAME_MINIBROT_NORM,
+    FRAME_X_SCALE,
     FRAME_Y_SCALE,
     FRAME_X_SHIFT,
     FRAME_Y_SHIFT,
@@ -51,18 +56,19 @@ enum {
     FRAME_REALS
 };
 
-// A node of the skip table; see core/fractal/deep/skip_table.h. Links are offsets of nodes, stored as the bits of
-// an integer. In the table with extended exponents, NODE_INPUT_SCALE is an exponent too.
+// A node of the skip table; see core/fractal/deep/skip_table.h. Offsets and lengths are stored as the bits of an
+// integer.
 enum {
-    NODE_INPUT_SCALE,
-    NODE_CHILD,  // for a leaf, the complement of the offset of its first point in the orbit
-    NODE_NEXT,   // negative at the end of the orbit
+    NODE_RADII,  // log2, of the node and of its next first descendants, which follow it in the table
+    LEVELS_AT_ONCE = 4,
+    NODE_FIRST_LEAF = NODE_RADII + LEVELS_AT_ONCE,
+    NODE_END_EXPONENT,
+    NODE_NEXT,  // negative at the end of the orbit
     NODE_RESTART,
     NODE_LENGTH,
+    NODE_FIRST_POINT,
     NODE_SERIES_EXPONENT,
     NODE_OFFSET_EXPONENT,
-    NODE_END_EXPONENT,
-    NODE_HIGHER_TERMS,                        // three complex numbers of one limb
-    NODE_WIDE_TERMS = NODE_HIGHER_TERMS + 6,  // three of all limbs: the linear term, that of u, and the last Z
-    NEVER_VALID_EXPONENT = 1 << 28
+    NODE_HIGHER_TERMS,                       // three complex numbers of one limb
+    NODE_WIDE_TERMS = NODE_HIGHER_TERMS + 6  // three of all limbs: the linear term, that of u, and the last Z
 };

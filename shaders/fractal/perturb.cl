@@ -9,8 +9,9 @@
 #define NODE_LINEAR_TERM NODE_WIDE_TERMS
 #define NODE_OFFSET_TERM (NODE_WIDE_TERMS + 2 * LIMBS)
 #define NODE_END (NODE_WIDE_TERMS + 4 * LIMBS)
+#define NODE_REALS (NODE_WIDE_TERMS + 6 * LIMBS)
 
-// The dialect's Records cannot be passed by address in both languages alike, so these are macros.
+// Macros, since a copy of Records would be costly in C++, and OpenCL C has no references.
 #define LOAD_PLAIN(result, records, field, same) loadPair(records, field, same, &(result).x, &(result).y)
 #define LOAD_COMPLEX(result, records, field, same) \
     EACH_LIMB loadPair(records, (field) + 2 * limb, same, &(result).x[limb], &(result).y[limb])
@@ -25,12 +26,6 @@ typedef struct {
 DEVICE vreal scaleFor(int planes, vreal exponent) {
     if (planes & WITH_EXPONENT) return powerOfTwo(exponent);
     return REAL(1.0);
-}
-
-// What takes a pixel's e to the node's variable t.
-DEVICE vreal inputScale(int planes, const Pixels* pixels, vreal field) {
-    if (planes & WITH_EXPONENT) return powerOfTwo(pixels->exponent + field);
-    return field;
 }
 
 // Turns d = z - Z into the next e, in the lanes of `mask`. Where z is nearer to 0 than to Z, or the orbit ends, the
@@ -63,13 +58,16 @@ DEVICE vmask square(int planes, Pixels* pixels, vmask mask, Delta d, Complex ref
 DEVICE vint skipNode(int planes, Pixels* pixels, vmask mask, GLOBAL const real* nodes, bool same, Complex offset,
                      real offsetPixel) {
     const Records node = recordsAt(nodes, pixels->node);
-    vreal scale, child, length, seriesExponent, offsetExponent, endExponent;
-    loadPair(node, NODE_INPUT_SCALE, same, &scale, &child);
-    loadPair(node, NODE_LENGTH, same, &length, &seriesExponent);
-    loadPair(node, NODE_OFFSET_EXPONENT, same, &offsetExponent, &endExponent);
+    vreal radius, length, seriesExponent, offsetExponent, endExponent, unused;
+    loadPair(node, NODE_RADII, same, &radius, &unused);
+    loadPair(node, NODE_LENGTH, same, &length, &unused);
+    loadPair(node, NODE_SERIES_EXPONENT, same, &seriesExponent, &offsetExponent);
+    loadPair(node, NODE_FIRST_LEAF, same, &unused, &endExponent);
+    const vreal tExponent = planes & WITH_EXPONENT ? pixels->exponent - radius : -radius;
+    vreal scale = powerOfTwo(tExponent);
 
     // The higher terms are small, so one limb does for them.
-    const Plain t = plainScale(leading(pixels->z), inputScale(planes, pixels, scale));
+    const Plain t = plainScale(leading(pixels->z), scale);
     Plain second, third, fourth;
     LOAD_PLAIN(fourth, node, NODE_HIGHER_TERMS + 4, same);
     LOAD_PLAIN(third, node, NODE_HIGHER_TERMS + 2, same);
@@ -80,7 +78,7 @@ DEVICE vint skipNode(int planes, Pixels* pixels, vmask mask, GLOBAL const real* 
     LOAD_COMPLEX(offsetTerm, node, NODE_OFFSET_TERM, same);
 
     Delta d;
-    seriesExponent += pixels->exponent + scale;
+    seriesExponent += tExponent;
     d.exponent = fmax(seriesExponent, offsetExponent);
     if (planes & WITH_EXPONENT) scale = powerOfTwo(seriesExponent - d.exponent);
     offsetTerm = complexScale(offsetTerm, scaleFor(planes, offsetExponent - d.exponent));
@@ -100,27 +98,41 @@ DEVICE vint skipNode(int planes, Pixels* pixels, vmask mask, GLOBAL const real* 
 
 // Moves the lanes of `mask` down to the first node that is valid for them. Returns those stuck at an invalid leaf.
 DEVICE vmask descend(int planes, Pixels* pixels, vmask mask, GLOBAL const real* nodes) {
-    for (;;) {
-        vreal scale, child;
-        loadPair(recordsAt(nodes, pixels->node), NODE_INPUT_SCALE, false, &scale, &child);
-        vmask valid = normOf(plainScale(leading(pixels->z), inputScale(planes, pixels, scale))) < REAL(1.0);
-        if (planes & WITH_EXPONENT) valid = valid & (scale < (real)NEVER_VALID_EXPONENT);
-        const vmask descending = mask & !valid & (asInt(child) > (vint)0);
-        if (!anyLane(descending)) return mask & !valid;
-        pixels->node = choose(descending, asInt(child), pixels->node);
-    }
+    // A bound on |e| that cannot underflow.
+    const Plain e = leading(pixels->z);
+    vreal size = exponentOf(mulAdd(fmin(fabs(e.x), fabs(e.y)), (vreal)REAL(0.42), largestPart(e)));
+    if (planes & WITH_EXPONENT) size += pixels->exponent;
+
+    // Radii only grow on the way down, so the levels to descend can be counted rather than tried in turn.
+    vmask stuck = false;
+    do {
+        const Records node = recordsAt(nodes, pixels->node);
+        vreal radii[LEVELS_AT_ONCE], leaf, unused;
+        UNROLL for (int level = 0; level < LEVELS_AT_ONCE; level += 2) {
+            loadPair(node, NODE_RADII + level, false, &radii[level], &radii[level + 1]);
+        }
+        loadPair(node, NODE_FIRST_LEAF, false, &leaf, &unused);
+        vint target = pixels->node;
+        UNROLL for (int level = 0; level < LEVELS_AT_ONCE; ++level) {
+            target += choose(mask & (size >= radii[level]), (vint)NODE_REALS, (vint)0);
+        }
+        const vmask pastLeaf = target > asInt(leaf);
+        pixels->node = choose(pastLeaf, asInt(leaf), target);
+        stuck = stuck | pastLeaf;
+        mask = mask & !pastLeaf & (size >= radii[LEVELS_AT_ONCE - 1]);
+    } while (anyLane(mask));
+    return stuck;
 }
 
 // Takes the lanes of `mask` through their leaves one iteration at a time. A pixel that gets far enough from the
 // reference passes on to direct iteration, with its full z. Returns the steps that it took.
 DEVICE int stepThroughLeaf(int planes, Pixels* pixels, vmask mask, Outcome* outcome, Complex offset, ROUND_PARAMETERS) {
     const Records leaf = recordsAt(nodes, pixels->node);
-    vreal unused, child, length, next, restart;
-    loadPair(leaf, NODE_INPUT_SCALE, false, &unused, &child);
-    loadPair(leaf, NODE_LENGTH, false, &length, &unused);
+    vreal length, firstPoint, next, restart;
+    loadPair(leaf, NODE_LENGTH, false, &length, &firstPoint);
     loadPair(leaf, NODE_NEXT, false, &next, &restart);
     const Complex dc = complexScale(offset, frame[FRAME_OFFSET_UNIT]);
-    vint point = asInt(child) ^ (vint)-1;
+    vint point = asInt(firstPoint);
     int steps = 0;
     do {
         Complex reference;

@@ -123,6 +123,11 @@ DEVICE Complex locate(const Pixels* pixels, GLOBAL const real* frame, int origin
     return complexMulAdd(broadcastComplex(frame + origin + 2 * MOST_LIMBS), widen(w), broadcastComplex(frame + origin));
 }
 
+DEVICE void iterateOnce(Complex* z, Plain* slope, Complex c, real pixel) {
+    *slope = plainMulAdd(plainScale(narrow(*z), REAL(2.0)), *slope, makePlain(pixel, REAL(0.0)));
+    *z = complexSquareAdd(*z, c);
+}
+
 // The iterations left until the limit, but at most 2^30.
 DEVICE vint iterationsLeft(const Pixels* pixels, mm_long limit) {
     const vint high = (vint)(lane_int)(limit >> COUNT_LOW_BITS) - pixels->countHigh;
@@ -130,10 +135,28 @@ DEVICE vint iterationsLeft(const Pixels* pixels, mm_long limit) {
     return choose(high > (vint)3, (vint)(1 << 30), (high << COUNT_LOW_BITS) + low);
 }
 
+DEVICE mm_ulong wholeCount(lane_int low, lane_int high) {
+    return ((mm_ulong)high << COUNT_LOW_BITS) + low;
+}
+
 DEVICE void addToCount(Pixels* pixels, vint iterations) {
     const vint low = pixels->countLow + iterations;
     pixels->countLow = low & (vint)COUNT_LOW_MASK;
     pixels->countHigh += low >> COUNT_LOW_BITS;
+}
+
+DEVICE void multiplyCount(Pixels* pixels, vmask mask, int factor) {
+    lane_int lows[LANES], highs[LANES];
+    storeLanes(lows, pixels->countLow);
+    storeLanes(highs, pixels->countHigh);
+    for (mm_ulong lanes = laneBits(mask); lanes != 0; lanes &= lanes - 1) {
+        const int lane = lowestLane(lanes);
+        const mm_ulong count = wholeCount(lows[lane], highs[lane]) * factor;
+        lows[lane] = (lane_int)(count & COUNT_LOW_MASK);
+        highs[lane] = (lane_int)(count >> COUNT_LOW_BITS);
+    }
+    pixels->countLow = loadLanes(lows);
+    pixels->countHigh = loadLanes(highs);
 }
 
 DEVICE void markPixels(const Pixels* pixels, vmask mask, int word, Round turn, GLOBAL mm_ulong* escapes) {

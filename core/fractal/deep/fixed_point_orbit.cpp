@@ -64,12 +64,12 @@ void store(mp_limb_t* limbs, int size, const BigReal& value) {
     mpz_clear(whole);
 }
 
-/// Two limbs from `first` down, in units of the first.
+/// From the 126 bits at limb `first`, in units of that limb.
 double leadingValue(const mp_limb_t* magnitude, int first, mp_limb_t sign) {
-    const auto limb = [&](int i) {
-        return i < 0 ? 0.0 : double(std::int64_t(magnitude[i] >> 1)) * 2 + double(int(magnitude[i] & 1));
-    };
-    const double value = limb(first) + limb(first - 1) * 0x1p-64;
+    const mp_limb_t high = magnitude[first], low = first > 0 ? magnitude[first - 1] : 0;
+    // Signed conversions are the fast ones.
+    const double value =
+        double(std::int64_t(high >> 1)) * 2 + double(std::int64_t((high & 1) << 62 | low >> 2)) * 0x1p-62;
     return std::bit_cast<double>(std::bit_cast<std::uint64_t>(value) | sign << 63);
 }
 

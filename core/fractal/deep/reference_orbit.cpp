@@ -55,6 +55,20 @@ int ReferenceOrbit::lengthFor(int radiusExponent, std::int64_t limit, const JobC
     return lastIndex;
 }
 
+inline int ReferenceOrbit::Derivatives::advance(const ScaledComplex& z, int index) {
+    const int productExponent = slope.exponent + z.exponent + 1, unit = std::max(productExponent, 0);
+    PlainComplex sum = z.mantissa * slope.mantissa * powerOfTwo(productExponent - unit);
+    sum.re += powerOfTwo(-unit);
+    slope = {sum, unit};
+    if (index > 1) {
+        contractionNorm *= z.mantissa.norm();
+        const int size = exponentOf(contractionNorm);
+        contractionNorm *= powerOfTwo(-size);
+        contractionNormExponent += size + 2 * (z.exponent + 1);
+    }
+    return slope.exponent;
+}
+
 void ReferenceOrbit::extend(int radiusExponent, int lastIndex, const JobControl& control) {
     const int stepsPerReport = std::max(1, (1 << 21) / (m_iteration.limbs() + 8) / (m_iteration.limbs() + 8));
     int nearest = m_approaches.empty() ? std::numeric_limits<int>::max() : m_approaches.back().distanceExponent;
@@ -66,21 +80,18 @@ void ReferenceOrbit::extend(int radiusExponent, int lastIndex, const JobControl&
         if (m_points.size() == m_points.capacity()) {
             m_points.reserve(std::min<std::size_t>(lastIndex + 1, std::max<std::size_t>(1 << 14, 8 * m_points.size())));
         }
-        ScaledComplex twice = m_last;
-        twice.exponent += 1;
-        m_slope = twice * m_slope + ScaledComplex({1, 0});
-        if (index > 1) m_contraction = twice * m_contraction;
+        const int slopeExponent = m_derivatives.advance(m_last, index);
         // An error in Z is as good as one in c that is smaller by the slope, so the steeper it is, the fewer bits
         // matter.
-        m_last = m_iteration.step(m_slope.exponent);
+        m_last = m_iteration.step(slopeExponent);
 
         const bool tiny = m_last.exponent < kTinyExponent;
         if (tiny) m_tinyPoints[index] = m_last;
         m_points.push_back(tiny ? PlainComplex() : m_last.inUnitsOf(0));
 
         if (m_points.back().norm() > kEscapeNorm) m_end = index;
-        if (m_contraction.exponent < kAttractedExponent) m_end = nearestPassOfCycle();
-        if (const int distance = m_last.exponent - m_slope.exponent; distance < nearest) {
+        if (m_derivatives.contractionNormExponent < 2 * kAttractedExponent) m_end = nearestPassOfCycle();
+        if (const int distance = m_last.exponent - slopeExponent; distance < nearest) {
             m_approaches.push_back({index, distance});
             nearest = distance;
         }

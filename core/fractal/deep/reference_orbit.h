@@ -37,6 +37,15 @@ private:
         int distanceExponent;
     };
 
+    struct Derivatives {
+        /// Moves on to `index`, given the point before it. Returns the slope's exponent.
+        int advance(const ScaledComplex& z, int index);
+
+        ScaledComplex slope;         ///< dZ/dc
+        double contractionNorm = 1;  ///< |dZ/dZ_1|^2
+        int contractionNormExponent = 0;
+    };
+
     void extend(int radiusExponent, int lastIndex, const JobControl& control);
     int nearestPassOfCycle() const;
 
@@ -49,8 +58,7 @@ private:
     int m_end = 0;                       ///< Set once the orbit has escaped or found its cycle.
 
     ScaledComplex m_last;
-    ScaledComplex m_slope;                            ///< dZ/dc
-    ScaledComplex m_contraction{PlainComplex{1, 0}};  ///< dZ/dZ_1
+    Derivatives m_derivatives;
 };
 
 }  // namespace farfield

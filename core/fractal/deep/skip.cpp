@@ -18,8 +18,9 @@ void halve(Skip& skip, int times) {
 }
 
 /// a (constant + b), without the terms beyond the last.
-Skip::Series times(const Skip::Series& a, PlainComplex constant, const Skip::Series& b) {
+[[gnu::always_inline]] inline Skip::Series times(const Skip::Series& a, PlainComplex constant, const Skip::Series& b) {
     Skip::Series result;
+#pragma GCC unroll 4
     for (int term = 0; term < Skip::kTerms; ++term) {
         result[term] = a[term] * constant;
         for (int part = 0; part < term; ++part) result[term] = result[term] + a[part] * b[term - 1 - part];

@@ -5,7 +5,6 @@
 namespace farfield {
 namespace {
 
-constexpr int kRoot = 1;
 constexpr int kNodesPerSlice = 1024;
 
 /// The indices at which leaves start and end. A leaf's radius suffers from a near-zero inside it and from growth along
@@ -74,8 +73,9 @@ SkipTable::SkipTable(const ReferenceOrbit& orbit, int length, int unitExponent, 
     });
     for (int index = int(m_nodes.size()) - 1; index >= kRoot; --index) {
         if (index % kNodesPerSlice == 0) control.throwIfStopped();
-        if (Node& node = m_nodes[index]; node.child != 0) {
-            const Node& first = m_nodes[node.child];
+        if (Node& node = m_nodes[index]; node.firstLeaf != index) {
+            const Node& first = m_nodes[index + 1];
+            node.firstLeaf = first.firstLeaf;
             node.skip = m_maker.joined(first.skip, m_nodes[first.next].skip);
         }
     }
@@ -100,7 +100,7 @@ std::vector<int> SkipTable::layOut(const ReferenceOrbit& orbit, std::span<const 
         const int index = int(m_nodes.size());
         if (index % kNodesPerSlice == 0) control.throwIfStopped();
         const bool isLeaf = last - first == 1;
-        m_nodes.push_back({{}, isLeaf ? 0 : index + 1, cuts[first], next, next == kEndOfOrbit ? kRoot : restart});
+        m_nodes.push_back({{}, isLeaf ? index : 0, cuts[first], next, next == kEndOfOrbit ? kRoot : restart});
         if (isLeaf) {
             leaves[first] = index;
             continue;
@@ -117,7 +117,7 @@ void SkipTable::bypassUnusableNodes() {
     std::vector<int> standIn(m_nodes.size());
     for (int index = int(m_nodes.size()) - 1; index >= kRoot; --index) {
         const Node& node = m_nodes[index];
-        standIn[index] = isUsable(node) || node.child == 0 ? index : standIn[node.child];
+        standIn[index] = isUsable(node) || node.firstLeaf == index ? index : standIn[index + 1];
     }
     for (Node& node : m_nodes) {
         if (node.next != kEndOfOrbit) node.next = standIn[node.next];
@@ -128,11 +128,12 @@ void SkipTable::bypassUnusableNodes() {
 SkipTable::Node SkipTable::frameStart(int radiusExponent) const {
     Node start = m_nodes[0];
     start.skip.radiusExponent = radiusExponent - m_unitExponent;
-    for (int index = start.next; index != kEndOfOrbit && index != 0;) {
+    for (int index = start.next; index != kEndOfOrbit;) {
         const Node& node = m_nodes[index];
         const std::optional<Skip> longer = m_maker.continued(start.skip, node.skip);
         if (longer) start = {*longer, 0, 0, node.next, node.restart};
-        index = longer ? node.next : node.child;
+        if (!longer && node.firstLeaf == index) break;
+        index = longer ? node.next : index + 1;
     }
     return start;
 }

@@ -10,11 +10,12 @@ namespace farfield {
 /// child if not.
 class SkipTable {
 public:
-    static constexpr int kEndOfOrbit = -1;
+    static constexpr int kRoot = 1, kEndOfOrbit = -1;
 
     struct Node {
         Skip skip;
-        int child = 0;  ///< 0 for a leaf
+        /// The nodes from this one to that leaf are each the first child of the one before.
+        int firstLeaf = 0;
         int start = 0;  ///< The index in the orbit before the node's first step.
         int next = 0;   ///< The longest node that starts where this one ends.
         /// Where a pixel goes on after rebasing: the node from the orbit's start that it must have fitted to get here.
@@ -25,14 +26,14 @@ public:
     SkipTable(const ReferenceOrbit& orbit, int length, int unitExponent, int toleranceExponent,
               const JobControl& control);
 
-    /// The root is node 1. Node 0 is left for frameStart().
+    /// Node 0 is left for frameStart().
     std::span<const Node> nodes() const { return m_nodes; }
     bool isUsable(const Node& node) const { return m_maker.isUsable(node.skip); }
 
     /// The iterations that all pixels within 2^radiusExponent share, as one series in their offset.
     Node frameStart(int radiusExponent) const;
 
-    int length() const { return m_nodes[1].skip.length; }
+    int length() const { return m_nodes[kRoot].skip.length; }
     int unitExponent() const { return m_unitExponent; }
     int toleranceExponent() const { return m_toleranceExponent; }
 

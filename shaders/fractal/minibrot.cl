@@ -1,0 +1,46 @@
+// The way out of a minibrot's own plane (core/fractal/deep/minibrot_map.h). It follows an escaping w as far as the map
+// holds, and gives the pixel to perturbation, at the start of the orbit.
+
+#define MOST_LEAVING_STEPS 32
+
+DEVICE void leaveRound(int planes, ROUND_PARAMETERS) {
+    if (GLOBAL_ID * LANES >= turn.count) return;
+    Outcome outcome;
+    Pixels pixels = loadPixels(planes, &outcome.present, ROUND_ARGUMENTS);
+    const Complex c = locate(&pixels, frame, FRAME_ORIGIN);
+    vint periods = 0;
+    for (int step = 0; step < MOST_LEAVING_STEPS; ++step) {
+        const vmask inside = outcome.present & (normOf(leading(pixels.z)) < frame[FRAME_MINIBROT_NORM]);
+        if (!anyLane(inside)) break;
+        Complex w = pixels.z;
+        Plain slope = pixels.slope;
+        iterateOnce(&w, &slope, c, frame[FRAME_PIXEL]);
+        pixels.z = complexChoose(inside, w, pixels.z);
+        pixels.slope = plainChoose(inside, slope, pixels.slope);
+        periods += choose(inside, (vint)1, (vint)0);
+    }
+    addToCount(&pixels, periods);
+    multiplyCount(&pixels, outcome.present, turn.period);
+
+    const Complex factor = complexMul(broadcastComplex(frame + FRAME_TO_SQUARE), pixels.z);
+    const Complex e = complexMul(factor, pixels.z);
+    const vreal size = exponentOf(largestPart(leading(e)));
+    pixels.exponent = size + frame[FRAME_TO_SQUARE_EXPONENT];
+    const vreal scale = powerOfTwo(turn.extended ? -size : (vreal)frame[FRAME_TO_SQUARE_EXPONENT]);
+    pixels.z = complexScale(e, scale);
+    pixels.slope = plainScale(plainMul(plainScale(leading(factor), scale), pixels.slope), REAL(2.0));
+    pixels.node = NODE_REALS;
+
+    outcome.interior = false;
+    outcome.passing = true;
+    outcome.iterations = 0;
+    endRound(&pixels, outcome, planes, planes | WITH_NODE | WITH_EXPONENT, ROUND_ARGUMENTS);
+}
+
+KERNEL void leaveMinibrot(ROUND_PARAMETERS) {
+    leaveRound(0, ROUND_ARGUMENTS);
+}
+
+KERNEL void leaveMinibrotWithSlope(ROUND_PARAMETERS) {
+    leaveRound(WITH_SLOPE, ROUND_ARGUMENTS);
+}
