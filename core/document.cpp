@@ -87,7 +87,9 @@ Table Table::parse(const QString& toml) {
 
 QString Table::toToml() const {
     std::ostringstream stream;
-    stream << toml::toml_formatter(toTable(m_values), toml::format_flags::indent_array_elements) << '\n';
+    stream << toml::toml_formatter(toTable(m_values), toml::format_flags::indent_array_elements |
+                                                          toml::format_flags::allow_unicode_strings)
+           << '\n';
     return QString::fromStdString(stream.str());
 }
 

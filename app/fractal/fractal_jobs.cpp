@@ -15,7 +15,7 @@ namespace farfield {
 
 void FractalJobs::apply(const Import& import) {
     m_model.import(import.scene);
-    m_shell.showNotice(import.notice());
+    if (!import.omissions.isEmpty()) m_shell.showNotice(import.notice());
 }
 
 void FractalJobs::openFile(const QString& path) {
@@ -32,6 +32,7 @@ void FractalJobs::openFile(const QString& path) {
 }
 
 void FractalJobs::openText(const QString& text) {
+    m_shell.showNotice({});
     m_shell.attempt([&] { apply(namingFile(tr("The text"), [&] { return parseLocation(text, m_model.scene()); })); });
 }
 

@@ -123,6 +123,7 @@ void FractalWorkspace::showPanel(QWidget* page) {
 void FractalWorkspace::paste() {
     const QMimeData* clipboard = QGuiApplication::clipboard()->mimeData();
     if (!clipboard) return;
+    m_shell.showNotice({});
     const QUrl url = clipboard->urls().value(0);
     if (url.isLocalFile()) return m_jobs.openFile(url.toLocalFile());
     for (const char* format : {"image/png", "image/jpeg"}) {

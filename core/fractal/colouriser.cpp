@@ -121,9 +121,13 @@ void Colouriser::equalise(const Field& overview) {
 void Colouriser::placeOnWaves(Run& run) const {
     constexpr int kWaves = 10;
     constexpr float kShortestWave = 32;
-    constexpr float kAmplitude = 0.16F;
+    constexpr float kAmplitude = 0.208F;
+    // The length, in thousandths of the picture's height, at which a wave has gone. At four times that, it is whole.
     constexpr float kFadedAt = 24;
-    constexpr float kTurnsPerOctave = 0.11F;
+    // A slow drift under the waves, which colours the shortest counts and the longest. It puts the surroundings of the
+    // whole set on the palette's first colour.
+    constexpr float kTurnsPerOctave = 0.143F;
+    constexpr float kFirstTurn = -0.36F;
 
     // Each wave is four times as long as the one before, so its phase is a shift of this one word.
     constexpr double kWordPerIteration = 0x1p32 / (kShortestWave * (1 << 2 * (kWaves - 1)));
@@ -132,7 +136,7 @@ void Colouriser::placeOnWaves(Run& run) const {
     for (int i = 0; i < kRunLength; ++i) word[i] = std::uint32_t(std::int64_t(run.count[i] * kWordPerIteration));
     for (int i = 0; i < kRunLength; ++i) {
         firstVisible[i] = quickLog2(run.steepness[i] * (kFadedAt / kShortestWave)) / 2;
-        run.turns[i] = kTurnsPerOctave * quickLog2(float(run.count[i]) + 2);
+        run.turns[i] = kFirstTurn + kTurnsPerOctave * quickLog2(float(run.count[i]) + 2);
     }
     for (int wave = 0; wave < kWaves; ++wave) {
         const int shift = 2 * (kWaves - 1 - wave);

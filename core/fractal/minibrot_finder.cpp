@@ -2,137 +2,104 @@
 
 #include <algorithm>
 #include <cmath>
-#include <complex>
-#include <limits>
+#include <numbers>
 #include <optional>
 
 #include "core/error.h"
+#include "core/fractal/deep/fixed_point_orbit.h"
 
 namespace farfield {
 namespace {
 
-/// A complex double times a power of two, for derivatives that outgrow doubles.
-class Wide {
+const ScaledComplex kOne({1, 0});
+
+ScaledComplex twice(const ScaledComplex& number) {
+    return {number.mantissa, number.exponent + 1};
+}
+
+ScaledComplex operator/(const ScaledComplex& a, const ScaledComplex& b) {
+    return a * ScaledComplex(PlainComplex{b.mantissa.re, -b.mantissa.im} * (1 / b.mantissa.norm()), -b.exponent);
+}
+
+BigComplex widened(const ScaledComplex& number) {
+    return {BigReal(number.mantissa.re).timesPowerOfTwo(number.exponent),
+            BigReal(number.mantissa.im).timesPowerOfTwo(number.exponent)};
+}
+
+/// So that progress is reported, and a cancellation seen, every few milliseconds.
+bool isTimeToReport(std::int64_t step, long bits) {
+    return step % std::max(1L, (1L << 19) / bits) == 0;
+}
+
+/// The orbit of c, from z_1 = c, with the derivatives that tell of a nucleus whose period is its length so far. The
+/// estimates of size and shape are Claude Heiland-Allen's.
+class Walk {
 public:
-    Wide(std::complex<double> mantissa = 0, long exponent = 0) {
-        int shift = 0;
-        std::frexp(std::max(std::abs(mantissa.real()), std::abs(mantissa.imag())), &shift);
-        m_mantissa = scaled(mantissa, -shift);
-        m_exponent = mantissa == 0.0 ? kZeroExponent : exponent + shift;
-    }
-
-    static Wide of(const BigComplex& number) {
-        long reExponent = 0;
-        long imExponent = 0;
-        const double re = mpfr_get_d_2exp(&reExponent, number.re.raw(), MPFR_RNDN);
-        const double im = mpfr_get_d_2exp(&imExponent, number.im.raw(), MPFR_RNDN);
-        return Wide(re, reExponent) + Wide({0, im}, imExponent);
-    }
-
-    double log2() const { return double(m_exponent) + std::log2(std::norm(m_mantissa)) / 2; }
-    std::complex<double> toComplex() const { return scaled(m_mantissa, m_exponent); }
-    Wide doubled() const { return {m_mantissa, m_exponent + 1}; }
-
-    friend Wide operator*(const Wide& a, const Wide& b) {
-        return {a.m_mantissa * b.m_mantissa, a.m_exponent + b.m_exponent};
-    }
-    friend Wide operator/(const Wide& a, const Wide& b) {
-        return {a.m_mantissa / b.m_mantissa, a.m_exponent - b.m_exponent};
-    }
-    friend Wide operator+(const Wide& a, const Wide& b) {
-        const long larger = std::max(a.m_exponent, b.m_exponent);
-        return {scaled(a.m_mantissa, a.m_exponent - larger) + scaled(b.m_mantissa, b.m_exponent - larger), larger};
-    }
-
-private:
-    static constexpr long kZeroExponent = std::numeric_limits<long>::min() / 4;
-
-    static std::complex<double> scaled(std::complex<double> value, long exponent) {
-        if (exponent == 0) return value;
-        const int bounded = int(std::clamp(exponent, -4000L, 4000L));
-        return {std::ldexp(value.real(), bounded), std::ldexp(value.imag(), bounded)};
-    }
-
-    std::complex<double> m_mantissa;
-    long m_exponent;
-};
-
-/// z and dz/dc, from z = 0, stepped in place.
-class Orbit {
-public:
-    Orbit(const BigComplex& c, long bits, long derivativeBits)
-        : m_c(c),
-          m_z(BigComplex().withBits(bits)),
-          m_scratch(m_z),
-          m_derivative(BigComplex().withBits(derivativeBits)),
-          m_products(m_derivative),
-          m_stepsPerCheck(std::max(1L, (1L << 19) / bits)) {}
+    Walk(const BigComplex& c, long bits) : m_orbit(c, bits), m_z(m_orbit.step(0)) {}
 
     void step() {
-        if (m_length++ > 0) stepDerivative();
-        mpfr_add_ui(m_derivative.re.raw(), m_derivative.re.raw(), 1, MPFR_RNDN);
-        const mpfr_ptr x = m_z.re.raw(), y = m_z.im.raw(), sum = m_scratch.re.raw(), difference = m_scratch.im.raw();
+        m_dcdc = twice(m_z * m_dcdc + m_dc * m_dc);
+        m_dcdz = twice(m_z * m_dcdz + m_dc * m_dz);
+        m_dc = twice(m_z * m_dc) + kOne;
+        m_dz = twice(m_z * m_dz);
+        m_z = m_orbit.step(0);
+        ++m_length;
+    }
+
+    std::int64_t length() const { return m_length; }
+    bool hasEscaped() const { return m_z.exponent >= 2; }
+    bool hasSettled() const { return m_dz.exponent < -64; }
+    ScaledComplex newtonStep() const { return m_z / m_dc; }
+    /// Newton's method leaves an error of about this times the square of its step.
+    double log2Curvature() const { return std::max((m_dcdc / m_dc).log2(), 0.0); }
+    /// Far from a crowd of nuclei, Newton's step is short and only crawls. Schroeder's reaches the crowd's middle.
+    double log2CrowdDistance() const {
+        return (m_z * m_dc / (m_dc * m_dc + m_z * m_dcdc * ScaledComplex({-1, 0}))).log2();
+    }
+    /// Once it has escaped: the distance estimate, pointing away from the set.
+    ScaledComplex offsetFromSet() const { return newtonStep() * ScaledComplex({m_z.log2() * std::numbers::ln2, 0}); }
+    double log2Size() const { return -(m_dc * m_dz).log2(); }
+    /// The estimate is near 0 for a cardioid, and near -1 for a bulb.
+    bool isCardioid() const { return ((m_dcdc / twice(m_dc) + m_dcdz / m_dz) / (m_dc * m_dz)).inUnitsOf(0).re > -0.5; }
+
+private:
+    FixedPointOrbit m_orbit;
+    ScaledComplex m_z, m_dc = kOne, m_dz = kOne, m_dcdc, m_dcdz;
+    std::int64_t m_length = 1;
+};
+
+/// Newton's step to `stepBits` digits. A Walk's derivative has only those of a double.
+BigComplex longNewtonStep(const BigComplex& c, std::int64_t period, long stepBits,
+                          const std::function<void(double)>& report) {
+    BigComplex z = c;
+    BigComplex scratch = c;
+    BigComplex derivative = BigComplex{1, 0}.withBits(stepBits);
+    BigComplex products = derivative;
+    mpfr_ptr x = z.re.raw(), y = z.im.raw(), sum = scratch.re.raw(), difference = scratch.im.raw();
+    mpfr_ptr dx = derivative.re.raw(), dy = derivative.im.raw(), dyY = products.re.raw(), dxY = products.im.raw();
+    for (std::int64_t length = 1; length < period; ++length) {
+        if (isTimeToReport(length, 4 * c.re.bits())) report(double(length) / double(period));
+        mpfr_mul(dyY, dy, y, MPFR_RNDN);
+        mpfr_mul(dxY, dx, y, MPFR_RNDN);
+        mpfr_mul(dx, dx, x, MPFR_RNDN);
+        mpfr_mul(dy, dy, x, MPFR_RNDN);
+        mpfr_sub(dx, dx, dyY, MPFR_RNDN);
+        mpfr_add(dy, dy, dxY, MPFR_RNDN);
+        mpfr_mul_2ui(dx, dx, 1, MPFR_RNDN);
+        mpfr_mul_2ui(dy, dy, 1, MPFR_RNDN);
+        mpfr_add_ui(dx, dx, 1, MPFR_RNDN);
+
         mpfr_add(sum, x, y, MPFR_RNDN);
         mpfr_sub(difference, x, y, MPFR_RNDN);
         mpfr_mul(y, x, y, MPFR_RNDN);
         mpfr_mul_2ui(y, y, 1, MPFR_RNDN);
-        mpfr_add(y, y, m_c.im.raw(), MPFR_RNDN);
+        mpfr_add(y, y, c.im.raw(), MPFR_RNDN);
         mpfr_mul(x, sum, difference, MPFR_RNDN);
-        mpfr_add(x, x, m_c.re.raw(), MPFR_RNDN);
+        mpfr_add(x, x, c.re.raw(), MPFR_RNDN);
     }
-
-    std::int64_t length() const { return m_length; }
-    bool isTimeToReport() const { return m_length % m_stepsPerCheck == 0; }
-    const BigComplex& z() const { return m_z; }
-    const BigComplex& derivative() const { return m_derivative; }
-    /// log2 of the length of Newton's step towards a nucleus of this period.
-    double log2Step() const { return m_z.log2() - m_derivative.log2(); }
-
-    BigComplex newtonStep() const {
-        const auto& [re, im] = m_derivative;
-        const BigReal norm = re * re + im * im;
-        return m_z.withBits(re.bits()) * BigComplex{re / norm, (0 - im) / norm};
-    }
-
-private:
-    void stepDerivative() {
-        const mpfr_ptr re = m_derivative.re.raw(), im = m_derivative.im.raw(), a = m_products.re.raw(),
-                       b = m_products.im.raw();
-        mpfr_mul(a, im, m_z.im.raw(), MPFR_RNDN);
-        mpfr_mul(b, re, m_z.im.raw(), MPFR_RNDN);
-        mpfr_mul(re, re, m_z.re.raw(), MPFR_RNDN);
-        mpfr_mul(im, im, m_z.re.raw(), MPFR_RNDN);
-        mpfr_sub(re, re, a, MPFR_RNDN);
-        mpfr_add(im, im, b, MPFR_RNDN);
-        mpfr_mul_2ui(re, re, 1, MPFR_RNDN);
-        mpfr_mul_2ui(im, im, 1, MPFR_RNDN);
-    }
-
-    BigComplex m_c, m_z, m_scratch, m_derivative, m_products;
-    long m_stepsPerCheck;
-    std::int64_t m_length = 0;
-};
-
-/// The derivatives of one period, less its first step, which give a component's size and shape (after Claude
-/// Heiland-Allen's estimates).
-class Component {
-public:
-    void pass(const Wide& z) {
-        m_dcdc = (z * m_dcdc + m_dc * m_dc).doubled();
-        m_dcdz = (z * m_dcdz + m_dc * m_dz).doubled();
-        m_dc = (z * m_dc).doubled() + Wide(1);
-        m_dz = (z * m_dz).doubled();
-    }
-
-    double log2Size() const { return -(m_dc * m_dz).log2(); }
-    /// The estimate is near 0 for a cardioid and near 1 for a bulb.
-    bool isCardioid() const {
-        return -((m_dcdc / m_dc.doubled() + m_dcdz / m_dz) / (m_dc * m_dz)).toComplex().real() < 0.5;
-    }
-
-private:
-    Wide m_dc{1}, m_dz{1}, m_dcdc, m_dcdz;
-};
+    const BigReal norm = derivative.re * derivative.re + derivative.im * derivative.im;
+    return z.withBits(stepBits) * BigComplex{derivative.re / norm, (0 - derivative.im) / norm};
+}
 
 /// Looks within a few times 2^log2Radius of a point.
 struct Search {
@@ -144,51 +111,80 @@ struct Search {
     /// Tries each period whose nucleus seems nearer than those before it.
     std::optional<Minibrot> run(std::int64_t mostPeriod) const {
         constexpr int kMostCandidates = 24;
-        Orbit orbit(start, startBits, 64);
+        if (start.log2() > 1.5) return {};
         double toBeat = log2Radius;
-        for (int tried = 0; tried < kMostCandidates && orbit.length() < mostPeriod;) {
-            orbit.step();
-            if (orbit.isTimeToReport()) control.report("Looking for its period", -1);
-            const double log2Z = orbit.z().log2();
-            if (log2Z > 2) break;
-            const double log2Step = log2Z - orbit.derivative().log2();
-            if (log2Step >= toBeat) continue;
-            if (std::optional<Minibrot> found = converge(orbit.length())) return found;
+        int tried = 0;
+        for (Walk walk(start, startBits); walk.length() <= mostPeriod && tried < kMostCandidates; walk.step()) {
+            if (walk.hasEscaped() || walk.hasSettled()) break;
+            if (isTimeToReport(walk.length(), startBits)) control.report("Looking for its period", -1);
+            const double log2Step = walk.newtonStep().log2();
+            if (log2Step >= toBeat || walk.log2CrowdDistance() > log2Radius + 2) continue;
+            if (std::optional<Minibrot> found = converge(walk.length())) return found;
             toBeat = log2Step - 0.25;
             ++tried;
         }
         return {};
     }
 
-    /// Newton's method, with as many bits in each step as it can use.
+    /// Walks down the distance estimate, from open ground to within the radius of the set.
+    BigComplex nearestShore(std::int64_t mostIterations) const {
+        constexpr int kMostSteps = 16;
+        BigComplex c = start;
+        for (int step = 0; step < kMostSteps && c.log2() < 1.5; ++step) {
+            Walk walk(c, startBits);
+            for (; !walk.hasEscaped(); walk.step()) {
+                if (walk.hasSettled() || walk.length() > mostIterations) return c;
+                if (isTimeToReport(walk.length(), startBits)) control.report("Looking for the nearest feature", -1);
+            }
+            if (walk.offsetFromSet().log2() < log2Radius - 2) break;
+            c = c - widened(walk.offsetFromSet());
+        }
+        return c;
+    }
+
+    /// Newton's method with quick, short steps, until it is sure to converge and the component can be judged.
     std::optional<Minibrot> converge(std::int64_t period) const {
         constexpr int kMostSteps = 64;
         BigComplex c = start;
-        double gained = 0;
-        double toGain = -log2Radius;
+        double log2Step = log2Radius;
         for (int step = 0; step < kMostSteps; ++step) {
-            const long bits = startBits + long(std::min(4 * gained, std::max(toGain, 0.0) + 32));
-            Orbit orbit(c, bits, std::min(bits, 64 + long(2 * gained)));
-            Component component;
-            for (orbit.step(); orbit.length() < period; orbit.step()) {
-                if (orbit.isTimeToReport()) control.report("Homing in", std::clamp(gained / toGain, 0.0, 1.0));
-                const Wide z = Wide::of(orbit.z());
-                const bool hasShorterPeriod = period % orbit.length() == 0 && orbit.log2Step() < log2Radius - 12;
-                if (hasShorterPeriod || z.log2() > 64) return {};
-                component.pass(z);
+            const long bits = startBits + long(std::clamp(log2Radius - log2Step, 0.0, 50.0 * step));
+            Walk walk(c, bits);
+            for (; walk.length() < period; walk.step()) {
+                if (isTimeToReport(walk.length(), bits)) control.report("Homing in", -1);
+                const bool hasShorterPeriod = period % walk.length() == 0 && walk.newtonStep().log2() < log2Radius - 12;
+                if (hasShorterPeriod || walk.hasEscaped()) return {};
             }
-            const double log2Size = component.log2Size();
-            const double log2Step = std::max(orbit.log2Step(), -double(bits));
-            c = c.withBits(bits) - orbit.newtonStep();
-            if (!std::isfinite(log2Size) || !((c - start).log2() < log2Radius + 2)) return {};
-            if (log2Step < std::min(log2Size, log2Radius) - 32) {
-                if (!component.isCardioid()) return {};
-                return Minibrot{c, period, BigReal::exp2(log2Size)};
-            }
-            gained = std::max(log2Radius - log2Step, 0.0);
-            toGain = log2Radius - log2Size + 32;
+            log2Step = std::max(walk.newtonStep().log2(), -double(bits));
+            c = c.withBits(bits) - widened(walk.newtonStep());
+            if (!((c - start).log2() < log2Radius + 2)) return {};
+            // Steps that go on shrinking by a half or less lead to a multiple root, which is another period's nucleus.
+            const double log2Contraction = log2Step + walk.log2Curvature();
+            if (log2Contraction > -1.1 && log2Step < log2Radius - 8) return {};
+            if (log2Contraction > -20) continue;
+            if (!walk.isCardioid()) return {};
+            return Minibrot{polished(c, period, log2Step, walk), period, BigReal::exp2(walk.log2Size())};
         }
         return {};
+    }
+
+    /// Doubles the digits of `c` with each step, until they place it well within the minibrot.
+    BigComplex polished(BigComplex c, std::int64_t period, double log2LastStep, const Walk& walk) const {
+        constexpr long kGuardBits = 80;
+        const double log2Scale = -walk.log2Curvature();
+        const double wanted = log2Scale - walk.log2Size() + 40;
+        // In bits beyond the scale, less a few for the estimate's roughness.
+        double known = std::min(2 * (log2Scale - log2LastStep), log2Scale - log2LastStep + 40) - 2;
+        while (known < wanted) {
+            const double next = std::min(2 * known - 2, wanted);
+            c = c.withBits(long(next - log2Scale) + kGuardBits);
+            const auto report = [&](double fraction) {
+                control.report("Refining", std::lerp(known, next, fraction) / wanted);
+            };
+            c = c - longNewtonStep(c, period, long(next - known) + kGuardBits, report);
+            known = next;
+        }
+        return c;
     }
 };
 
@@ -198,9 +194,9 @@ Viewport Minibrot::approachedFrom(const Viewport& view, double share) const {
     // Shows the minibrot with the first ring of what surrounds it.
     constexpr double kZoomForUnitSize = 0.6;
     Viewport result = view;
-    result.centre = nucleus;
     const double log2Zoom = std::lerp(view.zoom.log2(), std::log2(kZoomForUnitSize) - size.log2(), share);
     result.zoom = BigReal::parse(BigReal::exp2(log2Zoom).toString(4), "zoom").withBits(64);
+    result.centre = nucleus.withBits(std::max(nucleus.re.bits(), result.coordinateBits()));
     result.validate();
     return result;
 }
@@ -208,8 +204,13 @@ Viewport Minibrot::approachedFrom(const Viewport& view, double share) const {
 Minibrot findMinibrot(const Viewport& view, QPointF position, QSize size, std::int64_t mostPeriod,
                       const JobControl& control) {
     const double log2Height = 2 - view.zoom.log2();
-    for (const int halvings : {6, 4, 2}) {
-        const Search search{view.pointAt(position, size), log2Height - halvings, view.coordinateBits(), control};
+    Search search{view.pointAt(position, size), log2Height - 6, view.coordinateBits(), control};
+    if (const std::optional<Minibrot> found = search.run(mostPeriod)) return *found;
+
+    const BigComplex shore = search.nearestShore(mostPeriod);
+    if (shore == search.start) search.log2Radius += 2;
+    if ((shore - search.start).log2() < log2Height) search.start = shore;
+    for (; search.log2Radius < log2Height - 1; search.log2Radius += 2) {
         if (const std::optional<Minibrot> found = search.run(mostPeriod)) return *found;
     }
     throw InputError("no minibrot was found there; try the middle of a knot or a symmetric pattern");

@@ -1,0 +1,128 @@
+#include <QRandomGenerator>
+#include <QTest>
+
+#include "core/error.h"
+#include "core/fractal/minibrot_finder.h"
+#include "core/fractal/navigation.h"
+#include "core/fractal/places.h"
+#include "core/fractal/zoom_path.h"
+
+using namespace farfield;
+
+namespace {
+
+constexpr QSize kSize(640, 360);
+constexpr QPointF kCentre(320, 180);
+
+double distance(QPointF a, QPointF b) {
+    return QLineF(a, b).length();
+}
+
+Minibrot findAt(const char* re, const char* im, const char* zoom) {
+    return findMinibrot(Viewport::parse(re, im, zoom), kCentre, kSize, 100'000);
+}
+
+/// By plain iteration.
+bool staysBounded(const BigComplex& c, std::int64_t iterations) {
+    BigComplex z;
+    for (; iterations > 0 && z.log2() < 2; --iterations) z = z * z + c;
+    return iterations == 0;
+}
+
+}  // namespace
+
+class TestExploring : public QObject {
+    Q_OBJECT
+
+private slots:
+    void movesKeepTheirAnchorAtAnyDepth() {
+        QRandomGenerator random(2);
+        for (const bool mirrored : {false, true}) {
+            Viewport view{.mirrored = mirrored};
+            for (int step = 0; step < 400; ++step) {
+                const QPointF anchor(random.bounded(640.0), random.bounded(360.0));
+                const QPointF other(random.bounded(640.0), random.bounded(360.0));
+                const double factor = 1 + random.bounded(500.0);
+                const double degrees = random.bounded(360.0);
+                const Viewport next = panned(
+                    rotatedAbout(zoomedAbout(view, anchor, factor, kSize), anchor, degrees, kSize), {7, -3}, kSize);
+
+                const QPointF expected =
+                    anchor + QTransform().rotate(degrees).map(other - anchor) * factor + QPointF(7, -3);
+                QVERIFY(distance(next.positionOf(view.pointAt(other, kSize), kSize), expected) < 1e-6);
+                QVERIFY(distance(Similarity::between(view, kSize, next, kSize).value_or(Similarity()).map(other),
+                                 expected) < 1e-6);
+                view = next;
+            }
+            QVERIFY(view.zoom.log2() > 2500);
+        }
+    }
+
+    void boxFillsThePicture() {
+        const Viewport view = zoomedToBox({}, {100, 50, 64, 10}, kSize);
+        QVERIFY(distance(view.positionOf(Viewport().pointAt({100, 55}, kSize), kSize), {0, 180}) < 1e-9);
+    }
+
+    void movesStopAtTheLimits() {
+        Viewport view;
+        for (int step = 0; step < 40; ++step) view = panned(zoomedAbout(view, {}, 0.1, kSize), {600, 600}, kSize);
+        QCOMPARE(zoomText(view.zoom), "0.01");
+        view.validate();
+    }
+
+    void findsThePeriodThreeMinibrot() {
+        const Minibrot found = findAt("-1.74", "0.005", "2");
+        QCOMPARE(found.period, 3);
+        // The real root of c^3 + 2c^2 + c + 1.
+        QVERIFY(std::abs(found.nucleus.re.toDouble() + 1.7548776662466927) < 1e-15);
+        QVERIFY(std::abs(found.size.toDouble() - 0.01904) < 1e-4);
+    }
+
+    void findsMinibrotsBeyondDoubles() {
+        for (const Minibrot& found : {findAt("-2", "0", "1e200"), findAt("0", "1", "1e170")}) {
+            QVERIFY(found.size.log2() < -1100);
+            QVERIFY(staysBounded(found.nucleus + BigComplex{found.size * 0.2, 0}, 30 * found.period));
+            QVERIFY(!staysBounded(found.nucleus + BigComplex{found.size * 2, found.size * 2}, 30 * found.period));
+        }
+    }
+
+    void passesOverBulbs() {
+        // The nucleus of the main cardioid's period-3 bulb.
+        QVERIFY(findAt("-0.1225611668766536", "0.7448617666197442", "0.1").period != 3);
+    }
+
+    void saysWhenThereIsNone() { QVERIFY_THROWS_EXCEPTION(InputError, findAt("1.5", "1.5", "100")); }
+
+    void searchCanBeCancelled() {
+        std::stop_source stop;
+        const JobControl control{stop.get_token(), [&](const char*, double) { stop.request_stop(); }};
+        QVERIFY_THROWS_EXCEPTION(Cancelled,
+                                 findMinibrot(Viewport::parse("-2", "0", "1e5000"), kCentre, kSize, 100'000, control));
+    }
+
+    void zoomPathIsSteadyAndNeverEnlarges() {
+        const Viewport target = Viewport::parse("0", "1", "1e12");
+        for (const int frames : {1, 2, 30, 900}) {
+            const ZoomPath path(target, kSize, frames, 30);
+            QVERIFY(path.viewAt(frames - 1) == target);
+            QVERIFY(frames == 1 || path.viewAt(0).zoom < 1.6);
+            for (int key = 0; key < path.keyCount(); ++key) {
+                const double growth =
+                    (path.viewAt(path.frameOfKey(key + 1) - 1).zoom / path.viewAt(path.frameOfKey(key)).zoom)
+                        .toDouble();
+                QVERIFY(growth <= 2.001 && path.sizeOfKey(key).height() + 0.5 >= growth * kSize.height());
+            }
+            QVERIFY(path.keyCount() <= 50);
+        }
+    }
+
+    void gallerySpansTheDepths() {
+        const std::vector<Place> places = galleryPlaces();
+        QVERIFY(places.size() >= 12);
+        QVERIFY(places.front().scene.view.zoom < 1e4);
+        QVERIFY(places.back().scene.view.zoom.log2() > 1000 * std::log2(10.0));
+    }
+};
+
+QTEST_GUILESS_MAIN(TestExploring)
+#include "tst_exploring.moc"
