@@ -7,11 +7,11 @@ qt_add_resources(farfield_core gallery BASE ${PROJECT_SOURCE_DIR} PREFIX / FILES
 # Lets the compiler turn its conditions into vector selects.
 set_source_files_properties(fractal/colouriser.cpp PROPERTIES COMPILE_OPTIONS -fno-trapping-math)
 
-find_package(PNG REQUIRED)
+find_package(ZLIB REQUIRED)
 # Used as headers only, in one file.
 find_path(TOML_INCLUDE_DIR toml++/toml.h REQUIRED)
 target_include_directories(farfield_core SYSTEM PRIVATE ${TOML_INCLUDE_DIR})
-target_link_libraries(farfield_core PRIVATE PNG::PNG)
+target_link_libraries(farfield_core PRIVATE ZLIB::ZLIB)
 
 # The shared library brings 30 more, for network drivers that we never call, and they would slow every start.
 set(HDF5_USE_STATIC_LIBRARIES ON CACHE BOOL "Link HDF5 statically")

@@ -1,37 +1,79 @@
 #include "core/png_file.h"
 
-#include <png.h>
+#define ZLIB_CONST
 #include <zlib.h>
 
 #include <QIODevice>
 #include <QImage>
+#include <QScopeGuard>
 #include <QtEndian>
 #include <algorithm>
+#include <span>
 
 #include "core/error.h"
 #include "core/input_file.h"
 #include "core/output_file.h"
+#include "core/parallel.h"
 
 namespace farfield {
 namespace {
 
 constexpr char kCommentKey[] = "Comment";
+constexpr char kSignature[] = "\x89PNG\r\n\x1A\n";
+constexpr std::size_t kPieceBytes = 1 << 18;
 
-[[noreturn]] void fail(png_structp /*png*/, png_const_charp message) {
-    throw Error(QString("cannot write the PNG: %1").arg(message));
+QByteArray bigEndian(std::uint32_t value) {
+    QByteArray bytes(4, 0);
+    qToBigEndian(value, bytes.data());
+    return bytes;
 }
 
-void writeBytes(png_structp png, png_bytep bytes, std::size_t count) {
-    auto* file = static_cast<QIODevice*>(png_get_io_ptr(png));
-    if (file->write(reinterpret_cast<const char*>(bytes), qint64(count)) < 0)
-        fail(png, qUtf8Printable(file->errorString()));
+const Bytef* bytesOf(const QByteArray& array) {
+    return reinterpret_cast<const Bytef*>(array.constData());
+}
+
+QByteArray chunk(const char* type, const QByteArray& data) {
+    const QByteArray body = type + data;
+    return bigEndian(data.size()) + body + bigEndian(crc32_z(0, bytesOf(body), body.size()));
+}
+
+/// Each row as the difference of each pixel from the one on its left.
+QByteArray filtered(const QImage& image, int firstRow, int rowCount) {
+    constexpr char kSubFilter = 1;
+    const int width = image.width();
+    QByteArray rows(qsizetype(rowCount) * (3 * width + 1), Qt::Uninitialized);
+    char* out = rows.data();
+    for (int y = firstRow; y < firstRow + rowCount; ++y) {
+        *out++ = kSubFilter;
+        const auto* line = reinterpret_cast<const QRgb*>(image.constScanLine(y));
+        for (QRgb left = 0; const QRgb pixel : std::span(line, width)) {
+            for (const int shift : {16, 8, 0}) *out++ = char((pixel >> shift) - (left >> shift));
+            left = pixel;
+        }
+    }
+    return rows;
+}
+
+/// Ends on a byte, so that pieces can follow each other in one stream.
+QByteArray deflatedPiece(const QByteArray& plain) {
+    z_stream stream{};
+    // Several times faster than the default strategy, for files of much the same size.
+    if (deflateInit2(&stream, 1, Z_DEFLATED, -MAX_WBITS, MAX_MEM_LEVEL, Z_RLE) != Z_OK) throw std::bad_alloc();
+    const auto end = qScopeGuard([&] { deflateEnd(&stream); });
+    QByteArray packed(qsizetype(deflateBound(&stream, plain.size())) + 16, Qt::Uninitialized);
+    stream.next_in = bytesOf(plain);
+    stream.avail_in = plain.size();
+    stream.next_out = reinterpret_cast<Bytef*>(packed.data());
+    stream.avail_out = packed.size();
+    deflate(&stream, Z_SYNC_FLUSH);
+    packed.chop(stream.avail_out);
+    return packed;
 }
 
 QByteArray inflated(const QByteArray& packed) {
     QByteArray text(kMostTextFileBytes, Qt::Uninitialized);
     uLongf size = text.size();
-    if (uncompress(reinterpret_cast<Bytef*>(text.data()), &size, reinterpret_cast<const Bytef*>(packed.constData()),
-                   packed.size()) != Z_OK) {
+    if (uncompress(reinterpret_cast<Bytef*>(text.data()), &size, bytesOf(packed), packed.size()) != Z_OK) {
         throw InputError("the picture's comment is damaged or too large");
     }
     return text.first(qsizetype(size));
@@ -48,42 +90,43 @@ QByteArray chunkText(const QByteArray& type, const QByteArray& body) {
 
 }  // namespace
 
-PngWriter::Handles::~Handles() {
-    png_destroy_write_struct(&png, &info);
-}
-
-PngWriter::PngWriter(QIODevice& file, QSize size, const QString& comment, int dotsPerMeter) {
-    auto& [png, info] = m_handles;
-    png = png_create_write_struct(PNG_LIBPNG_VER_STRING, nullptr, fail, nullptr);
-    info = png_create_info_struct(png);
-    if (!info) throw std::bad_alloc();
-    png_set_write_fn(png, &file, writeBytes, [](png_structp) {});
-    png_set_IHDR(png, info, size.width(), size.height(), 8, PNG_COLOR_TYPE_RGB, PNG_INTERLACE_NONE,
-                 PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
-    png_set_sRGB(png, info, PNG_sRGB_INTENT_PERCEPTUAL);
-    if (dotsPerMeter > 0) png_set_pHYs(png, info, dotsPerMeter, dotsPerMeter, PNG_RESOLUTION_METER);
-    // Several times faster than libpng's defaults, for files of much the same size.
-    png_set_filter(png, 0, PNG_FILTER_SUB);
-    png_set_compression_strategy(png, Z_RLE);
-    png_set_compression_buffer_size(png, 1 << 18);
-
-    QByteArray key(kCommentKey);
-    QByteArray text = comment.toUtf8();
-    png_text entry{};
-    entry.compression = text.size() == comment.size() ? PNG_TEXT_COMPRESSION_NONE : PNG_ITXT_COMPRESSION_NONE;
-    entry.key = key.data();
-    entry.text = text.data();
-    if (!text.isEmpty()) png_set_text(png, info, &entry, 1);
-    png_write_info(png, info);
+PngWriter::PngWriter(QIODevice& file, QSize size, const QString& comment, int dotsPerMeter) : m_file(file) {
+    const QByteArray eightBitRgb = QByteArray::fromHex("0802000000");
+    file.write(kSignature + chunk("IHDR", bigEndian(size.width()) + bigEndian(size.height()) + eightBitRgb));
+    file.write(chunk("sRGB", QByteArray(1, 0)));
+    if (dotsPerMeter > 0) file.write(chunk("pHYs", bigEndian(dotsPerMeter) + bigEndian(dotsPerMeter) + '\1'));
+    if (const QByteArray text = comment.toUtf8(); !text.isEmpty()) {
+        const bool isAscii = text.size() == comment.size();
+        // An iTXt chunk has four more fields, all empty here.
+        file.write(chunk(isAscii ? "tEXt" : "iTXt", kCommentKey + QByteArray(isAscii ? 1 : 5, 0) + text));
+    }
+    const QByteArray zlibHeader = QByteArray::fromHex("7801");
+    file.write(chunk("IDAT", zlibHeader));
 }
 
 void PngWriter::append(const QImage& band) {
-    const QImage rgb = band.convertToFormat(QImage::Format_RGB888);
-    for (int y = 0; y < rgb.height(); ++y) png_write_row(m_handles.png, rgb.constScanLine(y));
+    struct Piece {
+        QByteArray chunk;
+        uLong checksum = 0;
+        qsizetype plainBytes = 0;
+    };
+    const QImage image = band.convertToFormat(QImage::Format_RGB32);
+    const int pieceRows = std::max(int(kPieceBytes / 3 / image.width()), 1);
+    std::vector<Piece> pieces((image.height() + pieceRows - 1) / pieceRows);
+    parallelFor(pieces.size(), [&](std::size_t index) {
+        const int firstRow = int(index) * pieceRows;
+        const QByteArray plain = filtered(image, firstRow, std::min(pieceRows, image.height() - firstRow));
+        pieces[index] = {chunk("IDAT", deflatedPiece(plain)), adler32_z(1, bytesOf(plain), plain.size()), plain.size()};
+    });
+    for (const Piece& piece : pieces) {
+        if (m_file.write(piece.chunk) < 0) throw Error("cannot write the picture: " + m_file.errorString());
+        m_checksum = adler32_combine(m_checksum, piece.checksum, piece.plainBytes);
+    }
 }
 
 void PngWriter::finish() {
-    png_write_end(m_handles.png, nullptr);
+    const QByteArray emptyLastBlock = QByteArray::fromHex("0300");
+    m_file.write(chunk("IDAT", emptyLastBlock + bigEndian(m_checksum)) + chunk("IEND", {}));
 }
 
 void writePng(const QString& path, const QImage& image, const QString& comment) {
@@ -96,10 +139,9 @@ void writePng(const QString& path, const QImage& image, const QString& comment) 
 
 // libpng and Qt reach a comment after the pixels only by decoding those, which a poster makes slow.
 QString readPngComment(QIODevice& file) {
-    constexpr qint64 kSignatureBytes = 8;
     constexpr qint64 kChecksumBytes = 4;
     const QByteArray key(kCommentKey, sizeof kCommentKey);
-    file.skip(kSignatureBytes);
+    file.skip(sizeof kSignature - 1);
     for (QByteArray head = file.read(8); head.size() == 8; head = file.read(8)) {
         const qint64 length = qFromBigEndian<quint32>(head.constData());
         const QByteArray type = head.last(4);

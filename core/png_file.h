@@ -5,28 +5,22 @@
 
 class QImage;
 class QIODevice;
-struct png_struct_def;
-struct png_info_def;
 
 namespace farfield {
 
-/// Streams an opaque sRGB picture, band by band from the top.
+/// Streams an opaque sRGB picture, band by band from the top. Unlike libpng, it compresses on all cores.
 class PngWriter {
 public:
     /// `comment` goes where Kalles Fraktaler and Fraktaler 3 keep their settings.
     PngWriter(QIODevice& file, QSize size, const QString& comment, int dotsPerMeter = 0);
-    PngWriter(const PngWriter&) = delete;
-    PngWriter& operator=(const PngWriter&) = delete;
 
     void append(const QImage& band);
     void finish();
 
 private:
-    struct Handles {
-        png_struct_def* png = nullptr;
-        png_info_def* info = nullptr;
-        ~Handles();
-    } m_handles;
+    QIODevice& m_file;
+    /// Adler-32 of the filtered rows so far.
+    std::uint32_t m_checksum = 1;
 };
 
 /// Writes the file whole or not at all. `comment` is usually Document::toToml().

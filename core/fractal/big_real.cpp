@@ -59,7 +59,7 @@ QString BigReal::toString(long significantDigits) const {
     char* text = nullptr;
     if (mpfr_asprintf(&text, "%.*RNg", int(significantDigits), m_value) < 0) throw std::bad_alloc();
     const std::unique_ptr<char, void (*)(char*)> owner(text, mpfr_free_str);
-    return QString::fromLatin1(text).remove('+');
+    return QString::fromLatin1(text).remove('+').replace("e0", "e").replace("e-0", "e-");
 }
 
 double BigReal::log2() const {

@@ -10,9 +10,16 @@
 #include <numeric>
 
 #include "core/fractal/pixel_mix.h"
+#include "core/large_image.h"
 #include "core/parallel.h"
 
-// The loops over a run have no branches or calls, so that compilers vectorise them.
+// The loops over a run have no branches or calls, so that compilers vectorise them. Where GCC can, it builds them
+// twice, for the wider vectors too; both give the same bits.
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) && !defined(__SANITIZE_THREAD__)
+#define FOR_EACH_VECTOR_WIDTH [[gnu::target_clones("avx2", "default")]]
+#else
+#define FOR_EACH_VECTOR_WIDTH
+#endif
 
 namespace farfield {
 namespace {
@@ -81,6 +88,7 @@ struct Colouriser::Run {
     /// The 256ths of the palette's colour and of white that the light leaves.
     PerPixel<std::int32_t> keep, white;
 
+FOR_EACH_VECTOR_WIDTH
     void measure(const CountRow& above, const CountRow& row, const CountRow& below, float scale) {
         for (int i = 0; i < kRunLength; ++i) {
             const double centre = row[i + 1];
@@ -118,6 +126,7 @@ void Colouriser::equalise(const Field& overview) {
     for (float& share : m_shares) share /= float(counts.size());
 }
 
+FOR_EACH_VECTOR_WIDTH
 void Colouriser::placeOnWaves(Run& run) const {
     constexpr int kWaves = 10;
     constexpr float kShortestWave = 32;
@@ -181,6 +190,7 @@ void Colouriser::place(Run& run) const {
     }
 }
 
+FOR_EACH_VECTOR_WIDTH
 void Colouriser::light(Run& run) const {
     constexpr float kHalfLitSteepness = 0.06F;
     const auto relief = float(m_colouring.relief);
@@ -197,6 +207,7 @@ void Colouriser::light(Run& run) const {
     }
 }
 
+FOR_EACH_VECTOR_WIDTH
 void Colouriser::paint(const Field& field, const QRect& area, int stride, QRgb* target, std::size_t pitch) const {
     const auto offset = float(m_colouring.offset - std::floor(m_colouring.offset));
     Run run;
@@ -233,8 +244,7 @@ void Colouriser::paint(const Field& field, const QRect& area, int stride, QRgb* 
 
 QImage Colouriser::paint(const Field& field) const {
     constexpr int kBandRows = 24;
-    QImage image(field.size, QImage::Format_RGB32);
-    if (image.isNull()) throw std::bad_alloc();
+    QImage image = largeImage(field.size);
     auto* pixels = reinterpret_cast<QRgb*>(image.bits());
     parallelFor((field.size.height() + kBandRows - 1) / kBandRows, [&](std::size_t band) {
         const QRect area = QRect(0, int(band) * kBandRows, field.size.width(), kBandRows) & image.rect();

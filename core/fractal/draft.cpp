@@ -7,6 +7,7 @@
 
 #include "core/fractal/colouriser.h"
 #include "core/fractal/pixel_mix.h"
+#include "core/large_image.h"
 #include "core/parallel.h"
 
 namespace farfield {
@@ -88,7 +89,7 @@ Draft::Blur Draft::inheritedBlur(const Viewport& view, QSize size) const {
 }
 
 QImage Draft::backdrop(const Viewport& view, QSize size) const {
-    QImage image(size, QImage::Format_RGB32);
+    QImage image = largeImage(size);
     QPainter painter(&image);
     if (drawReprojected(painter, m_pictures, view, size)) return image;
     if (m_pictures.empty()) {

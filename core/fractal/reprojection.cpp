@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "core/fractal/pixel_mix.h"
+#include "core/large_memory.h"
 #include "core/parallel.h"
 
 namespace farfield {
@@ -62,7 +63,8 @@ bool drawReprojected(QPainter& painter, const std::vector<Picture>& pictures, co
             transform.map(QPolygonF(QRectF(picture.image.rect()))).intersected(QRectF(QPointF(), size)).toPolygon();
         painter.setTransform(base);
         painter.setClipRegion(covered);
-        painter.setRenderHint(QPainter::SmoothPixmapTransform, !isWholeShift);
+        // In the rush of an animation, nobody sees what smoothing would cost the renderer.
+        painter.setRenderHint(QPainter::SmoothPixmapTransform, !isWholeShift && then.reach(size) == 0);
         painter.setTransform(transform, true);
         painter.drawImage(0, 0, picture.image);
         last = &picture.image;
@@ -87,8 +89,9 @@ Field reusablePixels(const Field& field, const Viewport& fieldView, const Viewpo
     if (columns.size() < 2 || rows.size() < 2) return {};
 
     Field known{size, field.limit, {}, {}};
-    const std::shared_ptr<Escape[]> escapes(new Escape[known.pixelCount()]);
-    const std::shared_ptr<float[]> distances(field.distances ? new float[known.pixelCount()]() : nullptr);
+    const auto escapes = std::allocate_shared<Escape[]>(LargeAllocator<Escape>(), known.pixelCount());
+    const auto distances =
+        field.distances ? std::allocate_shared<float[]>(LargeAllocator<float>(), known.pixelCount()) : nullptr;
     const auto growth = float(1 / toOld->scale());
     parallelFor(rows.size(), [&](std::size_t row) {
         for (const Match& column : columns) {

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 
 #include "core/fractal/colouriser.h"
 #include "core/fractal/srgb.h"
+#include "core/large_memory.h"
 #include "core/parallel.h"
 
 namespace farfield {
@@ -12,7 +14,7 @@ namespace {
 
 constexpr int kTileSide = 64;
 constexpr int kLinearSteps = 1 << 14;
-constexpr int kBandRows = 16;
+constexpr int kBandRows = 32;
 
 struct LightTables {
     std::array<std::uint16_t, 256> linear{};
@@ -35,45 +37,58 @@ const LightTables& lightTables() {
     return tables;
 }
 
-/// Calls `visit(y, above, below)` on all cores. At an edge, a row is its own neighbour.
-template <class Visit>
-void forEachRow(int height, const Visit& visit) {
-    parallelFor((height + kBandRows - 1) / kBandRows, [&](std::size_t band) {
-        for (int y = int(band) * kBandRows; y < std::min(int(band + 1) * kBandRows, height); ++y) {
-            visit(y, std::max(y - 1, 0), std::min(y + 1, height - 1));
-        }
-    });
+void forEachBand(int height, const std::function<void(int first, int end)>& visit) {
+    parallelFor((height + kBandRows - 1) / kBandRows,
+                [&](std::size_t band) { visit(int(band) * kBandRows, std::min(int(band + 1) * kBandRows, height)); });
 }
 
-/// The count climbs by 1 / (d ln 2) over a pixel at a distance of d pixels from the set, so this is d < 3.
-bool differMuch(double a, double b) {
-    return std::abs(a - b) > 0.5;
+/// A row's smooth counts, with a negative one for the set. The edges are their own neighbours.
+void readRow(const Field& field, int y, std::vector<double>& counts) {
+    const int width = field.size.width();
+    const Escape* escapes = &field.escapes[field.indexOf(0, std::clamp(y, 0, field.size.height() - 1))];
+    counts.resize(width + 2);
+    for (int x = 0; x < width; ++x) counts[x + 1] = escapes[x].hasEscaped() ? escapes[x].smooth() : -100;
+    counts.front() = counts[1];
+    counts.back() = counts[width];
 }
 
 }  // namespace
 
 DetailMask::DetailMask(const Field& first) : m_detailed(first.pixelCount()), m_plain(first) {
+    // The count climbs by 1 / (d ln 2) over a pixel at a distance of d pixels from the set, so this is d < 3.
+    constexpr double kDetailedStep = 0.5;
     const int width = first.size.width();
-    const auto countAt = [&](int x, int y) { return first.at(x, y).hasEscaped() ? first.at(x, y).smooth() : -100.0; };
-    forEachRow(first.size.height(), [&](int y, int above, int below) {
-        std::uint8_t* detailed = &m_detailed[first.indexOf(0, y)];
-        double left = countAt(0, y);
-        double centre = left;
-        for (int x = 0; x < width; ++x) {
-            const double right = countAt(std::min(x + 1, width - 1), y);
-            detailed[x] = differMuch(centre, left) || differMuch(centre, right) ||
-                          differMuch(centre, countAt(x, above)) || differMuch(centre, countAt(x, below));
-            left = std::exchange(centre, right);
+    const int height = first.size.height();
+    forEachBand(height, [&](int top, int end) {
+        std::vector<double> above, row, below;
+        readRow(first, top - 1, row);
+        readRow(first, top, below);
+        for (int y = top; y < end; ++y) {
+            above.swap(row);
+            row.swap(below);
+            readRow(first, y + 1, below);
+            const std::span detailed(&m_detailed[first.indexOf(0, y)], width);
+            const double *up = above.data() + 1, *here = row.data() + 1, *down = below.data() + 1;
+            for (int x = 0; std::uint8_t & isDetailed : detailed) {
+                const auto stepTo = [&](double neighbour) { return std::abs(neighbour - here[x]); };
+                isDetailed = std::max(std::max(stepTo(here[x - 1]), stepTo(here[x + 1])),
+                                      std::max(stepTo(up[x]), stepTo(down[x]))) > kDetailedStep;
+                ++x;
+            }
         }
     });
 
-    const std::shared_ptr<Escape[]> plain(new Escape[first.pixelCount()]);
-    forEachRow(first.size.height(), [&](int y, int above, int below) {
-        const auto detailed = [&](int x, int row) { return m_detailed[first.indexOf(x, row)]; };
-        for (int x = 0; x < width; ++x) {
-            const int needed = detailed(x, y) | detailed(std::max(x - 1, 0), y) |
-                               detailed(std::min(x + 1, width - 1), y) | detailed(x, above) | detailed(x, below);
-            if (!needed) plain[first.indexOf(x, y)] = first.at(x, y);
+    const auto plain = std::allocate_shared<Escape[]>(LargeAllocator<Escape>(), first.pixelCount());
+    forEachBand(height, [&](int top, int end) {
+        const auto detailedRow = [&](int y) { return &m_detailed[first.indexOf(0, std::clamp(y, 0, height - 1))]; };
+        for (int y = top; y < end; ++y) {
+            const std::uint8_t *up = detailedRow(y - 1), *here = detailedRow(y), *down = detailedRow(y + 1);
+            const std::size_t start = first.indexOf(0, y);
+            for (int x = 0; x < width; ++x) {
+                const bool isNeeded =
+                    here[x] | here[std::max(x - 1, 0)] | here[std::min(x + 1, width - 1)] | up[x] | down[x];
+                if (!isNeeded) plain[start + x] = first.escapes[start + x];
+            }
         }
     });
     m_plain.escapes = plain;

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <deque>
-#include <future>
 
 #include "core/csv_writer.h"
 #include "core/fractal/scene_files.h"
@@ -78,16 +76,9 @@ private:
 
     void render() {
         PictureRenderer renderer(m_context);
-        // One band is compressed while the next is computed.
-        std::future<void> compression;
         const auto output = hasPicture() ? PictureRenderer::Output::Colours : PictureRenderer::Output::Numbers;
         renderer.render(m_scene, output, m_control, [&](const Band& band) {
-            if (compression.valid()) compression.get();
-            if (hasPicture()) {
-                compression = std::async(std::launch::async, [this, image = band.image] {
-                    for (PngWriter& png : m_pictures) png.append(image);
-                });
-            }
+            for (PngWriter& png : m_pictures) png.append(band.image);
             for (CsvWriter& csv : m_tables) appendRows(csv, band, m_control);
             report.limit = band.field.limit;
             if (m_job.verify && band.area.contains(0, m_scene.size.height() / 2)) {
@@ -96,7 +87,6 @@ private:
                 verifyMilliseconds = stopwatch.milliseconds();
             }
         });
-        if (compression.valid()) compression.get();
         m_control.throwIfStopped();
         for (PngWriter& png : m_pictures) png.finish();
         report.rendering = renderer.totals();
@@ -106,8 +96,8 @@ private:
     const PictureExport& m_job;
     const JobControl& m_control;
     Scene m_scene;
-    std::deque<PngWriter> m_pictures;
-    std::deque<CsvWriter> m_tables;
+    std::vector<PngWriter> m_pictures;
+    std::vector<CsvWriter> m_tables;
 };
 
 }  // namespace

@@ -16,7 +16,7 @@ struct PictureExport {
 struct ExportReport {
     RenderResult rendering;
     std::int64_t limit = 0;
-    /// Colouring, encoding and writing, where they did not overlap with computing.
+    /// Colouring, encoding and writing.
     double writeMilliseconds = 0;
     std::optional<Verification> verification;
 };

@@ -25,7 +25,6 @@ JobControl passOf(const JobControl& whole, int pass, int passes) {
 
 Field PictureRenderer::sample(const RenderRequest& request, const JobControl& control) {
     RenderResult result = m_renderer.render(request, control);
-    result.setupMilliseconds += m_totals.setupMilliseconds;
     result.computeMilliseconds += m_totals.computeMilliseconds;
     result.referenceMilliseconds += m_totals.referenceMilliseconds;
     m_totals = std::move(result);
