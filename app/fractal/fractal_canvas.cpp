@@ -29,7 +29,7 @@ FractalCanvas::FractalCanvas(SceneModel& model, Shell& shell)
     connect(&model, &SceneModel::changed, this, &FractalCanvas::follow);
     connect(&m_live, &LiveView::frameChanged, this, [this, &shell] {
         if (std::exchange(m_hasFailed, false)) shell.showNotice({});
-        if (!isAnimating()) update();
+        isAnimating() ? animate() : update();
     });
     connect(&m_live.worker(), &Worker::failed, this, [this] {
         m_hasFailed = true;

@@ -88,7 +88,7 @@ struct Colouriser::Run {
     /// The 256ths of the palette's colour and of white that the light leaves.
     PerPixel<std::int32_t> keep, white;
 
-FOR_EACH_VECTOR_WIDTH
+    FOR_EACH_VECTOR_WIDTH
     void measure(const CountRow& above, const CountRow& row, const CountRow& below, float scale) {
         for (int i = 0; i < kRunLength; ++i) {
             const double centre = row[i + 1];

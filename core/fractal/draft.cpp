@@ -63,6 +63,19 @@ void paintEnlarged(const Field& field, const QRect& tile, int lattice, const Col
     }
 }
 
+QRegion regionOfZeros(const Tiling& tiling, const std::vector<int>& values) {
+    std::vector<QRect> runs;
+    for (std::size_t index = 0; index < values.size(); ++index) {
+        if (values[index] != 0) continue;
+        const QRect tile = tiling.tile(index);
+        if (tile.left() == 0 || values[index - 1] != 0) runs.push_back(tile);
+        runs.back().setRight(tile.right());
+    }
+    QRegion region;
+    region.setRects(runs.data(), int(runs.size()));
+    return region;
+}
+
 }  // namespace
 
 bool Draft::newestShows(const Viewport& view, QSize size) const {
@@ -88,9 +101,10 @@ Draft::Blur Draft::inheritedBlur(const Viewport& view, QSize size) const {
     return blur;
 }
 
-QImage Draft::backdrop(const Viewport& view, QSize size) const {
+QImage Draft::backdrop(const Viewport& view, QSize size, const QRegion& needed) const {
     QImage image = largeImage(size);
     QPainter painter(&image);
+    painter.setClipRegion(needed);
     if (drawReprojected(painter, m_pictures, view, size)) return image;
     if (m_pictures.empty()) {
         painter.fillRect(image.rect(), Qt::black);
@@ -131,7 +145,7 @@ bool Draft::improve(const Viewport& view, const Field& field, const Colouriser& 
     });
     if (std::ranges::max(better) == 0) return false;
 
-    if (isNew) push({backdrop(view, field.size), view}, blur);
+    if (isNew) push({backdrop(view, field.size, regionOfZeros(tiling, better)), view}, blur);
     auto* pixels = reinterpret_cast<QRgb*>(m_pictures.front().image.bits());
     parallelFor(better.size(), [&](std::size_t index) {
         if (better[index] == 0) return;

@@ -26,7 +26,7 @@ private:
 
     bool newestShows(const Viewport& view, QSize size) const;
     Blur inheritedBlur(const Viewport& view, QSize size) const;
-    QImage backdrop(const Viewport& view, QSize size) const;
+    QImage backdrop(const Viewport& view, QSize size, const QRegion& needed) const;
     void push(Picture picture, Blur blur);
 
     std::vector<Picture> m_pictures;

@@ -47,6 +47,7 @@ bool drawReprojected(QPainter& painter, const std::vector<Picture>& pictures, co
                      const Similarity& then) {
     const QTransform base = painter.transform();
     QRegion bare(QRect(QPoint(), size));
+    if (painter.hasClipping()) bare &= painter.clipRegion();
     const QImage* last = nullptr;
     painter.save();
     for (const Picture& picture : pictures) {
