@@ -116,6 +116,8 @@ public:
         return field.field();
     }
 
+    void forgetTable() { m_reference.forgetTable(); }
+
 private:
     ComputeContext& m_context;
     DeepReference m_reference;
@@ -141,6 +143,10 @@ RenderResult FractalRenderer::render(const RenderRequest& request, const JobCont
     return self.onDevice(request, control, [&](Device& device, const Method& method) {
         return self.fill(device, method, request, self.limitOf(device, method, request, control), control, onPartial);
     });
+}
+
+void FractalRenderer::forgetTable() {
+    m_implementation->forgetTable();
 }
 
 std::int64_t FractalRenderer::limitFor(const RenderRequest& request, const JobControl& control) {

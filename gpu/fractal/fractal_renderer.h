@@ -39,6 +39,9 @@ public:
     /// The limit that render() would use for the whole picture, for jobs that render it in parts.
     std::int64_t limitFor(const RenderRequest& request, const JobControl& control = {});
 
+    /// Keeps the reference orbit alone, so that the next picture does not depend on the zoom of the last.
+    void forgetTable();
+
 private:
     class Implementation;
     std::unique_ptr<Implementation> m_implementation;

@@ -114,7 +114,7 @@ ExportReport exportPicture(ComputeContext& context, const PictureExport& job, co
 }
 
 void exportLocation(ComputeContext& context, Scene scene, const QString& path, const JobControl& control) {
-    if (isForeignLocation(path)) scene.limit = PictureRenderer(context).limitFor(scene, control);
+    if (isForeignLocation(path) && !scene.limit) scene.limit = PictureRenderer(context).limitFor(scene, control);
     writeLocation(path, scene);
 }
 

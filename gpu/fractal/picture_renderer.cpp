@@ -32,7 +32,6 @@ Field PictureRenderer::sample(const RenderRequest& request, const JobControl& co
 }
 
 std::int64_t PictureRenderer::limitFor(const Scene& scene, const JobControl& control) {
-    if (scene.limit) return *scene.limit;
     const Stopwatch stopwatch;
     const std::int64_t limit = m_renderer.limitFor(scene.request(), control);
     m_totals.computeMilliseconds += stopwatch.milliseconds();
@@ -48,7 +47,8 @@ void PictureRenderer::render(const Scene& scene, Output output, const JobControl
 
     RenderRequest request = scene.request();
     request.wantDistance = request.wantDistance && output == Output::Colours;
-    if (bandCount > 1) request.limit = limitFor(scene, control);
+    m_renderer.forgetTable();
+    if (bandCount > 1 && !request.limit) request.limit = limitFor(scene, control);
     Field overview;
     if (bandCount > 1 && output == Output::Colours && scene.colouring.method == ColourMethod::Histogram) {
         RenderRequest small = request;

@@ -30,6 +30,7 @@ public:
     void render(const Scene& scene, Output output, const JobControl& control,
                 const std::function<void(const Band&)>& take);
     QImage image(const Scene& scene, const JobControl& control = {});
+    /// Also computes the reference orbit, which then serves every wider view about the same centre.
     std::int64_t limitFor(const Scene& scene, const JobControl& control = {});
 
     /// The times of all renders so far, with the rest from the last; it has no field.

@@ -104,10 +104,14 @@ public:
     /// Keys are asked for in order, so only the latest is kept.
     QImage picture(int key) {
         if (key == m_key) return m_picture;
-        if (m_key < 0) prepare();
+        // The last frame's limit and reference orbit serve all frames, whichever part a run starts with.
+        if (m_key < 0) m_scene.limit = m_renderer.limitFor(m_scene, m_control);
         Scene scene = m_scene;
         scene.view = m_path.viewAt(m_path.frameOfKey(key));
         scene.size = m_path.sizeOfKey(key);
+        // Over the frames that shrink it, a key that is g times as high gives each of their pixels about g of its own.
+        scene.samples =
+            std::max(int(std::lround(double(m_scene.samples) * m_scene.size.height() / scene.size.height())), 1);
         m_picture = m_renderer.image(scene, {m_control.stop, {}});
         m_key = key;
         return m_picture;
@@ -116,14 +120,6 @@ public:
     const RenderResult& totals() const { return m_renderer.totals(); }
 
 private:
-    /// The last frame's limit and reference orbit serve all frames, whichever part a run starts with.
-    void prepare() {
-        m_scene.limit = m_renderer.limitFor(m_scene, m_control);
-        Scene probe = m_scene;
-        probe.size = m_scene.size.scaled(32, 32, Qt::KeepAspectRatio).expandedTo({1, 1});
-        m_renderer.render(probe, PictureRenderer::Output::Numbers, m_control, [](const PictureRenderer::Band&) {});
-    }
-
     PictureRenderer m_renderer;
     Scene m_scene;
     const ZoomPath& m_path;

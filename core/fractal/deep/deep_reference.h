@@ -14,6 +14,8 @@ public:
     /// Without a limit, the orbit goes as far as it needs to, or as memory allows.
     void update(const RenderRequest& request, std::optional<std::int64_t> limit, const JobControl& control);
 
+    void forgetTable() { m_table.reset(); }
+
     const ReferenceOrbit& orbit() const { return *m_orbit; }
     /// A new table is a new object.
     const std::shared_ptr<const SkipTable>& table() const { return m_table; }

@@ -12,7 +12,7 @@ using namespace farfield;
 
 namespace {
 
-const QString kVideo = "video --device cpu --re 0 --im 1 --zoom 1e5 --size 96x64 --fps 10 --seconds 9 --samples 2 ";
+const QString kVideo = "video --device cpu --re 0 --im 1 --zoom 1e16 --size 96x64 --fps 20 --seconds 14 --samples 2 ";
 
 QByteArray contents(const QString& path) {
     QFile file(path);
@@ -134,8 +134,8 @@ private slots:
         constexpr int kPixels = 96 * 64;
         QCOMPARE(run(kVideo + "-o whole.mp4").status, 0);
         const QByteArray frames = greyFrames("whole.mp4");
-        QCOMPARE(frames.size(), 90 * kPixels);
-        std::vector<double> changes(89);
+        QCOMPARE(frames.size(), 280 * kPixels);
+        std::vector<double> changes(279);
         for (int index = kPixels; index < frames.size(); ++index) {
             changes[index / kPixels - 1] +=
                 std::abs(uchar(frames[index]) - uchar(frames[index - kPixels])) / double(kPixels);
