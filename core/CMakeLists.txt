@@ -1,7 +1,7 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(farfield_core STATIC ${sources})
 target_include_directories(farfield_core PUBLIC ${PROJECT_SOURCE_DIR})
-target_link_libraries(farfield_core PUBLIC Qt6::Core Qt6::Gui PkgConfig::BigNumbers)
+target_link_libraries(farfield_core PUBLIC Qt6::Core Qt6::Gui PkgConfig::BigNumbers PkgConfig::Highway)
 
 qt_add_resources(farfield_core gallery BASE ${PROJECT_SOURCE_DIR} PREFIX / FILES ${PROJECT_SOURCE_DIR}/resources/gallery.toml)
 # Lets the compiler turn its conditions into vector selects.

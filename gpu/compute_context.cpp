@@ -3,6 +3,7 @@
 #include <QRegularExpression>
 #include <algorithm>
 
+#include "core/parallel.h"
 #include "core/stopwatch.h"
 #include "gpu/device_probe.h"
 #include "gpu/native/native_device.h"
@@ -66,6 +67,7 @@ std::shared_ptr<Device> ComputeContext::device() {
         const QString choice = m_choice;
         lock.unlock();
         const Stopwatch watch;
+        parallelFor(coreCount(), [](std::size_t) {});  // starts the threads that every job uses
         const std::shared_ptr<Device> started = start(choice);
         started->setStartMilliseconds(watch.milliseconds());
         if (m_listener.onDeviceChanged) m_listener.onDeviceChanged(started->name());

@@ -69,7 +69,7 @@ public:
             const Stopwatch watch;
             RenderResult result;
             if (method.perturbs) {
-                m_reference.update(request, request.limit, control);
+                m_reference.update(request, method.secondsPerPixelStep(*device), control);
                 m_deviceReference.update(device, method, m_reference, control);
                 result.referenceLength = m_reference.table()->length();
                 result.referenceMilliseconds = m_reference.orbitMilliseconds();

@@ -34,6 +34,12 @@ double Method::rateOn(Device& device) const {
     return numbers->realBytes == sizeof(float) ? device.speed().floatRate : device.speed().doubleRate;
 }
 
+double Method::secondsPerPixelStep(Device& device) const {
+    constexpr double kOnCpu = 1e-9, kInPlainIterations = 10;
+    if (device.isNative()) return kOnCpu;
+    return std::pow(16, std::round(std::log(kInPlainIterations * numbers->stepCost / rateOn(device)) / std::log(16)));
+}
+
 bool needsDoubles(const RenderRequest& request) {
     return request.engine == Engine::QuadDouble || request.precision == Precision::Double;
 }

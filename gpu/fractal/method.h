@@ -42,6 +42,8 @@ struct Method {
     QString name() const;
     /// Multiply-adds per second on `device`.
     double rateOn(Device& device) const;
+    /// For a single step of perturbation; rough, so that it is the same in every run.
+    double secondsPerPixelStep(Device& device) const;
 };
 
 /// Whether the request can only be met with doubles.

@@ -22,7 +22,7 @@ double distanceToFurthestCorner(const BigComplex& point, const RenderRequest& re
 
 }  // namespace
 
-void DeepReference::update(const RenderRequest& request, std::optional<std::int64_t> limit, const JobControl& control) {
+void DeepReference::update(const RenderRequest& request, double secondsPerPixelStep, const JobControl& control) {
     const Viewport& view = request.view;
     m_log2Pixel = view.log2Pixel(request.size);
     const double furthest = kFurthestReference * distanceToFurthestCorner(view.centre, request);
@@ -39,7 +39,8 @@ void DeepReference::update(const RenderRequest& request, std::optional<std::int6
     m_radiusExponent = int(std::ceil(m_log2Pixel + log2Reach));
 
     const Stopwatch watch;
-    const int length = m_orbit->lengthFor(m_radiusExponent, limit.value_or(ReferenceOrbit::longestLength()), control);
+    const int length =
+        m_orbit->lengthFor(m_radiusExponent, request.limit.value_or(ReferenceOrbit::longestLength()), control);
     m_orbitMilliseconds = watch.milliseconds();
 
     const int toleranceExponent = std::min(kSkipErrorExponent - int(std::ceil(log2Reach)), -22);
@@ -49,7 +50,9 @@ void DeepReference::update(const RenderRequest& request, std::optional<std::int6
         return;
     }
     m_table.reset();
-    m_table = std::make_shared<SkipTable>(*m_orbit, length, m_radiusExponent, toleranceExponent, control);
+    const double secondsPerStep = secondsPerPixelStep * request.size.width() * request.size.height();
+    m_table = std::make_shared<SkipTable>(
+        *m_orbit, SkipTable::Specification{length, m_radiusExponent, toleranceExponent, secondsPerStep}, control);
 }
 
 // An error counts for as much as the orbit has contracted since the hand-over, where neighbouring pixels were

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <memory>
-#include <optional>
 
 #include "core/fractal/deep/skip_table.h"
 #include "core/fractal/render_request.h"
@@ -11,8 +10,9 @@ namespace farfield {
 /// The reference orbit and skip table of the current view. Each is kept for the next view as long as it stays valid.
 class DeepReference {
 public:
-    /// Without a limit, the orbit goes as far as it needs to, or as memory allows.
-    void update(const RenderRequest& request, std::optional<std::int64_t> limit, const JobControl& control);
+    /// Without a limit, the orbit goes as far as it needs to, or as memory allows. The table is made the finer, the
+    /// longer the device takes for one step of one pixel.
+    void update(const RenderRequest& request, double secondsPerPixelStep, const JobControl& control);
 
     void forgetTable() { m_table.reset(); }
 

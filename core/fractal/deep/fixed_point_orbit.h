@@ -1,62 +1,45 @@
 #pragma once
 
-#include <atomic>
-#include <functional>
-#include <vector>
+#include <memory>
 
 #include "core/fractal/big_real.h"
 #include "core/fractal/deep/scaled_complex.h"
+#include "core/fractal/deep/second_core.h"
 
 namespace farfield {
 
-/// Iterates z -> z^2 + c from 0 in two's complement limbs: two short products a step, and nothing to allocate,
-/// align or normalise.
+/// Iterates z -> z^2 + c from 0 in fixed point: two half products a step, and nothing to allocate, align or normalise.
 class FixedPointOrbit {
 public:
     FixedPointOrbit(const BigComplex& c, long fractionBits);
 
-    /// Takes a step that errs by less than 2^(spareBits - fractionBits), and returns the new z. Needs |z| < 10.
-    ScaledComplex step(int spareBits);
+    /// Takes a step that errs by less than 2^(spareBits - fractionBits), and returns the new z. Needs |z| < 2.2.
+    ScaledComplex step(int spareBits) {
+        return m_limbs->step(m_fractionBits - std::clamp<long>(spareBits, 0, m_fractionBits), m_secondCore);
+    }
 
-    /// Calls `loop`. Meanwhile, if the numbers are long, another core does one of the products of each step.
+    /// Calls `loop`. Meanwhile, if the numbers are long, another core does half of each step.
     void withSecondCore(const std::function<void()>& loop);
 
-    int limbs() const { return m_limbs; }
+    /// How many steps take up to a few milliseconds.
+    int stepsPerSlice() const;
+
+    /// A way to hold z and c.
+    class Limbs {
+    public:
+        virtual ~Limbs() = default;
+        virtual ScaledComplex step(long fractionBits, SecondCore& secondCore) = 0;
+    };
 
 private:
-    enum Row {
-        X,
-        Y,
-        CX,
-        CY,
-        SizeOfX,
-        SizeOfY,
-        Sum,
-        Difference,
-        RealProduct,
-        ImaginaryProduct,
-        Scratch,
-        Rows = Scratch + 4
-    };
-    enum class Offer { None, Open, Taken, Done, Closed };
-
-    /// The `size` most significant limbs of a row.
-    mp_limb_t* top(int row, int size) { return m_rows.data() + (row + 1) * m_rowStride - size; }
-
-    /// `Size` is int, or a compile-time constant.
-    template <class Size>
-    ScaledComplex stepWith(Size size);
-    void multiplyBoth(int size);
-    bool multiplyIfOffered();
-
-    bool m_isReal;  ///< Then rounding must not move z off the axis.
     long m_fractionBits;
-    int m_limbs;
-    std::ptrdiff_t m_rowStride;
-    int m_size;  ///< Limbs in use.
-    std::vector<mp_limb_t> m_rows;
-    alignas(128) std::atomic<Offer> m_offer = Offer::None;
-    int m_offeredSize = 0;
+    std::unique_ptr<Limbs> m_limbs;
+    SecondCore m_secondCore;
 };
+
+/// Limbs in vectors of doubles; null if this processor has no fused multiply-add.
+std::unique_ptr<FixedPointOrbit::Limbs> makeVectorLimbs(const BigComplex& c, long fractionBits);
+/// GMP's limbs, whose products grow more slowly with their length.
+std::unique_ptr<FixedPointOrbit::Limbs> makeIntegerLimbs(const BigComplex& c, long fractionBits);
 
 }  // namespace farfield

@@ -70,7 +70,7 @@ inline int ReferenceOrbit::Derivatives::advance(const ScaledComplex& z, int inde
 }
 
 void ReferenceOrbit::extend(int radiusExponent, int lastIndex, const JobControl& control) {
-    const int stepsPerReport = std::max(1, (1 << 21) / (m_iteration.limbs() + 8) / (m_iteration.limbs() + 8));
+    const int stepsPerReport = m_iteration.stepsPerSlice();
     int nearest = m_approaches.empty() ? std::numeric_limits<int>::max() : m_approaches.back().distanceExponent;
     for (int index = int(m_points.size()), untilReport = stepsPerReport; index <= lastIndex; ++index) {
         if (--untilReport == 0) {
@@ -87,9 +87,10 @@ void ReferenceOrbit::extend(int radiusExponent, int lastIndex, const JobControl&
 
         const bool tiny = m_last.exponent < kTinyExponent;
         if (tiny) m_tinyPoints[index] = m_last;
-        m_points.push_back(tiny ? PlainComplex() : m_last.inUnitsOf(0));
+        const PlainComplex point = tiny ? PlainComplex() : m_last.inUnitsOf(0);
+        m_points.push_back(point);
 
-        if (m_points.back().norm() > kEscapeNorm) m_end = index;
+        if (point.norm() > kEscapeNorm) m_end = index;
         if (m_derivatives.contractionNormExponent < 2 * kAttractedExponent) m_end = nearestPassOfCycle();
         if (const int distance = m_last.exponent - slopeExponent; distance < nearest) {
             m_approaches.push_back({index, distance});

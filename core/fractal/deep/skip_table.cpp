@@ -9,16 +9,20 @@ constexpr int kNodesPerSlice = 1024;
 
 /// The indices at which leaves start and end. A leaf's radius suffers from a near-zero inside it and from growth along
 /// it, and a pixel that does not fit must take single steps.
-std::vector<int> findCuts(std::span<const PlainComplex> orbit, const JobControl& control) {
+std::vector<int> findCuts(std::span<const PlainComplex> orbit, double secondsPerStep, const JobControl& control) {
     constexpr double kDipNorm = 0x1p-12, kGrowthNorm = 0x1p16;
     constexpr int kUsualLength = 24, kLongLength = 96;
     // These keep a leaf's numbers within the range of floats, and so apply even where memory asks for long leaves.
     constexpr double kDeepDipNorm = 0x1p-40, kMostGrowthNorm = 0x1p96;
     constexpr int kMostLeaves = 1 << 18;
-    const int last = int(orbit.size()) - 1, shortest = last / kMostLeaves;
+    const int last = int(orbit.size()) - 1, shortestThatFit = last / kMostLeaves;
+    // Short leaves take longer to make, and long ones to step through. Pixels mostly end near the start of the orbit.
+    constexpr double kSecondsPerLeaf = 3e-7;
+    const int shortestWorthMaking =
+        int(std::min<double>(kLongLength, std::sqrt(last * kSecondsPerLeaf / secondsPerStep)));
 
     std::vector<int> cuts{0};
-    double growth = 1, lowestInLeaf = 4, lowest = 4;
+    double growth = 1, growthBefore = 1, lowestInLeaf = 4, lowest = 4;
     for (int index = 1; index < last; ++index) {
         if (index % (1 << 20) == 0) control.throwIfStopped();
         const double norm = orbit[index].norm();
@@ -26,9 +30,18 @@ std::vector<int> findCuts(std::span<const PlainComplex> orbit, const JobControl&
         const bool wanted = norm < kDipNorm || norm < lowest / 4 || growth > kGrowthNorm || length >= kLongLength ||
                             (length >= kUsualLength && norm < 2 * lowestInLeaf);
         const bool needed = norm < kDeepDipNorm || growth > kMostGrowthNorm || growth < 1 / kMostGrowthNorm;
+        const int shortest = std::min(std::max(shortestThatFit, shortestWorthMaking), index / 32);
         lowest = std::min(lowest, norm);
-        if (needed || (wanted && length >= shortest)) {
+        // A deeper dip that comes too soon after a cut takes its place.
+        const bool replaces = wanted && !needed && length < shortest && norm < orbit[cuts.back()].norm() &&
+                              growthBefore * growth < kMostGrowthNorm;
+        if (replaces) {
+            cuts.pop_back();
+            growth *= growthBefore;
+        }
+        if (needed || replaces || (wanted && length >= shortest)) {
             cuts.push_back(index);
+            growthBefore = growth;
             growth = 1;
             lowestInLeaf = 4;
         } else {
@@ -56,44 +69,55 @@ int bestSplit(std::span<const float> log2Sizes, int first, int last) {
 
 }  // namespace
 
-SkipTable::SkipTable(const ReferenceOrbit& orbit, int length, int unitExponent, int toleranceExponent,
-                     const JobControl& control)
-    : m_unitExponent(unitExponent), m_toleranceExponent(toleranceExponent), m_maker(toleranceExponent, unitExponent) {
-    const std::vector<int> cuts = findCuts(orbit.points().first(length + 1), control);
-    const std::vector<int> leaves = layOut(orbit, cuts, control);
+SkipTable::SkipTable(const ReferenceOrbit& orbit, const Specification& specification, const JobControl& control)
+    : m_specification(specification), m_maker(specification.toleranceExponent, specification.unitExponent) {
+    layOut(orbit, findCuts(orbit.points().first(specification.length + 1), specification.secondsPerStep, control),
+           control);
 
-    parallelFor((leaves.size() + kNodesPerSlice - 1) / kNodesPerSlice, [&](std::size_t slice) {
-        control.report("Skip table", double(slice * kNodesPerSlice) / double(leaves.size()));
-        for (std::size_t leaf = slice * kNodesPerSlice; leaf < std::min(leaves.size(), (slice + 1) * kNodesPerSlice);
-             ++leaf) {
-            const int start = cuts[leaf], end = cuts[leaf + 1];
-            m_nodes[leaves[leaf]].skip =
-                m_maker.through(orbit.points().subspan(start + 1, end - start - 1), orbit.at(end));
-        }
-    });
-    for (int index = int(m_nodes.size()) - 1; index >= kRoot; --index) {
-        if (index % kNodesPerSlice == 0) control.throwIfStopped();
-        if (Node& node = m_nodes[index]; node.firstLeaf != index) {
-            const Node& first = m_nodes[index + 1];
-            node.firstLeaf = first.firstLeaf;
-            node.skip = m_maker.joined(first.skip, m_nodes[first.next].skip);
-        }
+    // Small subtrees side by side, then the nodes above them.
+    constexpr int kSubtreeLength = 4096;
+    std::vector<int> subtrees, above;
+    for (int index = kRoot; index < int(m_nodes.size());) {
+        const bool small = m_nodes[index].skip.length <= kSubtreeLength || m_nodes[index].firstLeaf == index;
+        (small ? subtrees : above).push_back(index);
+        index = small ? afterSubtree(index) : index + 1;
     }
+    parallelFor(subtrees.size(), [&](std::size_t task) {
+        control.report("Skip table", double(task) / double(subtrees.size()));
+        for (int index = afterSubtree(subtrees[task]) - 1; index >= subtrees[task]; --index) makeSkip(orbit, index);
+    });
+    for (auto index = above.rbegin(); index != above.rend(); ++index) makeSkip(orbit, *index);
     bypassUnusableNodes();
 }
 
+int SkipTable::afterSubtree(int index) const {
+    return m_nodes[index].next == kEndOfOrbit ? int(m_nodes.size()) : m_nodes[index].next;
+}
+
+void SkipTable::makeSkip(const ReferenceOrbit& orbit, int index) {
+    Node& node = m_nodes[index];
+    if (node.firstLeaf == index) {
+        const int length = node.skip.length;
+        node.skip = m_maker.through(orbit.points().subspan(node.start + 1, length - 1), orbit.at(node.start + length));
+    } else {
+        const Node& first = m_nodes[index + 1];
+        node.firstLeaf = first.firstLeaf;
+        node.skip = m_maker.joined(first.skip, m_nodes[first.next].skip);
+    }
+}
+
 // Nodes are stored parents first, so a subtree of n leaves is the 2n - 1 nodes from its root on.
-std::vector<int> SkipTable::layOut(const ReferenceOrbit& orbit, std::span<const int> cuts, const JobControl& control) {
+void SkipTable::layOut(const ReferenceOrbit& orbit, std::span<const int> cuts, const JobControl& control) {
     std::vector<float> log2Sizes(cuts.size());
     std::ranges::transform(cuts, log2Sizes.begin(), [&](int index) { return float(orbit.at(index).log2()); });
-    std::vector<int> leaves(cuts.size() - 1);
-    m_nodes.reserve(2 * leaves.size());
+    const int leaves = int(cuts.size()) - 1;
+    m_nodes.reserve(2 * leaves);
     m_nodes.push_back({.skip = {}, .next = kRoot, .restart = kRoot});
 
     struct Range {
         int first, last, next, restart;
     };
-    std::vector<Range> pending{{0, int(leaves.size()), kEndOfOrbit, kRoot}};
+    std::vector<Range> pending{{0, leaves, kEndOfOrbit, kRoot}};
     while (!pending.empty()) {
         const auto [first, last, next, restart] = pending.back();
         pending.pop_back();
@@ -101,16 +125,13 @@ std::vector<int> SkipTable::layOut(const ReferenceOrbit& orbit, std::span<const 
         if (index % kNodesPerSlice == 0) control.throwIfStopped();
         const bool isLeaf = last - first == 1;
         m_nodes.push_back({{}, isLeaf ? index : 0, cuts[first], next, next == kEndOfOrbit ? kRoot : restart});
-        if (isLeaf) {
-            leaves[first] = index;
-            continue;
-        }
+        m_nodes.back().skip.length = cuts[last] - cuts[first];
+        if (isLeaf) continue;
         const int split = bestSplit(log2Sizes, first, last);
         const int childRestart = first == 0 ? index + 1 : restart;
         pending.push_back({split, last, next, childRestart});
         pending.push_back({first, split, index + 2 * (split - first), childRestart});
     }
-    return leaves;
 }
 
 void SkipTable::bypassUnusableNodes() {
@@ -127,7 +148,7 @@ void SkipTable::bypassUnusableNodes() {
 
 SkipTable::Node SkipTable::frameStart(int radiusExponent) const {
     Node start = m_nodes[0];
-    start.skip.radiusExponent = radiusExponent - m_unitExponent;
+    start.skip.radiusExponent = radiusExponent - m_specification.unitExponent;
     for (int index = start.next; index != kEndOfOrbit;) {
         const Node& node = m_nodes[index];
         const std::optional<Skip> longer = m_maker.continued(start.skip, node.skip);

@@ -22,9 +22,17 @@ public:
         int restart = 0;
     };
 
-    /// For the first `length` iterations, and for pixels within 2^unitExponent of the reference.
-    SkipTable(const ReferenceOrbit& orbit, int length, int unitExponent, int toleranceExponent,
-              const JobControl& control);
+    struct Specification {
+        int length = 0;
+        /// Pixels lie within 2^unitExponent of the reference.
+        int unitExponent = 0;
+        /// Of a skip's relative error.
+        int toleranceExponent = 0;
+        /// What one single step of all pixels takes.
+        double secondsPerStep = 0;
+    };
+
+    SkipTable(const ReferenceOrbit& orbit, const Specification& specification, const JobControl& control);
 
     /// Node 0 is left for frameStart().
     std::span<const Node> nodes() const { return m_nodes; }
@@ -33,17 +41,18 @@ public:
     /// The iterations that all pixels within 2^radiusExponent share, as one series in their offset.
     Node frameStart(int radiusExponent) const;
 
-    int length() const { return m_nodes[kRoot].skip.length; }
-    int unitExponent() const { return m_unitExponent; }
-    int toleranceExponent() const { return m_toleranceExponent; }
+    int length() const { return m_specification.length; }
+    int unitExponent() const { return m_specification.unitExponent; }
+    int toleranceExponent() const { return m_specification.toleranceExponent; }
 
 private:
-    /// Returns the node of each leaf.
-    std::vector<int> layOut(const ReferenceOrbit& orbit, std::span<const int> cuts, const JobControl& control);
+    void layOut(const ReferenceOrbit& orbit, std::span<const int> cuts, const JobControl& control);
+    int afterSubtree(int index) const;
+    /// Its children must have theirs.
+    void makeSkip(const ReferenceOrbit& orbit, int index);
     void bypassUnusableNodes();
 
-    int m_unitExponent;
-    int m_toleranceExponent;
+    Specification m_specification;
     SkipMaker m_maker;
     LargeVector<Node> m_nodes;
 };
