@@ -2,24 +2,26 @@
 
 #include <algorithm>
 
-#include "core/scattering/integration/sphere_rule.h"
+#include "core/parallel.h"
+#include "gpu/scattering/latitude_sum.h"
 #include "gpu/scattering/rings.h"
-#include "gpu/scattering/size_sum.h"
 
 namespace farfield {
 namespace {
 
 /// More points than this are not sorted to count them by ring: a table serves them anyway.
 constexpr std::size_t kMostSortedPoints = 3000;
-constexpr double kMostDirections = 4e6;
+constexpr double kMostEntries = 16e6;
 constexpr double kResampleWork = 200;
 
 /// How one ring is computed: at its own points, or at even nodes from which they are interpolated.
 struct RingPlan {
-    SizeSum::Job job;
-    SphereRule directions;
-    std::optional<EvenNodes> table = {};
+    SizeSum::Job sizes;
+    SphereRule rule;
+    int polarsPerRow;
     double cost = 0;
+
+    LatitudeSum::Job job() const { return {sizes, rule, 1, polarsPerRow}; }
 };
 
 class CurveSum {
@@ -48,48 +50,37 @@ private:
         return std::ranges::upper_bound(m_sorted, q.high) - std::ranges::lower_bound(m_sorted, q.low);
     }
 
-    RingPlan planColumns(const Resolution& resolution, double columns) const {
+    RingPlan planColumns(const Resolution& resolution, double columns, const std::optional<EvenNodes>& table) const {
         const SphereRule rule(m_sizes, resolution, 0, 0, m_sizes.directionTolerance());
-        const double directions = rule.polarCount() * rule.azimuthCount();
-        const double rows = std::min(directions, std::clamp(2 * m_launcher.parallelism(), 4.0, 2048.0));
-        const SizeSum::Job job{m_sizes, resolution, m_sizes.interpolationTolerance(),
-                               columns, rows,       std::ceil(directions / rows),
-                               m_power};
-        const bool fits = directions <= kMostDirections && rows * columns <= 16e6;
-        return {job, rule, std::nullopt, fits ? SizeSum::cost(m_launcher, job) : HUGE_VAL};
+        const double rows =
+            std::max(std::min(8 * m_launcher.parallelism() / rule.azimuthCount(), 2048.0), 8.0 * coreCount());
+        RingPlan plan{{m_sizes, resolution, m_sizes.interpolationTolerance(), columns, table, m_power},
+                      rule,
+                      static_cast<int>(std::ceil(rule.polarCount() / rows))};
+        const bool fits = std::min(rows, rule.polarCount()) * columns + 4 * rule.polarCount() <= kMostEntries;
+        plan.cost = fits ? LatitudeSum::cost(m_launcher, plan.job()) : HUGE_VAL;
+        return plan;
     }
 
     RingPlan plan(Range q) const {
-        RingPlan atPoints = planColumns(m_sizes.resolve(q, m_power), count(q));
+        RingPlan atPoints = planColumns(m_sizes.resolve(q, m_power), count(q), std::nullopt);
         if (q.high == q.low) return atPoints;
-        const auto [nodes, resolution] = tableNodes(m_sizes, q, m_sizes.interpolationTolerance(), m_power);
-        if (nodes.count >= count(q)) return atPoints;
-        RingPlan tabulated = planColumns(resolution, nodes.count);
-        tabulated.table = nodes;
+        const Stencil stencil{CURVE_TAPS, m_sizes.interpolationTolerance()};
+        const auto [nodes, resolution] = stencil.nodesAlongQ(m_sizes, q, m_power);
+        RingPlan tabulated = planColumns(resolution, nodes.count, nodes);
         tabulated.cost += m_launcher.cost(count(q), kResampleWork);
         return tabulated.cost < atPoints.cost ? tabulated : atPoints;
     }
 
     /// Writes the sums at `columns` to `sums`.
-    void sumAt(const RingPlan& plan, std::vector<double> columns, const BufferPtr& sums) {
-        SizeSum::Job job = plan.job;
-        job.columns = columns.size();
-        std::vector<double> directions;
-        const Rule azimuths = plan.directions.azimuths();
-        for (const SphereRule::PolarNode& polar : plan.directions.polarNodes()) {
-            for (std::size_t i = 0; i < azimuths.size(); ++i) {
-                plan.directions.appendDirection(directions, polar, azimuths.points[i],
-                                                polar.weight * azimuths.weights[i]);
-            }
-        }
-        const auto rows = static_cast<int>(job.rows), width = static_cast<int>(job.columns);
-        job.directionsPerRow = std::ceil(directions.size() / (int(DIRECTION_FIELDS) * job.rows));
-        while (directions.size() < rows * job.directionsPerRow * int(DIRECTION_FIELDS)) {
-            directions.insert(directions.end(), {1, 0, 0, 0});
-        }
-        const BufferPtr partial = SizeSum(m_launcher, job, std::move(columns)).along(std::move(directions));
-        m_launcher.multiply({1, width, rows, 0, {0, 0, 1}, {0, width, 1}, {0, width, 1}},
-                            m_launcher.upload("ones", std::vector(rows, 1.0)), partial, sums);
+    void sumAt(RingPlan plan, std::vector<double> columns, const BufferPtr& sums) {
+        const auto width = static_cast<int>(columns.size());
+        plan.sizes.columns = width;
+        const std::vector<SphereRule::PolarNode> polars = plan.rule.polarNodes();
+        const BufferPtr partial = LatitudeSum(m_launcher, plan.job(), std::move(columns)).sum(polars);
+        const int rows = (static_cast<int>(polars.size()) + plan.polarsPerRow - 1) / plan.polarsPerRow;
+        m_launcher.multiply({1, width, rows}, {m_launcher.upload("ones", std::vector(rows, 1.0))}, {partial, 0, width},
+                            {sums});
     }
 
     void fill(const RingPlan& plan, Range served, std::vector<double>& values) {
@@ -104,12 +95,11 @@ private:
 
         std::vector<double> sums(q.size());
         const BufferPtr output = m_launcher.device().mirror("curve", std::span(sums));
-        if (plan.table) {
-            const BufferPtr table = m_launcher.allocate("curve table", plan.table->count);
-            sumAt(plan, magnitudesOf(*plan.table), table);
-            m_launcher.launch(
-                {kTableProgram, "resampleCurve"}, 1, q.size(),
-                {m_launcher.device().input("q", q), static_cast<int>(q.size()), *plan.table, table, output});
+        if (const std::optional<EvenNodes>& nodes = plan.sizes.evenQ) {
+            const BufferPtr table = m_launcher.allocate("curve table", nodes->count);
+            sumAt(plan, magnitudesOf(*nodes), table);
+            m_launcher.launch({kStencilProgram, "resampleCurve"}, 1, q.size(),
+                              {m_launcher.device().input("q", q), static_cast<int>(q.size()), *nodes, table, output});
         } else {
             sumAt(plan, std::move(q), output);
         }

@@ -151,7 +151,12 @@ std::span<const double> IntensityEngine::mapFor(const Job& job, std::size_t coun
                       std::tie(map.sampling, map.azimuth, map.slack, map.structure)) {
         m_map.reset();
         map.values = m_device->allocateHost(count * sizeof(double));
-        OrientedSum sum(job.launcher, m_factors, job.sizes, *m_orientations, slack, m_method);
+        const bool onGrids = !job.sizes.isContinuous() && !m_orientations->isContinuous();
+        const OrientedSum::Demand demand{smeared   ? 3e-5
+                                         : onGrids ? 5e-7
+                                                   : 1e-5,
+                                         onGrids ? 1e-6 : 1e-4, !smeared && m_fidelity == Fidelity::Full, slack};
+        OrientedSum sum(job.launcher, m_factors, job.sizes, *m_orientations, demand, m_method);
         compute(sum, {static_cast<double*>(map.values.get()), count});
         m_map = std::move(map);
     }

@@ -17,7 +17,8 @@ constexpr double kLaunchSeconds = 2e-5;
 constexpr double kCoreRate = 2e10;
 /// What one chain of dependent operations does on a GPU.
 constexpr double kThreadRate = 5e8;
-constexpr double kProductWork = 1.3;
+constexpr double kProductWork = 1.1;
+constexpr std::size_t kMostIdleBytes = std::size_t(48) << 20;
 
 }  // namespace
 
@@ -40,15 +41,27 @@ void Launcher::expect(double seconds) {
     m_control.throwIfStopped();
     if (!(seconds <= kLongestSeconds)) {
         throw InputError(
-            "This particle has too many fringes in this q range to compute within a quarter of an hour. "
-            "Lower q, or give its sizes a gaussian, lognormal or schulz width without a point count.");
+            "These distributions need too many points in this q range: the sum would take over a quarter "
+            "of an hour. Use a lower q, narrower distributions or fewer points.");
     }
     m_expected += seconds;
     if (m_expected > kSlowSeconds && m_onSlow) std::exchange(m_onSlow, nullptr)();
 }
 
-BufferPtr Launcher::allocate(const char* name, std::size_t count) const {
-    return m_device.allocate(name, (count + kMostLanes) * sizeof(double));
+BufferPtr Launcher::allocate(const char* name, std::size_t count) {
+    const std::size_t bytes = (count + kMostLanes) * sizeof(double);
+    const auto isFree = [](const BufferPtr& buffer) { return buffer.use_count() == 1; };
+    const auto fitting = std::ranges::find_if(m_allocated, [&](const BufferPtr& buffer) {
+        return isFree(buffer) && buffer->bytes() >= bytes && buffer->bytes() <= 4 * bytes;
+    });
+    if (fitting != m_allocated.end()) return *fitting;
+
+    std::size_t idleBytes = 0;
+    std::erase_if(m_allocated, [&](const BufferPtr& buffer) {
+        return isFree(buffer) && (idleBytes += buffer->bytes()) > kMostIdleBytes;
+    });
+    const auto larger = std::ranges::upper_bound(m_allocated, bytes, {}, &Buffer::bytes);
+    return *m_allocated.insert(larger, m_device.allocate(name, bytes));
 }
 
 BufferPtr Launcher::upload(const char* name, std::vector<double> values) const {
@@ -84,15 +97,18 @@ void Launcher::launched(double seconds) {
     m_control.report("Computing", std::min(m_done / m_expected, 1.0));
 }
 
-void Launcher::multiply(Product product, const BufferPtr& left, const BufferPtr& right, const BufferPtr& result,
+void Launcher::multiply(const ProductShape& shape, const Matrix& left, const Matrix& right, const Matrix& result,
                         const BufferPtr& bands) {
-    if (bands) product.flags |= PRODUCT_BANDED;
-    const int rows = product.rows;
+    const auto strides = [](const Matrix& matrix) {
+        return Strides{matrix.offset, matrix.rowStride, matrix.columnStride};
+    };
+    const int rows = shape.rows, flags = shape.flags | (bands ? PRODUCT_BANDED : 0);
+    Product product{rows, shape.columns, shape.depth, flags, strides(left), strides(right), strides(result)};
     const int tiles = (rows + TILE_ROWS - 1) / TILE_ROWS;
     inSlices(tiles, productCost(rows, product.columns, product.depth) / tiles, [&](int begin, int end) {
         product.rows = std::min(end * TILE_ROWS, rows);
-        launch({kTableProgram, "multiplyMatrices"}, end - begin, product.columns,
-               {product, begin * TILE_ROWS, left, right, bands ? bands : left, result});
+        launch({kMatrixProgram, "multiplyMatrices"}, end - begin, product.columns,
+               {product, begin * TILE_ROWS, left.buffer, right.buffer, bands ? bands : left.buffer, result.buffer});
     });
 }
 

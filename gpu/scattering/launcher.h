@@ -11,7 +11,24 @@
 namespace farfield {
 
 constexpr std::string_view kSumProgram = "scattering_sum";
-constexpr std::string_view kTableProgram = "scattering_table";
+constexpr std::string_view kStepsProgram = "scattering_steps";
+constexpr std::string_view kMatrixProgram = "scattering_matrix";
+constexpr std::string_view kStencilProgram = "scattering_stencil";
+
+/// A matrix in a buffer.
+struct Matrix {
+    BufferPtr buffer;
+    int offset = 0;
+    int rowStride = 0;
+    int columnStride = 1;  ///< Only the left factor of a product may have another.
+};
+
+struct ProductShape {
+    int rows;
+    int columns;
+    int depth;
+    int flags = 0;  ///< ProductFlags
+};
 
 /// One job's use of a device: what its launches will cost, and running them in slices between which it can stop.
 /// Work is counted in multiply-adds, and costs are in seconds.
@@ -31,8 +48,9 @@ public:
     /// Announces work. Throws an InputError if the job would take longer than anybody waits.
     void expect(double seconds);
 
-    /// Room for `count` doubles, and for reading whole vectors past them.
-    BufferPtr allocate(const char* name, std::size_t count) const;
+    /// Room for `count` doubles, and for reading whole vectors past them. Fresh memory is slow to
+    /// touch, so it reuses what the job has let go.
+    BufferPtr allocate(const char* name, std::size_t count);
     BufferPtr upload(const char* name, std::vector<double> values) const;
 
     /// Launches a kernel whose work-items each take LANES columns of one row.
@@ -43,13 +61,14 @@ public:
     /// Notes launched work. After a slice's worth it waits for the device, reports, and stops if asked to.
     void launched(double seconds);
 
-    void multiply(Product product, const BufferPtr& left, const BufferPtr& right, const BufferPtr& result,
+    void multiply(const ProductShape& shape, const Matrix& left, const Matrix& right, const Matrix& result,
                   const BufferPtr& bands = nullptr);
 
 private:
     Device& m_device;
     const JobControl& m_control;
     std::function<void()> m_onSlow;
+    std::vector<BufferPtr> m_allocated;
     double m_rate;
     double m_parallelism;
     double m_expected = 0;

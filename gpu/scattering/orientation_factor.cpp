@@ -6,7 +6,7 @@
 namespace farfield {
 namespace {
 
-constexpr double kWorkPerEntry = 4;
+constexpr double kWorkPerEntry = 2.5;
 constexpr double kMostEntries = 40e6;
 
 /// The kernel's TurnTables. With g(x) = Γ(x + ½) / (√π Γ(x + 1)), roots[j] is √g(j / 2).
@@ -23,9 +23,10 @@ std::vector<double> turnTables(int degrees) {
     return tables;
 }
 
+/// For one parity of orders.
 double stepCost(const Launcher& launcher, double firstRow, double rows) {
     const double degree = 2 * firstRow + rows;
-    return launcher.cost(rows * (degree + 24), (degree + 16) * kWorkPerEntry);
+    return launcher.cost(rows * (degree / 2 + 8), (degree + 60) * kWorkPerEntry);
 }
 
 }  // namespace
@@ -34,19 +35,23 @@ double orientationFactorCost(const Launcher& launcher, const OrientationAverage&
                              const Harmonics& harmonics) {
     const double degrees = harmonics.degrees();
     if (harmonics.orders() * degrees * 2 * degrees > kMostEntries) return HUGE_VAL;
-    // The first turn of order 0 has a closed form, and the last turn needs even orders only.
-    const double steps = harmonics.orders() * (orientations.quarterTurns(harmonics.polarAxis) - 0.5) - 1;
-    return 2e-4 + std::max(steps, 0.0) * stepCost(launcher, 0, degrees) * 4 / 3;
+    const std::vector<OrientationAverage::Stage> stages = orientations.stages(harmonics.polarAxis, 0);
+    double steps = 0;
+    for (std::size_t stage = 1; stage < stages.size(); ++stage) {
+        // The first turn of order 0 has a closed form.
+        steps += (harmonics.orders() - (stage == 1 ? 1 : 0)) * (stages[stage].hasOddOrders ? 2 : 1);
+    }
+    return 2e-4 + steps * stepCost(launcher, 0, degrees) * 4 / 3;
 }
 
 BufferPtr computeOrientationFactor(Launcher& launcher, const OrientationAverage& orientations,
                                    const Harmonics& harmonics) {
     const int degrees = harmonics.degrees();
     const BufferPtr tables = launcher.upload("turn tables", turnTables(degrees));
+    const std::vector<OrientationAverage::Stage> stages = orientations.stages(harmonics.polarAxis, harmonics.degree);
     std::vector<BufferPtr> factors;
-    for (std::vector<double>& list : orientations.harmonicFactors(harmonics.polarAxis, harmonics.degree)) {
-        factors.push_back(launcher.upload("turn factors", std::move(list)));
-    }
+    factors.reserve(stages.size());
+    for (const auto& stage : stages) factors.push_back(launcher.device().input("turn factors", stage.factors));
     const BufferPtr series =
         launcher.allocate("orientation factor", std::size_t(harmonics.orders()) * degrees * 2 * degrees);
     series->clear();
@@ -63,11 +68,14 @@ BufferPtr computeOrientationFactor(Launcher& launcher, const OrientationAverage&
                 const bool isLast = stage + 1 == factors.size();
                 const int source = stage > firstStage ? FROM_INPUT : order == 0 ? FROM_ZONAL : FROM_ORDER;
                 const int offset = isLast ? (order / 2 * degrees + firstRow) * 2 * degrees : 0;
-                const TurnStep step{firstRow, rows, degrees, source, order, isLast ? 1 : 0, offset};
-                launcher.launch({kTableProgram, "turnHarmonics"}, std::size_t(rows) * (isLast ? 1 : 2), degrees,
+                const int hasOddInput = stage > 0 && stages[stage - 1].hasOddOrders ? 1 : 0;
+                const int parities = stages[stage].hasOddOrders ? 2 : 1;
+                const TurnStep step{firstRow,    rows,     degrees,        source, order,
+                                    hasOddInput, parities, isLast ? 1 : 0, offset};
+                launcher.launch({kMatrixProgram, "turnHarmonics"}, std::size_t(rows) * parities, degrees,
                                 {step, tables, factors[stage], input, isLast ? series : output});
                 std::swap(input, output);
-                if (source == FROM_INPUT) launcher.launched(stepCost(launcher, firstRow, rows) / (isLast ? 2 : 1));
+                if (source == FROM_INPUT) launcher.launched(stepCost(launcher, firstRow, rows) * parities);
             }
         }
     }

@@ -2,20 +2,26 @@
 
 #include <algorithm>
 #include <limits>
+#include <ranges>
 
 namespace farfield {
 namespace {
 
 constexpr int kAnyDegree = std::numeric_limits<int>::max();
 constexpr int kRoughDegree = 128;
-constexpr double kResampleWork = 700;
 constexpr double kRingTestWork = 6;
 /// A direct sum that is this quick is not worth planning against.
 constexpr double kQuickSeconds = 4e-4;
 /// Doubtful points are done again on finer tables, and then directly.
 constexpr int kTableRefinements = 2;
+/// Of a sum of harmonics, relative to the mean over all directions.
+constexpr double kRounding = 1e-14;
 constexpr std::size_t kProbes = 4096;
 constexpr double kProbeTolerance = 2e-5;
+
+double resampleWork(int taps) {
+    return 150 + taps * (10 + 1.5 * taps);
+}
 
 /// Some of the points of a set, as a list.
 struct Subset {
@@ -34,19 +40,20 @@ struct Subset {
 }  // namespace
 
 OrientedSum::OrientedSum(Launcher& launcher, FactorCache& cache, const SizeAverage& sizes,
-                         const OrientationAverage& orientations, double slack, MapMethod method)
+                         const OrientationAverage& orientations, const Demand& demand, MapMethod method)
     : m_launcher(launcher),
       m_cache(cache),
       m_sizes(sizes),
       m_orientations(orientations),
-      m_slack(slack),
+      m_demand(demand),
       m_method(method) {}
 
 void OrientedSum::evaluate(const PointSet& points, std::span<double> values, int refinement) {
     const Plan plan = choose(points, refinement);
     m_launcher.expect(remainingCost(plan));
     if (plan.method == MapMethod::Direct) return sumDirectly(points, values);
-    interpolate(plan, plan.harmonics.degree, m_sizes.fidelity() == Fidelity::Full ? m_slack : HUGE_VAL, points, values);
+    interpolate(plan, plan.harmonics.degree, m_demand.checksMinima, points, values);
+    if (!m_demand.checksMinima) return;
 
     Subset doubtful;
     for (std::size_t i = 0; i < values.size(); ++i) {
@@ -66,7 +73,7 @@ OrientedSum::Plan OrientedSum::choose(const PointSet& points, int refinement) {
     Plan best = planDirect(points);
     if (m_method == MapMethod::Direct || refinement >= kTableRefinements || points.reach.high == 0) return best;
     if (!allowed(MapMethod::Direct)) best.cost = HUGE_VAL;
-    if (best.cost < kQuickSeconds + m_launcher.cost(points.size(), kResampleWork)) return best;
+    if (best.cost < kQuickSeconds + m_launcher.cost(points.size(), resampleWork(8))) return best;
 
     for (const MapMethod method : {MapMethod::Polar, MapMethod::Factorised}) {
         if (!allowed(method)) continue;
@@ -93,49 +100,59 @@ OrientedSum::Plan OrientedSum::planDirect(const PointSet& points) const {
     constexpr double kSecondsPerFrame = 5e-8;
     const Resolution resolution = m_sizes.resolve(points.reach);
     const double frames = m_orientations.count(frameBandwidth(resolution));
-    const double work = frames * (m_sizes.count(resolution) * DeviceSizes::termWork(m_sizes, resolution) + 10);
+    const double work =
+        frames * (m_sizes.count(resolution) * DeviceSizes::termWork(m_sizes.layers(), resolution.fade) + 10);
     Plan plan;
+    if (frames > kMostFrames || m_sizes.count(resolution) > kMostSizes) return plan;
     plan.cost =
-        m_launcher.cost(points.size(), work) + DeviceSizes::cost(m_sizes, resolution) + frames * kSecondsPerFrame;
+        m_launcher.cost(points.size(), work) + DeviceSizes::cost(m_sizes.count(resolution)) + frames * kSecondsPerFrame;
     return plan;
 }
 
 TableQuality OrientedSum::qualityFor(Range q, MapMethod method, int refinement) const {
-    if (m_sizes.fidelity() == Fidelity::Rough) return {1e-3, 1e-3, 1e-6, 1e-6};
-    if (refinement > 0) return {1e-10, 1e-10, 1e-15, 1e-15};
+    if (m_sizes.fidelity() == Fidelity::Rough) return {{MOST_TAPS, 1e-3}, 1e-5, 1e-6};
+    if (refinement > 0) return {{MOST_TAPS, 1e-12}, 1e-15, 1e-15};
     // Harmonics spread an error in the brightest direction over all others.
     const double leak = method == MapMethod::Factorised ? std::max(m_sizes.dynamicRange(q.high) / 1e3, 1.0) : 1;
     const double sizeTolerance = std::max(m_sizes.interpolationTolerance() / leak, 1e-15);
     // The fastest fringes belong to the rarest sizes, and resampling finds the points for which this is too bold.
-    const double fastest = m_sizes.isContinuous() ? 1e-4 : 2e-6;
-    return {fastest, 2e-5, sizeTolerance, std::max(1e-9 / leak, 1e-15)};
+    const double fastest = m_demand.tolerance * (m_sizes.isDispersed() || !m_demand.checksMinima ? 1 : 0.1);
+    return {{MOST_TAPS, fastest}, sizeTolerance, std::max(m_demand.tolerance / 100 / leak, 1e-15)};
 }
 
 OrientedSum::Plan OrientedSum::planTables(const PointSet& points, MapMethod method, int refinement,
                                           int mostDegree) const {
     Plan plan{method, qualityFor(points.reach, method, refinement)};
     plan.harmonics = {m_sizes.polarAxis(), kAnyDegree, kAnyDegree};
+    double shared = 0;
     if (method == MapMethod::Factorised) {
         // Rounded up, so that the orientation factor outlasts small changes of size.
         const Harmonics all = RingTable(m_sizes, points.reach, plan.quality, plan.harmonics).harmonics();
         const auto roundedUp = [](int value, int unit) { return (value + unit - 1) / unit * unit; };
-        plan.harmonics.degree = std::min(roundedUp(all.degree, 32), mostDegree);
+        plan.harmonics.degree = std::min(roundedUp(all.degree, 16), mostDegree);
         plan.harmonics.order = std::min(roundedUp(all.order, 4), plan.harmonics.degree);
         plan.isComplete = plan.harmonics.degree >= all.degree;
         if (!plan.isComplete && m_sizes.fidelity() == Fidelity::Rough) plan.blur = 18.0 / mostDegree / mostDegree;
+        shared = orientationFactorCost(m_launcher, m_orientations, plan.harmonics);
+        if (std::isinf(shared)) return plan;
     }
-    const double shared =
-        method == MapMethod::Factorised ? orientationFactorCost(m_launcher, m_orientations, plan.harmonics) : 0;
-    if (std::isinf(shared)) return plan;
 
-    plan.rings = splitIntoRings(points.reach, [&](Range q) {
+    const auto ringCost = [&](Range q) {
         const RingTable ring(m_sizes, q, plan.quality, plan.harmonics);
         return m_launcher.cost(points.size(), kRingTestWork) +
                (method == MapMethod::Polar
                     ? ring.summingCost(m_launcher, m_orientations)
                     : ring.sizeFactorCost(m_launcher) + ring.combiningCost(m_launcher, m_orientations.isMirrored()));
+    };
+    // Many points on a small table favour a short stencil.
+    int& taps = plan.quality.stencil.taps;
+    const auto resampling = [&] { return m_launcher.cost(points.size(), resampleWork(taps)); };
+    taps = std::ranges::min(kTapCounts | std::views::reverse, {}, [&](int count) {
+        taps = count;
+        return 0.6 * ringCost(points.reach) + resampling();
     });
-    plan.cost = shared + plan.rings.cost + m_launcher.cost(points.size(), kResampleWork);
+    plan.rings = splitIntoRings(points.reach, ringCost);
+    plan.cost = shared + plan.rings.cost + resampling();
     return plan;
 }
 
@@ -166,23 +183,24 @@ bool OrientedSum::hasConverged(const Plan& plan, const PointSet& points) {
         probes.add(points, count < kProbes ? i : static_cast<std::size_t>(spread * points.size()));
     }
     std::vector<double> fewer(count), all(count);
-    interpolate(plan, plan.harmonics.degree * 3 / 4, HUGE_VAL, probes.points(), fewer);
-    interpolate(plan, plan.harmonics.degree, HUGE_VAL, probes.points(), all);
-    return std::ranges::equal(fewer, all,
-                              [&](double a, double b) { return std::abs(a - b) < kProbeTolerance * (b + m_slack); });
+    interpolate(plan, plan.harmonics.degree * 3 / 4, false, probes.points(), fewer);
+    interpolate(plan, plan.harmonics.degree, false, probes.points(), all);
+    return std::ranges::equal(
+        fewer, all, [&](double a, double b) { return std::abs(a - b) < kProbeTolerance * (b + m_demand.slack); });
 }
 
 void OrientedSum::sumDirectly(const PointSet& points, std::span<double> values) {
     Device& device = m_launcher.device();
     const Resolution resolution = m_sizes.resolve(points.reach);
-    const DeviceSizes sizes(m_launcher, m_sizes, resolution, 2);
+    const DeviceSizes sizes(m_launcher, m_sizes.list(resolution, 2), resolution.fade);
     const std::vector<double> frames = m_orientations.frames(frameBandwidth(resolution), m_orientations.azimuth());
     const BufferPtr qx = device.input("qx", points.qx), qy = device.input("qy", points.qy);
     const BufferPtr frameBuffer = device.input("frames", frames), sums = device.mirror("map", values);
 
     const PointLayout layout = points.layout();
     const auto terms = static_cast<std::int64_t>(frames.size() / FRAME_FIELDS) * sizes.terms.count;
-    const double seconds = m_launcher.cost(points.size(), terms * DeviceSizes::termWork(m_sizes, resolution));
+    const double seconds =
+        m_launcher.cost(points.size(), terms * DeviceSizes::termWork(m_sizes.layers(), resolution.fade));
     m_launcher.inSlices(terms, seconds / terms, [&](std::int64_t begin, std::int64_t end) {
         m_launcher.launch({kSumProgram, "sumAtPoints"}, layout.rows, layout.columns,
                           {qx, qy, layout, frameBuffer, sizes.fields, sizes.terms, begin, end, sums});
@@ -210,29 +228,37 @@ FactorCache::Ring OrientedSum::completeRing(const Plan& plan, const RingTable& r
     return entry;
 }
 
-void OrientedSum::interpolate(const Plan& plan, int degree, double slack, const PointSet& points,
+void OrientedSum::interpolate(const Plan& plan, int degree, bool checksMinima, const PointSet& points,
                               std::span<double> values) {
     Device& device = m_launcher.device();
     const BufferPtr qx = device.input("qx", points.qx), qy = device.input("qy", points.qy);
     const BufferPtr output = device.mirror("map", values);
     const PointLayout layout = points.layout();
-    const double target = m_sizes.isContinuous() || m_orientations.isContinuous() ? 1e-5 : 4e-7;
-    // The error of the stencil, over its 14th difference, at the frequencies that remain.
-    const double doubt = 0.2 / (1 << 14) * std::pow(plan.quality.qTolerance / 0.2, 2.0 / int(TAPS)) / target;
-    // Rounding, over the mean of all directions.
-    const double noise = plan.method == MapMethod::Factorised ? 1e-14 / target : 0;
+    const int taps = plan.quality.stencil.taps;
+    const int run = device.isNative() ? 16 : 1;
 
+    PolarTable table{};
+    if (checksMinima) {
+        // A wave's differences grow by twice this sine with each order, and the error is that of the next order.
+        const double sine = plan.quality.stencil.halfStepSine();
+        table.doubtPerDifference = kLagrangeError / std::exp2(taps) * 2 * sine / m_demand.tolerance;
+        table.doubtPerMoment = table.doubtPerDifference * 2 * sine / (taps - 1) / std::sqrt(1 - sine * sine);
+        table.doubtPerScale = plan.method == MapMethod::Factorised ? kRounding / m_demand.promise : 0;
+        table.slack = m_demand.slack;
+    }
     for (std::size_t index = 0; index < plan.rings.ranges.size(); ++index) {
         const Range q = plan.rings.ranges[index], served = plan.rings.served(index);
         const RingTable ring(m_sizes, q, plan.quality, plan.harmonics);
         const FactorCache::Ring entry = completeRing(plan, ring, q, degree);
-        PolarTable table{ring.q(), ring.azimuths(), served.low * served.low, served.high * served.high, doubt, noise,
-                         slack};
+        table.q = ring.q();
+        table.lowSquare = served.low * served.low;
+        table.highSquare = served.high * served.high;
+        table.azimuths = ring.azimuths();
         table.azimuths.start = m_orientations.azimuth();
         m_launcher.launch(
-            {kTableProgram, "resampleRing"}, layout.rows, layout.columns,
-            {qx, qy, layout, table, entry.table, entry.sizeFactor ? entry.sizeFactor : entry.table, output});
-        m_launcher.launched(m_launcher.cost(points.size(), kResampleWork) / plan.rings.ranges.size());
+            {kStencilProgram, "resampleRing"}, layout.rows, (layout.columns + run - 1) / run,
+            {qx, qy, layout, run, table, entry.table, entry.sizeFactor ? entry.sizeFactor : entry.table, output});
+        m_launcher.launched(m_launcher.cost(points.size(), resampleWork(taps)) / plan.rings.ranges.size());
     }
     output->download();
 }

@@ -9,9 +9,15 @@ namespace farfield {
 /// The mean of F² over sizes and orientations, at points on the detector.
 class OrientedSum {
 public:
-    /// Errors that are small beside `slack`, the background in units of F², do not count.
+    struct Demand {
+        double tolerance;   ///< Relative, for interpolation.
+        double promise;     ///< What users are told. Rounding, which finer tables do not cure, may use it up.
+        bool checksMinima;  ///< Whether it holds in the deepest of them too.
+        double slack;       ///< The background in units of F². Errors that are small beside it do not count.
+    };
+
     OrientedSum(Launcher& launcher, FactorCache& cache, const SizeAverage& sizes,
-                const OrientationAverage& orientations, double slack, MapMethod method);
+                const OrientationAverage& orientations, const Demand& demand, MapMethod method);
 
     void evaluate(const PointSet& points, std::span<double> values) { evaluate(points, values, 0); }
 
@@ -36,14 +42,14 @@ private:
 
     double frameBandwidth(const Resolution& resolution) const;
     void sumDirectly(const PointSet& points, std::span<double> values);
-    void interpolate(const Plan& plan, int degree, double slack, const PointSet& points, std::span<double> values);
+    void interpolate(const Plan& plan, int degree, bool checksMinima, const PointSet& points, std::span<double> values);
     FactorCache::Ring completeRing(const Plan& plan, const RingTable& ring, Range q, int degree);
 
     Launcher& m_launcher;
     FactorCache& m_cache;
     const SizeAverage& m_sizes;
     const OrientationAverage& m_orientations;
-    double m_slack;
+    Demand m_demand;
     MapMethod m_method;
 };
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numbers>
 
+#include "gpu/scattering/latitude_sum.h"
+
 namespace farfield {
 namespace {
 
@@ -21,17 +23,18 @@ int rowsAtOnce(double rowLength, int rows) {
 
 RingTable::RingTable(const SizeAverage& sizes, Range q, const TableQuality& quality, const Harmonics& most)
     : m_sizes(sizes), m_quality(quality), m_most(most), m_harmonics(most) {
-    std::tie(m_q, m_resolution) = tableNodes(sizes, q, quality.qTolerance);
-    const double around = sizes.turnBandwidth(m_resolution, (most.polarAxis + 1) % 3, (most.polarAxis + 2) % 3);
+    std::tie(m_q, m_resolution) = quality.stencil.nodesAlongQ(sizes, q);
+    const double around = sizes.turnBandwidth(m_resolution, most.polarAxis);
     m_harmonics.degree =
         std::min(most.degree, harmonicDegree(sizes.turnBandwidth(m_resolution), quality.degreeTolerance));
     m_harmonics.order = std::min({most.order, m_harmonics.degree, harmonicDegree(around, quality.degreeTolerance)});
-    const double step = interpolationStep(std::max(m_harmonics.degree, 4), quality.azimuthTolerance);
+    // The highest harmonics are a margin, with next to no amplitude.
+    const double step = quality.stencil.step(std::max(m_harmonics.degree - 2 * std::sqrt(m_harmonics.degree), 4.0));
     m_period = 4 * static_cast<int>(std::min(std::ceil(std::numbers::pi / step / 4), 1e8));
 }
 
 EvenNodes RingTable::azimuths() const {
-    return {0, std::numbers::pi / m_period, m_period + TAPS};
+    return {0, std::numbers::pi / m_period, m_period + m_q.taps, m_q.taps};
 }
 
 bool RingTable::tableFits() const {
@@ -43,7 +46,7 @@ double RingTable::frameBandwidth() const {
 }
 
 SizeSum::Job RingTable::sizeJob(double rows, double directionsPerRow) const {
-    return {m_sizes, m_resolution, m_quality.sizeTolerance, double(m_q.count), rows, directionsPerRow};
+    return {m_sizes, m_resolution, m_quality.sizeTolerance, double(m_q.count), m_q, 2, rows, directionsPerRow};
 }
 
 double RingTable::summingCost(const Launcher& launcher, const OrientationAverage& orientations) const {
@@ -58,7 +61,8 @@ BufferPtr RingTable::sum(Launcher& launcher, const OrientationAverage& orientati
     const EvenNodes rows = azimuths();
     std::vector<double> directions;
     for (int row = 0; row < rows.count; ++row) {
-        const double x = std::cos((row - TAPS_BELOW) * rows.step), y = std::sin((row - TAPS_BELOW) * rows.step);
+        const double azimuth = (row - TAPS_BELOW(rows.taps)) * rows.step;
+        const double x = std::cos(azimuth), y = std::sin(azimuth);
         for (const double* frame = frames.data(); frame < frames.data() + frames.size(); frame += FRAME_FIELDS) {
             for (int axis = 0; axis < 3; ++axis) {
                 directions.push_back(std::pow(x * frame[2 * axis] + y * frame[2 * axis + 1], 2));
@@ -67,7 +71,10 @@ BufferPtr RingTable::sum(Launcher& launcher, const OrientationAverage& orientati
         }
     }
     const std::size_t perRow = frames.size() / FRAME_FIELDS;
-    return SizeSum(launcher, sizeJob(rows.count, perRow), magnitudesOf(m_q)).along(std::move(directions));
+    BufferPtr table = launcher.allocate("polar table", std::size_t(rows.count) * m_q.count);
+    const DeviceSizes sizes(launcher, m_sizes.list(m_resolution, 2), m_resolution.fade);
+    SizeSum(launcher, sizeJob(rows.count, perRow), magnitudesOf(m_q)).sum(sizes, directions, table);
+    return table;
 }
 
 SphereRule RingTable::sphereRule() const {
@@ -76,66 +83,40 @@ SphereRule RingTable::sphereRule() const {
 
 double RingTable::sizeFactorCost(const Launcher& launcher) const {
     const SphereRule rule = sphereRule();
-    const double polars = rule.polarCount(), azimuths = rule.azimuthCount();
+    const double polars = rule.polarCount();
     const double orders = m_harmonics.orders(), degrees = m_harmonics.degrees();
     if (!tableFits() || orders * degrees * m_q.count > 2 * kMostTableEntries) return HUGE_VAL;
     const double perOrder = launcher.productCost(degrees, m_q.count, polars) + launcher.cost(polars, 60 * degrees);
-    return SizeSum::cost(launcher, sizeJob(polars * azimuths, 1)) + orders * perOrder +
-           (azimuths > 1 ? launcher.productCost(orders, polars * m_q.count, azimuths + kMemoryWork) : 0) +
+    return LatitudeSum::cost(launcher, {sizeJob(), rule, m_harmonics.orders()}) + orders * perOrder +
            2e-9 * std::pow(std::min(polars, 3000.0), 2);
 }
 
 BufferPtr RingTable::sizeFactor(Launcher& launcher, double blur) const {
     const SphereRule rule = sphereRule();
     const std::vector<SphereRule::PolarNode> polars = rule.polarNodes();
-    const Rule azimuths = rule.azimuths();
-    const int polarCount = static_cast<int>(polars.size()), azimuthCount = static_cast<int>(azimuths.size());
+    const int polarCount = static_cast<int>(polars.size());
     const int orders = m_harmonics.orders(), degrees = m_harmonics.degrees(), columns = m_q.count;
-
-    std::vector<double> nodeFields, cosines;
-    for (const auto field :
-         {&SphereRule::PolarNode::cosine, &SphereRule::PolarNode::sine, &SphereRule::PolarNode::weight}) {
-        for (const SphereRule::PolarNode& polar : polars) nodeFields.push_back(polar.*field);
+    std::vector<double> fields;
+    using Node = SphereRule::PolarNode;
+    for (const auto field : {&Node::cosine, &Node::sine, &Node::weight}) {
+        for (const Node& polar : polars) fields.push_back(polar.*field);
     }
-    for (int order = 0; order <= m_harmonics.order; order += 2) {
-        for (int i = 0; i < azimuthCount; ++i) {
-            cosines.push_back(azimuths.weights[i] * std::cos(order * azimuths.points[i]));
-        }
-    }
-    const BufferPtr nodes = launcher.upload("polar nodes", std::move(nodeFields));
-    const BufferPtr azimuthProjection = launcher.upload("azimuth projection", std::move(cosines));
+    const BufferPtr nodes = launcher.upload("polar nodes", std::move(fields));
 
-    SizeSum sizeSum(launcher, sizeJob(double(polarCount) * azimuthCount, 1), magnitudesOf(m_q));
-    const int polarsAtOnce = rowsAtOnce(std::max<double>(degrees, double(azimuthCount) * columns), polarCount);
+    LatitudeSum latitudes(launcher, {sizeJob(), rule, orders}, magnitudesOf(m_q));
+    const int polarsAtOnce = rowsAtOnce(std::max<double>(degrees, rule.azimuthCount() * columns), polarCount);
     const BufferPtr projection = launcher.allocate("polar projection", std::size_t(degrees) * polarsAtOnce);
     BufferPtr factor = launcher.allocate("size factor", std::size_t(orders) * degrees * columns);
     for (int first = 0; first < polarCount; first += polarsAtOnce) {
         const int count = std::min(polarsAtOnce, polarCount - first);
-        const int plane = count * columns;
-        std::vector<double> directions;
-        for (const double azimuth : azimuths.points) {
-            for (int i = first; i < first + count; ++i) rule.appendDirection(directions, polars[i], azimuth, 1);
-        }
-        BufferPtr byOrder = sizeSum.along(std::move(directions));
-        if (azimuthCount > 1) {
-            const BufferPtr byAzimuth =
-                std::exchange(byOrder, launcher.allocate("orders", std::size_t(orders) * plane));
-            launcher.multiply({orders, plane, azimuthCount, 0, {0, azimuthCount, 1}, {0, plane, 1}, {0, plane, 1}},
-                              azimuthProjection, byAzimuth, byOrder);
-        }
-
+        const BufferPtr byOrder = latitudes.sum(std::span(polars).subspan(first, count));
         double corner = 1;
         for (int order = 0; order <= m_harmonics.order; order += 2) {
-            launcher.launch({kTableProgram, "tabulateProjection"}, 1, count,
+            launcher.launch({kMatrixProgram, "tabulateProjection"}, 1, count,
                             {nodes, polarCount, first, count, order, corner, degrees, blur, projection});
-            launcher.multiply({degrees,
-                               columns,
-                               count,
-                               first > 0 ? PRODUCT_ADDS : 0,
-                               {0, count, 1},
-                               {order / 2 * plane, columns, 1},
-                               {order / 2 * degrees * columns, columns, 1}},
-                              projection, byOrder, factor);
+            launcher.multiply({degrees, columns, count, first > 0 ? PRODUCT_ADDS : 0}, {projection, 0, count},
+                              {byOrder, order / 2 * count * columns, columns},
+                              {factor, order / 2 * degrees * columns, columns});
             corner *= std::sqrt((order + 0.5) / (order + 1) * (order + 1.5) / (order + 2));
         }
     }
@@ -157,14 +138,10 @@ BufferPtr RingTable::combine(Launcher& launcher, const BufferPtr& sizeFactor, co
     const BufferPtr series = launcher.allocate("ring series", 2 * std::size_t(terms) * columns);
     for (int part = 0; part < (mirrored ? 1 : 2); ++part) {
         for (int order = 0; order < m_harmonics.orders(); ++order) {
-            launcher.multiply({terms,
-                               columns,
-                               terms,
-                               PRODUCT_TRIANGULAR | (order > 0 ? PRODUCT_ADDS : 0),
-                               {(2 * order * stride + part) * stride, 1, 2 * stride},
-                               {order * m_harmonics.degrees() * columns, columns, 1},
-                               {part * terms * columns, columns, 1}},
-                              orientationFactor, sizeFactor, series);
+            launcher.multiply({terms, columns, terms, PRODUCT_TRIANGULAR | (order > 0 ? PRODUCT_ADDS : 0)},
+                              {orientationFactor, (2 * order * stride + part) * stride, 1, 2 * stride},
+                              {sizeFactor, order * m_harmonics.degrees() * columns, columns},
+                              {series, part * terms * columns, columns});
         }
     }
     return sumSeries(launcher, series, terms, mirrored);
@@ -186,23 +163,18 @@ BufferPtr RingTable::sumSeries(Launcher& launcher, const BufferPtr& series, int 
     for (int kind = 0; kind < kinds; ++kind) {
         for (int first = 0; first < quarter; first += atOnce) {
             const int rows = std::min(atOnce, quarter - first);
-            launcher.launch({kTableProgram, "tabulateWaves"}, rows, 1,
+            launcher.launch({kMatrixProgram, "tabulateWaves"}, rows, 1,
                             {cosineAndNegatedSine, kind * m_period, m_period, first, rows, terms, waves});
             for (int parity = 0; parity < 2; ++parity) {
-                launcher.multiply({rows,
-                                   columns,
-                                   (terms + 1 - parity) / 2,
-                                   0,
-                                   {parity, terms, 2},
-                                   {(kind * terms + parity) * columns, 2 * columns, 1},
-                                   {((2 * kind + parity) * quarter + first) * columns, columns, 1}},
-                                  waves, series, parts);
+                launcher.multiply({rows, columns, (terms + 1 - parity) / 2}, {waves, parity, terms, 2},
+                                  {series, (kind * terms + parity) * columns, 2 * columns},
+                                  {parts, ((2 * kind + parity) * quarter + first) * columns, columns});
             }
         }
     }
     BufferPtr table = launcher.allocate("polar table", std::size_t(azimuths().count) * columns);
-    launcher.launch({kTableProgram, "unfoldSeries"}, azimuths().count, columns,
-                    {parts, m_period, columns, kinds - 1, table});
+    launcher.launch({kMatrixProgram, "unfoldSeries"}, azimuths().count, columns,
+                    {parts, m_period, m_q.taps, columns, kinds - 1, table});
     return table;
 }
 

@@ -8,10 +8,9 @@ namespace farfield {
 
 /// How finely a polar table is made.
 struct TableQuality {
-    double qTolerance;        ///< Of interpolation along q, for a fringe of the highest frequency.
-    double azimuthTolerance;  ///< The same around the ring.
-    double sizeTolerance;     ///< Of a SizeSum.
-    double degreeTolerance;   ///< Of cutting off the harmonics.
+    Stencil stencil;
+    double sizeTolerance;    ///< Of a SizeSum.
+    double degreeTolerance;  ///< Of cutting off the harmonics.
 
     bool operator==(const TableQuality&) const = default;
 };
@@ -45,7 +44,7 @@ private:
     bool tableFits() const;
     double frameBandwidth() const;
     SphereRule sphereRule() const;
-    SizeSum::Job sizeJob(double rows, double directionsPerRow) const;
+    SizeSum::Job sizeJob(double rows = 1, double directionsPerRow = 1) const;
     BufferPtr sumSeries(Launcher& launcher, const BufferPtr& series, int terms, bool mirrored) const;
 
     const SizeAverage& m_sizes;

@@ -37,7 +37,8 @@ ScatteringResult ScatteringEvaluator::evaluate(const ScatteringRequest& request,
     return m_state->context.run([&](const std::shared_ptr<Device>& working) {
         // A float's phase is too coarse for these sums.
         const std::shared_ptr<Device>& device = working->hasDoubles() ? working : m_state->context.cpu();
-        for (const std::string_view program : {kSumProgram, kTableProgram}) device->prepare(program);
+        for (const std::string_view program : {kSumProgram, kStepsProgram, kMatrixProgram, kStencilProgram})
+            device->prepare(program);
         const double setup = sinceRequest.milliseconds();
 
         const auto showRough = [&] {

@@ -1,70 +1,83 @@
 #pragma once
 
-#include <span>
+#include <optional>
+#include <variant>
 
-#include "core/scattering/integration/size_average.h"
+#include "gpu/scattering/even_nodes.h"
 #include "gpu/scattering/launcher.h"
 
 namespace farfield {
 
-/// The sizes of a particle on a device.
+/// A list of sizes on a device.
 struct DeviceSizes {
-    DeviceSizes(const Launcher& launcher, const SizeAverage& sizes, const Resolution& resolution, int power);
+    DeviceSizes(const Launcher& launcher, SizeList list, const Fade& fade);
 
     /// Multiply-adds for one term of a direct sum.
-    static double termWork(const SizeAverage& sizes, const Resolution& resolution);
-    /// The host's share: making the list.
-    static double cost(const SizeAverage& sizes, const Resolution& resolution);
+    static double termWork(int layers, const Fade& fade);
+    /// The host's share: making a list of so many sizes.
+    static double cost(double count);
 
     BufferPtr fields;
     SizeTerms terms{};
 };
 
-/// The step of a grid on which interpolation follows a wave of so many radians per unit to `tolerance`.
-double interpolationStep(double bandwidth, double tolerance);
-
-/// Nodes from which to interpolate anywhere in `range`.
-EvenNodes nodesCovering(Range range, double step);
-/// Such nodes along q, and the resolution for all of them, since they reach beyond `q`.
-std::pair<EvenNodes, Resolution> tableNodes(const SizeAverage& sizes, Range q, double tolerance, int power = 2);
-/// Their distances from 0.
-std::vector<double> magnitudesOf(const EvenNodes& nodes);
-
-/// The size average of F^power along directions in the particle's frame, at a list of q. It sums term by term or, if
-/// that is slower, makes a mixture of spheres for each direction.
+/// Sums F^power over a list of sizes along directions in the particle's frame, at many q. It takes the cheapest of
+/// three ways: term by term, in steps along q, or by way of a mixture of spheres for each direction.
 class SizeSum {
 public:
     struct Job {
         const SizeAverage& sizes;
         Resolution resolution;
-        double tolerance;  ///< Relative to the intensity nearby.
+        double tolerance;  ///< Of interpolation, relative to the intensity nearby.
         double columns;
-        double rows;
-        double directionsPerRow = 1;
+        std::optional<EvenNodes> evenQ;  ///< If the columns are that.
         int power = 2;
+        double rows = 1;
+        double directionsPerRow = 1;
+        double sizeCount = sizes.count(resolution);
+        Range radii = sizes.radii();
+        bool needsMixtures = false;  ///< Since the lists have negative weights.
     };
 
+    /// With the list of sizes made once.
     static double cost(const Launcher& launcher, const Job& job);
 
     SizeSum(Launcher& launcher, const Job& job, std::vector<double> q);
 
-    /// A matrix with a column for each q. Each row adds up the job's number of weighted directions.
-    BufferPtr along(std::vector<double> directions);
+    /// Writes a row of q for each of the job's directionsPerRow weighted directions, from the row `firstRow` of `sums`
+    /// on.
+    void sum(const DeviceSizes& sizes, std::span<const double> directions, const BufferPtr& sums, int firstRow = 0);
 
 private:
-    static EvenNodes radiiFor(const Job& job);
-    static double directCost(const Launcher& launcher, const Job& job);
-    static double mixtureCost(const Launcher& launcher, const Job& job);
+    enum class Method { Direct, Steps, Mixtures };
 
-    void sumDirectly(const NodeLayout& layout, const BufferPtr& directions, const BufferPtr& sums);
-    void sumMixtures(const NodeLayout& layout, const std::vector<double>& directions, const BufferPtr& sums);
+    struct Plan {
+        Method method;
+        double cost;
+        EvenNodes radii = {};
+    };
+
+    static Plan choose(const Launcher& launcher, const Job& job);
+
+    void sumTerms(const DeviceSizes& sizes, const NodeLayout& layout, const BufferPtr& directions,
+                  const BufferPtr& sums);
 
     Launcher& m_launcher;
     Job m_job;
-    DeviceSizes m_sizes;
+    Plan m_plan;
     BufferPtr m_q;
-    EvenNodes m_radii{};
-    BufferPtr m_spheres;  ///< Null for a direct sum.
+    BufferPtr m_spheres;
+};
+
+/// Mixtures of spheres on `radii`, one for each row of directions, and the band of radii that each row uses.
+struct Mixtures {
+    static double work(int taps) { return 30 + 4 * taps; }
+
+    Mixtures(Launcher& launcher, const DeviceSizes& sizes, const EvenNodes& radii, const NodeLayout& layout,
+             std::span<const double> directions);
+
+    BufferPtr weights;
+    BufferPtr bands;
 };
 
 }  // namespace farfield

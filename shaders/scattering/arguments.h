@@ -1,13 +1,18 @@
 // What the scattering kernels take besides their buffers. Shared with the host.
 
 enum ScatteringLayout {
-    TAPS = 16,            // nodes of an interpolation stencil
-    TAPS_BELOW = 7,       // of which so many lie below the interval that it serves
-    TILE_ROWS = 4,        // rows of a matrix product that one work-item sums
-    LAYER_FIELDS = 4,     // a², b², c², and the amplitude at q = 0 times the term's share of the weight
-    FRAME_FIELDS = 7,     // x and y of the axes a, b and c, and a weight
-    DIRECTION_FIELDS = 4  // the squared cosines to a, b and c, and a weight
+    MOST_TAPS = 24,  // nodes of an interpolation stencil: 8, 16 or 24
+    CURVE_TAPS = 16,
+    STEPPED_COLUMNS = 160,  // nodes that one work-item steps through
+    SIZE_GROUP = 64,        // a multiple of the lanes, to which lists of sizes are padded with zeros
+    TILE_ROWS = 4,          // rows of a matrix product that one work-item sums
+    LAYER_FIELDS = 4,       // a², b², c², and the amplitude at q = 0 times the term's share of the weight
+    FRAME_FIELDS = 7,       // x and y of the axes a, b and c, and a weight
+    DIRECTION_FIELDS = 4    // the squared cosines to a, b and c, and a weight
 };
+
+// So many nodes of a stencil lie below the interval that it serves.
+#define TAPS_BELOW(taps) ((taps) / 2 - 1)
 
 // The particle sizes of a sum, one field after another.
 struct SizeTerms {
@@ -34,11 +39,12 @@ struct NodeLayout {
     int directionsPerRow;
 };
 
-// Even nodes with TAPS_BELOW of them below `start`.
+// Even nodes with TAPS_BELOW(taps) of them below `start`.
 struct EvenNodes {
     double start;
     double step;
     int count;
+    int taps;
 };
 
 // A matrix in a buffer.
@@ -78,7 +84,9 @@ struct TurnStep {
     int orders;  // even orders up to the highest degree
     int source;
     int order;
-    int isLast;  // then the output is the Fourier series on the equator
+    int hasOddInput;  // else the odd orders are 0, and not stored
+    int parities;     // of the output: 1 for even orders only, or 2
+    int isLast;       // then the output is the Fourier series on the equator
     int outputOffset;
 };
 
@@ -88,8 +96,9 @@ struct PolarTable {
     struct EvenNodes azimuths;
     double lowSquare;   // q² from here
     double highSquare;  // to just below here
-    // A value is doubtful if it is less than this times its 14th differences, plus noise times its scale, minus slack.
-    double doubt;
-    double noise;
+    // A value is doubtful if its stencil's differences and its scale, weighted with these, exceed it by `slack`.
+    double doubtPerDifference;  // 0 trusts every value
+    double doubtPerMoment;
+    double doubtPerScale;
     double slack;
 };

@@ -43,7 +43,8 @@ DEVICE vreal addSizes(vreal sum, real weight, const vreal* squares, const real* 
 KERNEL void sumAtPoints(GLOBAL const real* qx, GLOBAL const real* qy, struct PointLayout layout,
                         GLOBAL const real* frames, GLOBAL const real* sizes, struct SizeTerms terms, mm_long begin,
                         mm_long end, GLOBAL real* sums) {
-    const struct PointSpan points = pointsOfItem(qx, qy, layout);
+    const int itemsPerRow = (layout.columns + LANES - 1) / LANES;
+    const struct PointSpan points = pointsAt(qx, qy, layout, GLOBAL_ID / itemsPerRow, GLOBAL_ID % itemsPerRow * LANES);
     if (points.count == 0) return;
     vreal sum = begin > 0 ? loadFirst(sums + points.first, points.count) : (vreal)0.0;
     GLOBAL const real* frame = frames + begin / terms.count * FRAME_FIELDS;
@@ -90,7 +91,7 @@ KERNEL void tabulateSphere(GLOBAL const real* q, int columns, struct EvenNodes r
     const int row = GLOBAL_ID / itemsPerRow;
     const int column = GLOBAL_ID % itemsPerRow * LANES;
     if (row >= radii.count) return;
-    const real radius = fabs(radii.start + (row - TAPS_BELOW) * radii.step);
+    const real radius = fabs(radii.start + (row - TAPS_BELOW(radii.taps)) * radii.step);
     const vreal x[2] = {mulAdd(loadFirst(q + column, columns - column), radius, SMALLEST_X), 0.0};
     const real strength[2] = {1, 0};
     terms.layers = 1;

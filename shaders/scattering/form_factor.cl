@@ -8,9 +8,16 @@ struct Wave {
     vreal quadrature;
 };
 
-// With x = r + kπ, the part of the numerator that cancels for small x is a polynomial in r, so there is no branch.
-// Without `withSign`, the result may be negated. Both polynomials are minimax fits, good to 1e-14.
-DEVICE struct Wave sphereWave(vreal x, bool withSign) {
+// With x = r + kπ, the part of sin x - x cos x that cancels for small x is a polynomial in r, so there is no branch.
+struct ReducedPhase {
+    vreal rest;        // r
+    vreal cosine;      // cos r
+    vreal difference;  // sin r - r cos r
+    vint sign;         // the sign bit of (-1)^k
+};
+
+// Both polynomials are minimax fits, good to 1e-14.
+DEVICE struct ReducedPhase reducePhase(vreal x) {
     const vreal shifted = mulAdd(x, 0.3183098861837907, 0x1.8p52);
     const vreal r = negMulAdd(shifted - 0x1.8p52, 3.141592653589793, x);
     const vreal r2 = r * r;
@@ -29,12 +36,18 @@ DEVICE struct Wave sphereWave(vreal x, bool withSign) {
     sphere = mulAdd(sphere, r2, 0.0035714285691301815 / 3);
     sphere = mulAdd(sphere, r2, -0.09999999999964568 / 3);
     sphere = mulAdd(sphere, r2, 0.9999999999999911 / 3);
-    const vreal nearOrigin = sphere * (r2 * r);  // sin r - r cos r
+    const struct ReducedPhase phase = {r, cosine, sphere * (r2 * r), asInt(shifted) << 63};
+    return phase;
+}
 
+// Without `withSign`, the result may be negated.
+DEVICE struct Wave sphereWave(vreal x, bool withSign) {
+    const struct ReducedPhase phase = reducePhase(x);
     vreal factor = 3.0 / (x * x * x);
-    if (withSign) factor = asReal(asInt(factor) ^ (asInt(shifted) << 63));
-    const struct Wave wave = {mulAdd(r - x, cosine, nearOrigin) * factor,
-                              -mulAdd(x, mulAdd(r, cosine, nearOrigin), cosine) * factor};
+    if (withSign) factor = asReal(asInt(factor) ^ phase.sign);
+    const vreal sine = mulAdd(phase.rest, phase.cosine, phase.difference);
+    const struct Wave wave = {mulAdd(phase.rest - x, phase.cosine, phase.difference) * factor,
+                              -mulAdd(x, sine, phase.cosine) * factor};
     return wave;
 }
 

@@ -41,20 +41,22 @@ struct TurnTables {
 
 // The coefficients of the orders `order`, all even or all odd, after a quarter turn about y. Even input orders make
 // one of their real and imaginary parts, and odd input orders the other.
-DEVICE void quarterTurn(struct TurnTables tables, int degree, vreal order, int parity, GLOBAL const real* evenInput,
-                        GLOBAL const real* oddInput, vreal* fromEven, vreal* fromOdd) {
+DEVICE void quarterTurn(struct TurnTables tables, int degree, vreal order, int parity, bool hasOddInput,
+                        GLOBAL const real* evenInput, GLOBAL const real* oddInput, vreal* fromEven, vreal* fromOdd) {
+    // `odd` is y over -2 m', which saves a multiplication.
     vreal even = 1.0, odd = 0.0, evenSum = 0.0, oddSum = 0.0;
-    const vreal pull = -2.0 * order;
-    for (int block = degree; block > 0; block -= 32) {
-        for (int m = block; m > max(block - 32, 0); m -= 2) {
-            evenSum = mulAdd(even, evenInput[m / 2], evenSum);
-            odd = fms(pull * (tables.falling[degree - m] * tables.rising[degree + m]), even, odd);
-            oddSum = mulAdd(odd, oddInput[m / 2 - 1], oddSum);
-            even = fms(pull * (tables.falling[degree - m + 1] * tables.rising[degree + m - 1]), odd, even);
+    const vreal pull = 4.0 * order * order;
+    for (int block = degree / 2; block > 0; block -= 32) {
+        for (mm_long k = block; k > max(block - 32, 0); --k) {
+            const mm_long below = degree - 2 * k, above = degree + 2 * k;
+            evenSum = mulAdd(even, evenInput[k], evenSum);
+            odd = fms(even, tables.falling[below] * tables.rising[above], odd);
+            if (hasOddInput) oddSum = mulAdd(odd, oddInput[k - 1], oddSum);
+            even = fms(pull * (tables.falling[below + 1] * tables.rising[above - 1]), odd, even);
         }
         // A column grows by up to 2^degree. Its scale is free, since its known last value sets it.
-        if (anyLane(fabs(even) > 0x1p400)) {
-            const vreal shrink = choose(fabs(even) > 0x1p400, (vreal)0x1p-400, (vreal)1.0);
+        if (anyLane(fabs(even) > 0x1p300)) {
+            const vreal shrink = choose(fabs(even) > 0x1p300, (vreal)0x1p-300, (vreal)1.0);
             even *= shrink;
             odd *= shrink;
             evenSum *= shrink;
@@ -62,6 +64,8 @@ DEVICE void quarterTurn(struct TurnTables tables, int degree, vreal order, int p
         }
     }
     evenSum = mulAdd(even, evenInput[0], evenSum);
+    odd *= -2.0 * order;
+    oddSum *= -2.0 * order;
 
     const vreal below = fmax(order - (real)parity, (vreal)0.0);
     vreal last = gather(tables.roots, toInt((real)degree - below)) * gather(tables.roots, toInt((real)degree + below));
@@ -78,7 +82,7 @@ DEVICE void quarterTurn(struct TurnTables tables, int degree, vreal order, int p
 // weight that both the next quarter turn and the series on the equator give them.
 KERNEL void turnHarmonics(struct TurnStep step, GLOBAL const real* turnTables, GLOBAL const real* factors,
                           GLOBAL const real* input, GLOBAL real* output) {
-    const int parities = step.isLast ? 1 : 2;
+    const int parities = step.parities;
     const int itemsPerPart = (step.orders + LANES - 1) / LANES;
     const int first = GLOBAL_ID % itemsPerPart * LANES;
     const int parity = GLOBAL_ID / itemsPerPart % parities;
@@ -101,9 +105,14 @@ KERNEL void turnHarmonics(struct TurnStep step, GLOBAL const real* turnTables, G
         if (parity == 0) re = sign * size;
     } else {
         input += row * 4 * step.orders;
+        GLOBAL const real* evenInput = input + parity * step.orders;
+        GLOBAL const real* oddInput = input + (3 - parity) * step.orders;
         vreal fromEven, fromOdd;
-        quarterTurn(tables, degree, order, parity, input + parity * step.orders, input + (3 - parity) * step.orders,
-                    &fromEven, &fromOdd);
+        if (step.hasOddInput) {
+            quarterTurn(tables, degree, order, parity, true, evenInput, oddInput, &fromEven, &fromOdd);
+        } else {
+            quarterTurn(tables, degree, order, parity, false, evenInput, oddInput, &fromEven, &fromOdd);
+        }
         re = parity == 0 ? fromEven : fromOdd;
         im = parity == 0 ? fromOdd : fromEven;
     }
@@ -113,7 +122,7 @@ KERNEL void turnHarmonics(struct TurnStep step, GLOBAL const real* turnTables, G
     const vint index = toInt(order + order);
     const vreal factorRe = gather(factors, index) * weight;
     const vreal factorIm = gather(factors + 1, index) * weight;
-    output += step.outputOffset + (row * parities + parity) * 2 * step.orders + first;
+    output += step.outputOffset + (step.isLast ? row : 2 * row + parity) * 2 * step.orders + first;
     storeFirst(output, re * factorRe - im * factorIm, count);
     storeFirst(output + step.orders, re * factorIm + im * factorRe, count);
 }
@@ -133,12 +142,13 @@ KERNEL void tabulateWaves(GLOBAL const real* circle, int circleOffset, int perio
 
 // Makes a period of a Fourier series, and the overlap for stencils, from the first quarter of its four parts: the
 // cosines of even and of odd harmonics, then the sines, if there are any.
-KERNEL void unfoldSeries(GLOBAL const real* parts, int period, int columns, int hasSines, GLOBAL real* table) {
+KERNEL void unfoldSeries(GLOBAL const real* parts, int period, int taps, int columns, int hasSines,
+                         GLOBAL real* table) {
     const int itemsPerRow = (columns + LANES - 1) / LANES;
     const int row = GLOBAL_ID / itemsPerRow;
     const int column = GLOBAL_ID % itemsPerRow * LANES;
-    if (row >= period + TAPS) return;
-    const int phase = (row - TAPS_BELOW + period) % period;
+    if (row >= period + taps) return;
+    const int phase = (row - TAPS_BELOW(taps) + 4 * period) % period;
     const int fromZero = min(phase, period - phase);
     const real sineSign = phase == fromZero ? 1 : -1;
     const real oddSign = 4 * fromZero > period ? -1 : 1;

@@ -7,13 +7,11 @@
 #include <numeric>
 #include <utility>
 
-#include "core/error.h"
 #include "core/scattering/integration/kernel_arguments.h"
 
 namespace farfield {
 namespace {
 
-constexpr double kMostFrames = 6e6;
 constexpr int kBeamAxis = 2;
 constexpr int kTheta = 0;
 constexpr int kPhi = 1;
@@ -66,7 +64,7 @@ OrientationAverage::OrientationAverage(const Particle& particle, const SizeAvera
 
     const Resolution resolution = sizes.resolve({0, qMax});
     const bool isRound = sizes.turnBandwidth(resolution) == 0;
-    const bool isAxial = sizes.turnBandwidth(resolution, 0, 1) == 0;
+    const bool isAxial = sizes.turnBandwidth(resolution, 2) == 0;
     m_mirrored = particle.angles == AngleConvention::SasView && particle.model().shape != Shape::Triaxial;
     double narrowest = HUGE_VAL;
     for (const Turn& turn : turnsOf(particle)) {
@@ -115,12 +113,6 @@ double OrientationAverage::count(double bandwidth) const {
 
 std::vector<double> OrientationAverage::frames(double bandwidth, double azimuth) const {
     const double total = count(bandwidth);
-    if (total > kMostFrames) {
-        throw InputError(
-            QString("This jitter needs %1 orientations, and the limit is %2. Use less jitter or a lower q.")
-                .arg(total, 0, 'g', 2)
-                .arg(kMostFrames));
-    }
     std::vector<Rule> rules;
     for (const Step& step : m_steps) rules.push_back(offsetsOf(step, bandwidth));
     const double negligible = isContinuous() ? m_tolerance / total : 0;
@@ -145,36 +137,35 @@ std::vector<double> OrientationAverage::frames(double bandwidth, double azimuth)
     return frames;
 }
 
-std::vector<std::vector<double>> OrientationAverage::harmonicFactors(int polarAxis, int degree) const {
-    std::vector<Factors> stages{Factors(degree + 1, 1)};
-    int pole = polarAxis;
+std::vector<OrientationAverage::Stage> OrientationAverage::stages(int polarAxis, int degree) const {
+    std::vector<Stage> stages;
+    Factors factors(degree + 1, 1);
+    // Coefficients stay real and of even order for as long as the average keeps all three mirror planes.
+    bool symmetric = true, hasOddOrders = false;
+    const auto endStage = [&] {
+        stages.push_back({{}, std::exchange(hasOddOrders, !symmetric)});
+        for (std::complex<double>& factor : factors) {
+            stages.back().factors.insert(stages.back().factors.end(), {factor.real(), factor.imag()});
+            factor = 1;
+        }
+    };
     const auto changePole = [&](int axis) {
-        if (axis == pole) return;
-        const PoleChange change = kPoleChanges.at(pole).at(axis);
-        addQuarterTurns(stages.back(), change.before);
-        addQuarterTurns(stages.emplace_back(degree + 1, 1), change.after);
-        pole = axis;
+        if (axis == polarAxis) return;
+        const PoleChange change = kPoleChanges.at(std::exchange(polarAxis, axis)).at(axis);
+        addQuarterTurns(factors, change.before);
+        endStage();
+        addQuarterTurns(factors, change.after);
     };
     for (auto step = m_steps.rbegin(); step != m_steps.rend(); ++step) {
         changePole(step->turn.axis);
-        addTurns(stages.back(), offsetsOf(*step, degree));
+        if (degree > 0) addTurns(factors, offsetsOf(*step, degree));
+        symmetric &= std::fmod(step->turn.degrees, 90) == 0 &&
+                     (!step->jitter || step->jitter->spread().type() != Distribution::Array);
     }
     changePole(kBeamAxis);
-
-    std::vector<std::vector<double>> lists;
-    for (const Factors& stage : stages) {
-        std::vector<double>& list = lists.emplace_back();
-        for (const std::complex<double> factor : stage) list.insert(list.end(), {factor.real(), factor.imag()});
-    }
-    return lists;
-}
-
-int OrientationAverage::quarterTurns(int polarAxis) const {
-    int turns = 1;
-    for (auto step = m_steps.rbegin(); step != m_steps.rend(); ++step) {
-        turns += std::exchange(polarAxis, step->turn.axis) != step->turn.axis ? 1 : 0;
-    }
-    return turns;
+    hasOddOrders = false;  // they vanish on the equator
+    endStage();
+    return stages;
 }
 
 bool OrientationAverage::operator==(const OrientationAverage& other) const {

@@ -7,6 +7,9 @@
 
 namespace farfield {
 
+/// Longer lists of orientations are not made.
+constexpr double kMostFrames = 6e6;
+
 /// The average over a particle's orientations.
 class OrientationAverage {
 public:
@@ -25,10 +28,13 @@ public:
     /// Their axes and weights as the kernels' frames, after a further turn about the beam.
     std::vector<double> frames(double bandwidth, double azimuth) const;
 
-    /// The same average on spherical harmonics whose pole is the particle's `polarAxis`: complex factors for the orders
-    /// 0 to `degree`, real and imaginary parts in turn. A quarter turn about y lies between one list and the next.
-    std::vector<std::vector<double>> harmonicFactors(int polarAxis, int degree) const;
-    int quarterTurns(int polarAxis) const;
+    /// The same average on spherical harmonics whose pole is the particle's `polarAxis`. A quarter turn about y lies
+    /// between one stage and the next.
+    struct Stage {
+        std::vector<double> factors;  ///< Complex, for each order from 0: real and imaginary parts in turn.
+        bool hasOddOrders = false;    ///< If not, symmetry has kept them 0 so far.
+    };
+    std::vector<Stage> stages(int polarAxis, int degree) const;
 
     /// Whether both are the same but for azimuth().
     bool operator==(const OrientationAverage& other) const;

@@ -8,7 +8,6 @@ namespace farfield {
 namespace {
 
 constexpr double kTwoPi = 2 * std::numbers::pi;
-constexpr int kMostGaussPoints = 48;
 /// So many points on a piece follow the density itself.
 constexpr int kPointsForDensity = 12;
 
@@ -47,8 +46,9 @@ Quadrature::Quadrature(const Spread& spread, const Options& options) : m_spread(
         return;
     }
 
+    // An exponential tail holds much of the variance, which fills the minima.
+    const double tail = options.tolerance / (spread.type() == Distribution::Boltzmann ? 200 : 10);
     // Small particles dominate at high q and large ones at low q.
-    const double tail = options.tolerance / 10;
     m_range = {spread.support(tail).low, spread.support(tail, options.power).high};
     m_pieces = spread.pieces(m_range);
     if (options.latitude) {
@@ -60,12 +60,17 @@ Quadrature::Quadrature(const Spread& spread, const Options& options) : m_spread(
 
     Rule fine;
     for (std::size_t i = 1; i < m_pieces.size(); ++i) {
-        appendPanels(fine, {m_pieces[i - 1], m_pieces[i]}, kMostGaussPoints + kPointsForDensity);
+        appendPanels(fine, {m_pieces[i - 1], m_pieces[i]}, mostGaussPoints() + kPointsForDensity);
     }
     for (std::size_t i = 0; i < fine.size(); ++i) fine.weights[i] *= weight(fine.points[i]);
     m_variables.push_back(prepare(std::nullopt, fine));
-    if (!options.logarithmic) return;
+    if (!options.manyFringes) return;
     for (const double shift : {0.5, 0.03}) m_variables.push_back(prepare(shift * spread.centre(), fine));
+}
+
+/// Long Gauss rules are for distributions with an edge; the midpoint rule does better on the others.
+int Quadrature::mostGaussPoints() const {
+    return m_options.manyFringes && (!m_spread.isSmooth() || m_range.low == 0) ? 112 : 40;
 }
 
 double Quadrature::weight(double x) const {
@@ -82,7 +87,7 @@ Quadrature::Variable Quadrature::prepare(std::optional<double> shift, const Rule
     Variable variable{shift};
     Rule measure = fine;
     for (double& point : measure.points) point = variable.of(point);
-    variable.gauss = GaussRules(measure, kMostGaussPoints);
+    variable.gauss = GaussRules(measure, mostGaussPoints());
     variable.densityBandwidth = bandwidthOf(measure, std::max(m_options.tolerance, 1e-14));
     if (m_options.power == 0 || std::isinf(variable.densityBandwidth)) return variable;
 
@@ -114,7 +119,7 @@ Quadrature::Choice Quadrature::choose(const Bandwidth& bandwidth) const {
         const double depth = std::clamp(std::pow(bandwidth.above(centre) * m_spread.sigma(), 2), 1e-8, 1.0);
         const int gauss = variable.gauss.pointsFor(frequency + growth(centre) * variable.stretch(centre),
                                                    m_options.tolerance * depth);
-        if (gauss <= kMostGaussPoints && gauss < best.count) best = {&variable, Method::Gauss, double(gauss)};
+        if (gauss <= mostGaussPoints() && gauss < best.count) best = {&variable, Method::Gauss, double(gauss)};
 
         const double length = variable.of(m_range.high) - variable.of(m_range.low);
         const double midpoints = std::ceil((frequency + variable.densityBandwidth) * length / kTwoPi);

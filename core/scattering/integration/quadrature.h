@@ -26,7 +26,7 @@ public:
         int power = 0;  ///< The integrand may grow like x^power.
         /// An angle's weight includes |cos(x + latitude)|, in degrees.
         std::optional<double> latitude = {};
-        bool logarithmic = false;  ///< Whether Bandwidth::perLogarithm is worth preparing for.
+        bool manyFringes = false;  ///< Whether long rules and logarithmic variables are worth preparing.
     };
 
     Quadrature(const Spread& spread, const Options& options);
@@ -58,6 +58,7 @@ private:
         double count;
     };
 
+    int mostGaussPoints() const;
     double weight(double x) const;
     double growth(double x) const;
     Variable prepare(std::optional<double> shift, const Rule& fine) const;

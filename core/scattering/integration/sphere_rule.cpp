@@ -18,8 +18,8 @@ int harmonicDegree(double turnBandwidth, double tolerance) {
 
 SphereRule::SphereRule(const SizeAverage& sizes, const Resolution& resolution, int degree, int order, double tolerance)
     : m_polarAxis(sizes.polarAxis()) {
-    const double perLogarithm = resolution.inSize.perLogarithm;
-    const double around = sizes.turnBandwidth(resolution, (m_polarAxis + 1) % 3, (m_polarAxis + 2) % 3);
+    const double perLogarithm = resolution.averagedPerLogarithm;
+    const double around = sizes.turnBandwidth(resolution, m_polarAxis);
     m_polar = divide(sizes.turnBandwidth(resolution), perLogarithm, degree, tolerance);
     m_azimuth = divide(around, perLogarithm, order, tolerance);
 }
