@@ -38,6 +38,7 @@ struct ParameterInfo {
     bool logarithmic = false;
     std::vector<QString> choices = {};  ///< For a Choice, what each of the values 0, 1, ... means.
 
+    bool isLength() const { return unit == u"Å"; }
     bool dispersible() const { return kind == ParameterKind::Size || kind == ParameterKind::Angle; }
     /// Of the dispersity's width, which is relative for a size and in degrees for an angle.
     Range widthLimits() const;
