@@ -77,7 +77,7 @@ private:
 };
 
 QString otherFormula(const Keys& keys) {
-    static const QStringList names = {"Mandelbrot", "Burning Ship", "Buffalo", "Celtic", "Mandelbar"};
+    static const QStringList names = {"Mandelbrot", "Burning Ship", "Buffalo", "Celtic", "Mandelbar", "Mandelbar Celtic", "Perpendicular Mandelbrot", "Perpendicular Burning Ship", "Perpendicular Celtic", "Perpendicular Buffalo"};
     const double type = keys.number("FractalType");
     const double power = keys.number("Power", 2);
     if (type != 0 || power != 2) {
@@ -127,6 +127,11 @@ void readColours(const Keys& keys, const QString& name, Import& import) {
         import.omissions << QString("colour method %1").arg(number);
     }
 
+    // The logarithm of a distance spans so little that such a density would show the first colour alone.
+    if (colouring.needsDistance() && colouring.density < 0.02) {
+        colouring.density = 1;
+        import.omissions << "IterDiv";
+    }
     if (keys.number("Slopes") != 0) import.omissions << "exact slope shading";
     if (keys.number("MultiColor") != 0) import.omissions << "infinite waves";
     if (keys.number("TextureEnabled") != 0) import.omissions << "texture";

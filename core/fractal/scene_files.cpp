@@ -63,7 +63,10 @@ Import parseLocation(const QString& text, const Scene& base) {
 }
 
 Import importFile(const QString& path, const Scene& base) {
-    if (hasExtension(path, {"kfp", "map"})) return importColours(path, base);
+    return hasExtension(path, {"kfp", "map"}) ? importColours(path, base) : importLocation(path, base);
+}
+
+Import importLocation(const QString& path, const Scene& base) {
     const QString text = readTextOrPictureComment(path);
     return namingFile(path, [&] { return parseNamedLocation(text, QFileInfo(path).completeBaseName(), base); });
 }

@@ -20,6 +20,8 @@ Import parseLocation(const QString& text, const Scene& base);
 
 /// A location, a picture that holds one, or a palette.
 Import importFile(const QString& path, const Scene& base);
+/// Takes even a .kfp palette for the location that it was saved at.
+Import importLocation(const QString& path, const Scene& base);
 /// Only the colours, of any file that importFile() reads.
 Import importColours(const QString& path, const Scene& base);
 

@@ -1,7 +1,9 @@
 #include "core/fractal/zoom_path.h"
 
+#include <QtEndian>
 #include <algorithm>
 #include <cmath>
+#include <span>
 
 #include "core/fractal/pixel_mix.h"
 #include "core/parallel.h"
@@ -46,12 +48,38 @@ public:
 
     int taps() const { return m_taps; }
     int first(int index) const { return m_first[index]; }
-    std::uint32_t weight(int index, int tap) const { return m_weights[index * m_taps + tap]; }
+
+    /// Gives each channel of the source's pixels from column `left` on 16 bits, in which blendColumns has room to sum.
+    void blendRows(const QImage& source, int y, int left, std::span<std::uint16_t> channels) const {
+        std::ranges::fill(channels, 128);
+        for (int tap = 0; tap < m_taps; ++tap) {
+            const std::uint16_t weight = m_weights[y * m_taps + tap];
+            if (weight == 0) continue;
+            const uchar* bytes = source.constScanLine(m_first[y] + tap) + sizeof(QRgb) * left;
+            for (std::size_t index = 0; index < channels.size(); ++index) channels[index] += bytes[index] * weight;
+        }
+        for (std::uint16_t& channel : channels) channel >>= 8;
+    }
+
+    /// Sums all four channels of a pixel in one 64-bit word.
+    void blendColumns(const std::uint16_t* channels, int sourceLeft, int left, int right, QRgb* row) const {
+        const int taps = m_taps;
+        for (int x = left; x <= right; ++x) {
+            std::uint64_t sum = 0x0080'0080'0080'0080;
+            for (int tap = 0; tap < taps; ++tap) {
+                sum += qFromUnaligned<std::uint64_t>(channels + 4 * (m_first[x] - sourceLeft + tap)) *
+                       m_weights[x * taps + tap];
+            }
+            sum = sum >> 8 & 0x00FF'00FF'00FF'00FF;
+            sum |= sum >> 8;
+            row[x] = QRgb(sum & 0xFFFF) | QRgb(sum >> 16 & 0xFFFF0000);
+        }
+    }
 
 private:
     int m_taps;
     std::vector<int> m_first;
-    std::vector<std::uint32_t> m_weights;
+    std::vector<std::uint16_t> m_weights;
 };
 
 /// By pixel along one axis: 0 outside the middle `share` of it, rising to 1 over `feather` pixels inside that.
@@ -77,26 +105,23 @@ void overlay(QImage& frame, const QImage& source, double share, double opacity, 
     const int sourceLeft = across.first(left);
     const int sourceWidth = across.first(right) + across.taps() - sourceLeft;
 
-    auto* pixels = reinterpret_cast<QRgb*>(frame.bits());
+    const auto rowAt = [pixels = reinterpret_cast<QRgb*>(frame.bits()), width = frame.width()](std::size_t y) {
+        return pixels + y * width;
+    };
     parallelFor(frame.height(), [&](std::size_t index) {
         const int y = int(index);
         if (downWindow[y] == 0) return;
-        std::vector<PixelSum> sums(sourceWidth);
-        for (int tap = 0; tap < down.taps(); ++tap) {
-            const auto* line = reinterpret_cast<const QRgb*>(source.constScanLine(down.first(y) + tap)) + sourceLeft;
-            const std::uint32_t weight = down.weight(y, tap);
-            for (int x = 0; x < sourceWidth; ++x) sums[x].add(line[x], weight);
-        }
-        std::vector<QRgb> row(sourceWidth);
-        std::ranges::transform(sums, row.begin(), &PixelSum::colour);
-        QRgb* target = pixels + index * frame.width();
+        thread_local std::vector<std::uint16_t> wide;
+        thread_local std::vector<QRgb> narrow;
+        wide.resize(4 * sourceWidth);
+        narrow.resize(frame.width());
+        down.blendRows(source, y, sourceLeft, wide);
+        across.blendColumns(wide.data(), sourceLeft, left, right, narrow.data());
         const auto rowOpacity = float(256 * opacity * downWindow[y]);
-        for (int x = left; x <= right; ++x) {
-            PixelSum sum;
-            for (int tap = 0; tap < across.taps(); ++tap)
-                sum.add(row[across.first(x) - sourceLeft + tap], across.weight(x, tap));
-            target[x] = mixed(target[x], sum.colour(), int(rowOpacity * acrossWindow[x]));
-        }
+        const QRgb* colours = narrow.data();
+        QRgb* target = rowAt(index);
+        for (int x = left, end = right + 1; x < end; ++x)
+            target[x] = mixed(target[x], colours[x], int(rowOpacity * acrossWindow[x]));
     });
 }
 

@@ -157,7 +157,7 @@ void runVideo(Command& command) {
 }
 
 void convertLocation(Command& command, const QString& path) {
-    const Scene scene = announced(importFile(path, {}), path);
+    const Scene scene = announced(importLocation(path, {}), path);
     ComputeContext context;
     for (const QString& output : command.outputs()) exportLocation(context, scene, output, command.control());
 }
