@@ -3,9 +3,10 @@
 namespace farfield {
 namespace {
 
-/// In a stream of changes, a job is overtaken only once it has had time to show something: the first figure if it has
-/// done so, the second if not.
+// In a stream of changes, a job is overtaken only when it has had this long to show something.
 constexpr double kLeastJobMilliseconds = 90;
+/// Zooming in bares no border, and the job must get past the coarse lattices to beat the picture that is there.
+constexpr double kLeastInwardJobMilliseconds = 240;
 constexpr double kMostSilentMilliseconds = 600;
 
 }  // namespace
@@ -35,8 +36,8 @@ void LiveView::stop() {
 
 void LiveView::submitIfDue() {
     if (!m_isWaiting) return;
-    const double remaining =
-        (m_hasAnswered ? kLeastJobMilliseconds : kMostSilentMilliseconds) - m_sinceSubmit.milliseconds();
+    const double least = m_submittedZoom < m_scene.view.zoom ? kLeastInwardJobMilliseconds : kLeastJobMilliseconds;
+    const double remaining = (m_hasAnswered ? least : kMostSilentMilliseconds) - m_sinceSubmit.milliseconds();
     if (remaining <= 0 || !m_worker.isBusy() || (m_hasAnswered && m_frame.samples > 0)) return submit();
     m_timer.start(int(remaining) + 1);
 }
@@ -45,6 +46,7 @@ void LiveView::submit() {
     m_isWaiting = false;
     m_hasAnswered = false;
     m_sinceSubmit = {};
+    m_submittedZoom = m_scene.view.zoom;
     m_worker.submit(
         [this, scene = m_scene, focus = m_focus](const JobControl& control, const Worker::Deliver& deliver) {
             if (m_mustRecompute.exchange(false)) m_renderer.forgetPixels();

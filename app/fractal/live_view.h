@@ -47,6 +47,7 @@ private:
     bool m_isWaiting = false;
     bool m_hasAnswered = false;
     Stopwatch m_sinceSubmit;
+    BigReal m_submittedZoom;
     QTimer m_timer;
     /// Outlives a job that is overtaken before it starts.
     std::atomic<bool> m_mustRecompute = false;

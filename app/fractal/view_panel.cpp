@@ -183,9 +183,9 @@ void ViewPanel::refresh() {
 
     const LiveFrame& frame = m_live.frame();
     if (frame.samples > 0) {
-        QString summary = tr("%1 ms by %2").arg(std::lround(frame.result.computeMilliseconds)).arg(frame.result.method);
+        QString summary = tr("Computed in %1 ms (%2)").arg(std::lround(frame.result.computeMilliseconds)).arg(frame.result.method);
         if (frame.result.referenceLength > 0)
-            summary += tr(", with a reference orbit of %L1 steps").arg(frame.result.referenceLength);
+            summary += tr("\nReference orbit: %L1 steps").arg(frame.result.referenceLength);
         m_summary->setText(summary);
     }
     showText(*m_limit, QString::number(scene.limit.value_or(m_live.lastLimit())));

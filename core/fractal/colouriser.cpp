@@ -166,7 +166,6 @@ void Colouriser::place(Run& run) const {
             run.turns[i] = float(turns - double(std::int64_t(turns)));
         }
     };
-    const auto logOfOnePlus = [](float value) { return quickLog2(1 + value) * std::numbers::ln2; };
     switch (m_colouring.method) {
         case ColourMethod::Automatic:
             return placeOnWaves(run);
@@ -183,9 +182,10 @@ void Colouriser::place(Run& run) const {
                 return m_shares[below] + (step - float(below)) * (m_shares[below + 1] - m_shares[below]);
             });
         case ColourMethod::Distance:
-            // Kalles Fraktaler's unit: a pixel of a picture 360 high.
+            // The unit is Kalles Fraktaler's: a pixel of a picture 360 high. Far within that, distances are noise.
             return placeBy(kDistanceTurn, [&](int i) {
-                return logOfOnePlus(m_fineness * (1000.0F / 360) / clamped(run.distance[i], 1e-3F, 1e9F));
+                return quickLog2(1 + clamped(m_fineness * (1000.0F / 360) / run.distance[i], 0, 30)) *
+                       std::numbers::ln2;
             });
     }
 }

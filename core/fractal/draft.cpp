@@ -16,6 +16,8 @@ namespace {
 constexpr int kTileSide = 32;
 constexpr int kCoarsestLattice = 8;
 constexpr std::size_t kMostPictures = 5;
+/// Of a tile with every pixel computed, and what each resampling adds to that. Together they come to under a pixel.
+constexpr float kSharp = 0.5F, kResamplingBlur = 0.85F;
 constexpr float kBlank = std::numeric_limits<float>::infinity();
 
 bool hasLattice(const Field& field, const QRect& tile, int lattice) {
@@ -93,9 +95,12 @@ Draft::Blur Draft::inheritedBlur(const Viewport& view, QSize size) const {
         for (std::size_t index = 0; index < blur.size(); ++index) {
             const QRectF there =
                 toOld->toTransform().mapRect(QRectF(tiling.tile(index)).adjusted(0.5, 0.5, -0.5, -0.5));
-            if (!QRectF(image.rect()).contains(there)) continue;
-            const QPoint centre(int(there.center().x()), int(there.center().y()));
-            blur[index] = m_blurs[older][oldTiling.indexAt(centre)] / float(toOld->scale());
+            if (!QRectF(image.rect()).adjusted(0, 0, -0.01, -0.01).contains(there)) continue;
+            float worst = 0;
+            for (const QPointF corner : {there.topLeft(), there.topRight(), there.bottomLeft(), there.bottomRight()}) {
+                worst = std::max(worst, m_blurs[older][oldTiling.indexAt({int(corner.x()), int(corner.y())})]);
+            }
+            blur[index] = std::hypot(worst, kResamplingBlur) / float(toOld->scale());
         }
     }
     return blur;
@@ -141,7 +146,7 @@ bool Draft::improve(const Viewport& view, const Field& field, const Colouriser& 
     parallelFor(better.size(), [&](std::size_t index) {
         if (!isNew && m_lattices[index] == 1) return;
         const int lattice = finestLattice(field, tiling.tile(index));
-        if (lattice == 1 || float(lattice) < 0.99F * blur[index]) better[index] = lattice;
+        if (lattice == 1 || float(lattice) < blur[index]) better[index] = lattice;
     });
     if (std::ranges::max(better) == 0) return false;
 
@@ -156,13 +161,13 @@ bool Draft::improve(const Viewport& view, const Field& field, const Colouriser& 
             paintEnlarged(field, tile, better[index], colouriser, pixels);
         }
         m_lattices[index] = better[index];
-        m_blurs.front()[index] = float(better[index]);
+        m_blurs.front()[index] = better[index] == 1 ? kSharp : float(better[index]);
     });
     return true;
 }
 
 void Draft::finish(const Viewport& view, QImage image) {
-    Blur sharp(Tiling(image.size(), kTileSide).count(), 1);
+    Blur sharp(Tiling(image.size(), kTileSide).count(), kSharp);
     push({std::move(image), view}, std::move(sharp));
 }
 

@@ -77,7 +77,16 @@ private:
 };
 
 QString otherFormula(const Keys& keys) {
-    static const QStringList names = {"Mandelbrot", "Burning Ship", "Buffalo", "Celtic", "Mandelbar", "Mandelbar Celtic", "Perpendicular Mandelbrot", "Perpendicular Burning Ship", "Perpendicular Celtic", "Perpendicular Buffalo"};
+    static const QStringList names = {"Mandelbrot",
+                                      "Burning Ship",
+                                      "Buffalo",
+                                      "Celtic",
+                                      "Mandelbar",
+                                      "Mandelbar Celtic",
+                                      "Perpendicular Mandelbrot",
+                                      "Perpendicular Burning Ship",
+                                      "Perpendicular Celtic",
+                                      "Perpendicular Buffalo"};
     const double type = keys.number("FractalType");
     const double power = keys.number("Power", 2);
     if (type != 0 || power != 2) {
