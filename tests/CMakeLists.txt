@@ -26,3 +26,4 @@ endforeach()
 
 include(gpu/programs.cmake)
 farfield_link_programs(tst_kernels testPrograms)
+add_dependencies(tst_compute_context farfield)

@@ -81,7 +81,7 @@ void DeviceReference::update(const std::shared_ptr<Device>& device, const Method
         m_orbitPoints = points.data();
     }
 
-    const SkipTable::Node start = table.frameStart(reference.radiusExponent());
+    const SkipTable::Node start = table.frameStart(reference.orbit(), reference.radiusExponent());
     for (const bool extended : {false, true}) {
         if (extended && !method.extended) break;
         if (!m_nodes[extended]) {

@@ -7,8 +7,8 @@
 namespace farfield {
 namespace {
 
-/// Rounding shifts a pixel by a few step errors, which this keeps near a thousandth of its size.
-constexpr int kPixelMarginBits = 11;
+/// Rounding shifts a pixel by a few step errors, which this keeps near 1/10000 of its size.
+constexpr int kPixelMarginBits = 15;
 /// Below this pixel size, skipping saves more than its steps cost, even where plain iteration would be right.
 constexpr double kLog2PixelForSkipping = -33;
 

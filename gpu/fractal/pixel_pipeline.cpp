@@ -1,7 +1,6 @@
 #include "gpu/fractal/pixel_pipeline.h"
 
 #include "core/parallel.h"
-#include "core/stopwatch.h"
 
 namespace farfield {
 namespace {
@@ -9,13 +8,14 @@ namespace {
 using namespace layout;
 
 /// The longest that a round should take. It bounds the wait for a cancellation, and keeps GPU watchdogs calm.
-constexpr double kSliceMilliseconds = 12;
+constexpr double kSliceSeconds = 0.012;
 /// On the CPU each core has a batch of its own, whose lists stay in its cache.
-constexpr int kNativeBatchTiles = 16;
+constexpr double kNativeBatchPixels = 4096;
 constexpr std::size_t kMostListBytes = std::size_t(160) << 20;
 /// In plain iterations.
 constexpr int kSkipCost = 16;
-constexpr int kLeastSteps = 16, kMostSteps = 1 << 24;
+/// Multiply-adds per second of one CPU core, and of one lane or GPU thread on its own. Both are on the slow side.
+constexpr double kCoreRate = 8e9, kLaneRate = 1e8;
 
 }  // namespace
 
@@ -33,18 +33,18 @@ PixelPipeline::PixelPipeline(Device& device, const Method& method, const Frame& 
       m_orbit(method.perturbs ? frame.reference.orbit() : m_tiles),
       m_extended(method.extended) {
     planStages(method);
+    const double rate = device.isNative() ? kCoreRate : method.rateOn(device);
+    m_workPerSlice = rate * kSliceSeconds;
+    m_width = rate / kLaneRate;
     const Numbers& numbers = *method.numbers;
     const int planes = PLANE_Z + 2 * numbers.limbs + (frame.field.field().distances ? 2 : 0);
     const std::size_t pixelBytes = std::size_t(numbers.realBytes) * planes;
-    m_batchTiles = kNativeBatchTiles;
-    if (!device.isNative()) {
-        double firstRoundCost = 0;
-        for (const Stage& stage : m_stages)
-            firstRoundCost = std::max(firstRoundCost, double(stage.firstSteps) * stage.stepCost);
-        const double pixelsPerSlice = method.rateOn(device) * kSliceMilliseconds / 1000 / firstRoundCost;
-        m_batchTiles = int(std::min(pixelsPerSlice, double(kMostListBytes) / double(pixelBytes)) / int(TILE_PIXELS));
-    }
-    m_batchTiles = std::max(1, std::min(m_batchTiles, int(frame.tiles.size())));
+    double firstRoundCost = 0;
+    for (const Stage& stage : m_stages)
+        firstRoundCost = std::max(firstRoundCost, double(stage.firstSteps) * stage.stepCost);
+    const double mostPixels = device.isNative() ? kNativeBatchPixels : double(kMostListBytes) / double(pixelBytes);
+    const int tiles = int(std::min(mostPixels, m_workPerSlice / firstRoundCost)) / TILE_PIXELS;
+    m_batchTiles = std::max(1, std::min(tiles, int(frame.tiles.size())));
     m_capacity = m_batchTiles * TILE_PIXELS + int(kMostLanes);
     m_listBytes = m_capacity * pixelBytes;
 }
@@ -135,13 +135,12 @@ int PixelPipeline::runStage(const Stage& stage, Round turn, Lists& lists) {
     turn.steps = turn.skipKnown && turn.firstTile >= 0 ? 0 : stage.firstSteps;
     while (turn.count > 0) {
         m_control.report("Pixels", double(m_finishedTiles) / double(m_frame.tiles.size()));
-        const Stopwatch watch;
         lists.tallyBuffer->clear();
         launch(stage, turn, lists);
         lists.tallyBuffer->download();
         const int kept = lists.tallies[TALLY_KEPT];
         turn.watchCycles = turn.steps > 0;
-        turn.steps = turn.steps > 0 ? nextSteps(turn, kept, watch.milliseconds()) : stage.firstSteps;
+        turn.steps = nextSteps(stage, turn, kept);
         turn.firstTile = -1;
         turn.count = kept;
         turn.passedSoFar += lists.tallies[TALLY_PASSED];
@@ -157,14 +156,13 @@ void PixelPipeline::launch(const Stage& stage, Round turn, Lists& lists) {
                      lists.tallyBuffer, m_frame.field.escapes(), m_frame.field.distances()});
 }
 
-// Rounds grow while few pixels finish in them, which also lets them see longer cycles.
-int PixelPipeline::nextSteps(const Round& turn, int kept, double milliseconds) const {
+// Rounds grow while few pixels finish in them, which also lets them see longer cycles. They go by estimates, never by
+// the clock, so that a request always ends the same way.
+int PixelPipeline::nextSteps(const Stage& stage, const Round& turn, int kept) const {
     const double keptShare = double(kept) / turn.count;
-    const double wanted =
-        m_device.isNative() ? (keptShare > 0.7 ? 2 : 1) : (keptShare > 0.5 || milliseconds < 0.2 ? 3 : 1);
-    // Fewer pixels need not be faster: a GPU that is not full takes as long as its slowest one.
-    const double affordable = kSliceMilliseconds / std::max(milliseconds, 1e-3);
-    return int(std::clamp<double>(turn.steps * std::min(wanted, std::max(affordable, 0.5)), kLeastSteps, kMostSteps));
+    const int growth = m_device.isNative() ? (keptShare > 0.7 ? 2 : 1) : (keptShare > 0.5 || kept < m_width ? 3 : 1);
+    const double affordable = m_workPerSlice / (std::max<double>(kept, m_width) * stage.stepCost);
+    return int(std::max<double>(stage.firstSteps, std::min<double>(turn.steps * growth, affordable)));
 }
 
 }  // namespace farfield

@@ -55,7 +55,7 @@ private:
     /// Runs a stage until none of `turn`'s pixels is left in it. Returns how many passed.
     int runStage(const Stage& stage, layout::Round turn, Lists& lists);
     void launch(const Stage& stage, layout::Round turn, Lists& lists);
-    int nextSteps(const layout::Round& turn, int kept, double milliseconds) const;
+    int nextSteps(const Stage& stage, const layout::Round& turn, int kept) const;
 
     Device& m_device;
     Frame m_frame;
@@ -65,6 +65,8 @@ private:
     std::vector<Stage> m_stages;
     Stage m_finish;
     bool m_extended;
+    double m_workPerSlice;
+    double m_width;  ///< Fewer pixels than this take no less time.
     int m_batchTiles;
     int m_capacity;
     std::size_t m_listBytes;

@@ -1,2 +1,4 @@
 farfield_program(dialect_float REAL float VECTORS 2 SOURCES dialect.cl)
 farfield_program(dialect_double REAL double VECTORS 2 SOURCES dialect.cl)
+farfield_program(quad_step REAL double DEFINES LIMBS=5
+    SOURCES ../../shaders/fractal/complex.cl ../../shaders/fractal/arithmetic_quad.cl quad_step.cl)

@@ -2,6 +2,7 @@
 #include <cmath>
 #include <random>
 
+#include "core/fractal/big_real.h"
 #include "gpu/native/native_device.h"
 #include "gpu/opencl/opencl_device.h"
 #include "tests/support/back_ends.h"
@@ -30,19 +31,23 @@ void compare(long double got, long double expected, long double tolerance, int l
 
 }  // namespace
 
-/// The dialect, on both back ends and in both precisions.
+/// The dialect and the quad-double step, on both back ends.
 class TestKernels : public QObject {
     Q_OBJECT
 
-    /// Calls `body(device, program, zero)` for floats and for doubles.
-    template <class Body>
-    void inBothPrecisions(const Body& body) {
+    Device& startedDevice() {
         QFETCH_GLOBAL(QString, device);
         std::shared_ptr<Device>& started = m_devices[device];
         if (!started)
             started = device == "cpu" ? makeNativeDevice(testPrograms()) : makeOpenClDevice(0, testPrograms());
-        body(*started, "dialect_float", 0.0F);
-        body(*started, "dialect_double", 0.0);
+        return *started;
+    }
+
+    /// Calls `body(device, program, zero)` for floats and for doubles.
+    template <class Body>
+    void inBothPrecisions(const Body& body) {
+        body(startedDevice(), "dialect_float", 0.0F);
+        body(startedDevice(), "dialect_double", 0.0);
     }
 
     std::map<QString, std::shared_ptr<Device>> m_devices;
@@ -155,6 +160,47 @@ private slots:
             packed.resize(positive.size());
             QCOMPARE(packed, positive);
         });
+    }
+
+    void quadDoubleStepErrsByLessThanTwoToTheMinus230() {
+        constexpr int kCount = 1024, kLimbs = 5;
+        std::mt19937_64 random(3);
+        std::uniform_real_distribution<double> uniform(-1, 1);
+        std::vector<double> planes(4 * kLimbs * kCount);
+        const auto limb = [&](int number, int index, int part, int i) -> double& {
+            return planes[(2 * (number * kLimbs + index) + part) * kCount + i];
+        };
+        const auto value = [&](int number, int i) {
+            BigComplex sum = BigComplex{0, 0}.withBits(600);
+            for (int index = 0; index < kLimbs; ++index)
+                sum = sum + BigComplex{limb(number, index, 0, i), limb(number, index, 1, i)};
+            return sum;
+        };
+        // Every other case has the largest modulus and the largest lower limbs.
+        std::vector<BigComplex> expected;
+        for (int i = 0; i < kCount; ++i) {
+            for (int number = 0; number < 2; ++number) {
+                const double radius = i % 2 ? 2 : 2 * uniform(random), angle = 4 * uniform(random);
+                for (int place = 0; place < 2 * kLimbs; ++place) {
+                    const int index = place / 2, part = place % 2;
+                    const double lower =
+                        (i % 2 ? std::copysign(1, uniform(random)) * (1 - uniform(random) * 1e-3 - 1e-3)
+                               : uniform(random)) /
+                        2;
+                    const double size = index > 0 ? lower : radius * (part ? std::sin(angle) : std::cos(angle));
+                    limb(number, index, part, i) = std::ldexp(std::rint(std::ldexp(size, 48)), -48 * (index + 1));
+                }
+            }
+            expected.push_back(value(0, i) * value(0, i) + value(1, i));
+        }
+        const BufferPtr buffer = startedDevice().input("planes", planes);
+        startedDevice().launch({"quad_step", "stepOnce"}, kCount, {buffer, kCount});
+        buffer->download();
+        for (int i = 0; i < kCount; ++i) {
+            QCOMPARE_LT((value(0, i) - expected[i]).log2(), -230.5);
+            for (int index = 1; index < kLimbs; ++index)
+                QCOMPARE_LE(std::abs(limb(0, index, 0, i)), std::ldexp(0.5, -48 * index));
+        }
     }
 };
 

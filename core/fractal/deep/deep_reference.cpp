@@ -60,12 +60,14 @@ void DeepReference::update(const RenderRequest& request, double secondsPerPixelS
 // reference, and in parabolic gates, which the critical orbit enters first.
 double DeepReference::directDistance(double stepError) const {
     constexpr int kLengthToSurvey = 1 << 13;
-    constexpr std::array kDistances = {0x1p-12, 0x1p-10, 0x1p-7, 0x1p-4};
+    constexpr std::array kDistances = {0x1p-24, 0x1p-20, 0x1p-16, 0x1p-13, 0x1p-11, 0x1p-9, 0x1p-7, 0x1p-4};
     const std::span<const PlainComplex> start =
         m_orbit->points().subspan(1, std::min(m_table->length(), kLengthToSurvey));
     std::array<double, kDistances.size()> errorSum{}, worst{};
+    double largestInverseGain = m_table->length() > kLengthToSurvey ? std::numeric_limits<double>::infinity() : 0;
     for (auto z = start.rbegin(); z != start.rend(); ++z) {
         const double inverseGain = 0.5 / std::sqrt(z->norm());
+        largestInverseGain = std::max(largestInverseGain, inverseGain);
         for (std::size_t i = 0; i < kDistances.size(); ++i) {
             errorSum[i] = (errorSum[i] + 1) * std::min(inverseGain, 0.5 / kDistances[i]);
             worst[i] = std::max(worst[i], errorSum[i]);
@@ -73,6 +75,8 @@ double DeepReference::directDistance(double stepError) const {
     }
     const double pixelsToReference = std::exp2(m_radiusExponent - m_log2Pixel);
     for (std::size_t i = 0; i < kDistances.size(); ++i) {
+        // After its nearest pass, which may lie beyond the survey, the orbit is like its own start.
+        worst[i] = std::max(worst[i], (errorSum[i] + 1) * std::min(largestInverseGain, 0.5 / kDistances[i]));
         if (stepError * (1 + worst[i]) * pixelsToReference < kDirectError * kDistances[i]) return kDistances[i];
     }
     return 8;  // the pixel is escaping by then

@@ -120,7 +120,7 @@ Skip SkipMaker::joined(const Skip& first, const Skip& second) const {
 }
 
 std::optional<Skip> SkipMaker::continued(const Skip& first, const Skip& second) const {
-    if (!isUsable(second) || halvingsToEnter(first, second) > 0) return std::nullopt;
+    if (halvingsToEnter(first, second) > 0) return std::nullopt;
     Skip result = composed(first, second);
     // Here t is u, so the offset's term joins the linear one.
     const ScaledComplex offset(result.offsetTerm.mantissa, result.offsetTerm.exponent + first.radiusExponent);

@@ -146,14 +146,23 @@ void SkipTable::bypassUnusableNodes() {
     }
 }
 
-SkipTable::Node SkipTable::frameStart(int radiusExponent) const {
+SkipTable::Node SkipTable::frameStart(const ReferenceOrbit& orbit, int radiusExponent) const {
+    constexpr int kMostSingleSteps = 1 << 16;
     Node start = m_nodes[0];
     start.skip.radiusExponent = radiusExponent - m_specification.unitExponent;
-    for (int index = start.next; index != kEndOfOrbit;) {
+    for (int index = start.next, singleSteps = 0; index != kEndOfOrbit && singleSteps < kMostSingleSteps;) {
         const Node& node = m_nodes[index];
-        const std::optional<Skip> longer = m_maker.continued(start.skip, node.skip);
+        const bool isLeaf = node.firstLeaf == index;
+        std::optional<Skip> longer = isUsable(node) ? m_maker.continued(start.skip, node.skip) : std::nullopt;
+        if (isLeaf && !isUsable(node)) {
+            // One step at a time, the series takes in all powers of the offset.
+            longer = start.skip;
+            for (int step = 1; longer && step <= node.skip.length; ++step, ++singleSteps) {
+                longer = m_maker.continued(*longer, m_maker.through({}, orbit.at(node.start + step)));
+            }
+        }
         if (longer) start = {*longer, 0, 0, node.next, node.restart};
-        if (!longer && node.firstLeaf == index) break;
+        if (!longer && isLeaf) break;
         index = longer ? node.next : index + 1;
     }
     return start;

@@ -39,7 +39,7 @@ public:
     bool isUsable(const Node& node) const { return m_maker.isUsable(node.skip); }
 
     /// The iterations that all pixels within 2^radiusExponent share, as one series in their offset.
-    Node frameStart(int radiusExponent) const;
+    Node frameStart(const ReferenceOrbit& orbit, int radiusExponent) const;
 
     int length() const { return m_specification.length; }
     int unitExponent() const { return m_specification.unitExponent; }

@@ -1,0 +1,115 @@
+#include <QTest>
+
+#include "core/fractal/automatic_limit.h"
+#include "core/fractal/deep/deep_reference.h"
+#include "tests/support/sampled_views.h"
+
+using namespace farfield;
+
+namespace {
+
+BigComplex widened(const ScaledComplex& z) {
+    return {BigReal(z.mantissa.re).timesPowerOfTwo(z.exponent), BigReal(z.mantissa.im).timesPowerOfTwo(z.exponent)};
+}
+
+/// A probe in which every pixel escapes at `count`.
+AutomaticLimit::Probe escapingAt(std::int64_t count) {
+    return [count](std::int64_t limit) {
+        const std::uint64_t word =
+            count <= limit ? std::uint64_t(count) << SHORT_COUNT_FRACTION_BITS : std::uint64_t(WORD_AT_LIMIT);
+        return Field{{40, 30}, limit, std::make_shared<Escape[]>(1200, std::bit_cast<Escape>(word)), {}};
+    };
+}
+
+}  // namespace
+
+class TestReferenceOrbit : public QObject {
+    Q_OBJECT
+
+private slots:
+    void limbsKeepAllTheirBits_data() {
+        QTest::addColumn<int>("bits");
+        QTest::addColumn<bool>("inVectors");
+        for (const int bits : {100, 235, 319, 320, 1000, 4000}) QTest::addRow("%d in vectors", bits) << bits << true;
+        for (const int bits : {100, 1000, 4000}) QTest::addRow("%d in integers", bits) << bits << false;
+    }
+
+    // Near c = i the orbit repels by a bit and a quarter each step, so it brings every digit to the top in turn. Limbs
+    // of a third are all alike, the worst case for a column's sum.
+    void limbsKeepAllTheirBits() {
+        QFETCH(int, bits);
+        QFETCH(bool, inVectors);
+        const BigReal third = BigReal(1, 2 * bits) / 3;
+        for (const BigComplex& c : {BigComplex{third.timesPowerOfTwo(40 - bits), 1 - third.timesPowerOfTwo(41 - bits)},
+                                    BigComplex{third - 2, third.timesPowerOfTwo(-bits / 4)}}) {
+            auto limbs = inVectors ? makeVectorLimbs(c, bits) : makeIntegerLimbs(c, bits);
+            if (!limbs) QSKIP("this processor has no fused multiply-add");
+            SecondCore secondCore;
+            BigComplex exact = BigComplex{0, 0}.withBits(2 * bits);
+            ScaledComplex slope;
+            for (int step = 0; step < 4 * bits && exact.log2() < 1; ++step) {
+                slope =
+                    ScaledComplex({2 * exact.re.toDouble(), 2 * exact.im.toDouble()}) * slope + ScaledComplex({1, 0});
+                exact = exact * exact + c;
+                const double error = (widened(limbs->step(bits, secondCore)) - exact).log2();
+                QCOMPARE_LE(error, std::max(-50.0, slope.log2() - bits + 6));
+            }
+        }
+    }
+
+    void stopsAtThePeriodOfAMinibrotInView() {
+        DeepReference reference;
+        reference.update(test::sampledView("minibrot_beyond_doubles").request, 1e-9, {});
+        const int period = reference.table()->length();
+        QVERIFY(period < 1000);
+        QVERIFY(reference.orbit().at(period).exponent < -500);
+    }
+
+    void isKeptWhileItServes() {
+        RenderRequest request = test::sampledView("spiral_1e30").request;
+        DeepReference reference;
+        reference.update(request, 1e-9, {});
+        const BigComplex point = reference.orbit().point();
+        const auto table = reference.table();
+
+        request.view.centre = request.view.pointAt({325, 180}, request.size);
+        reference.update(request, 1e-9, {});
+        QVERIFY(reference.table() == table);
+
+        request.view.zoom = request.view.zoom * 100;
+        reference.update(request, 1e-9, {});
+        QVERIFY(reference.orbit().point() == point);
+
+        request.view.zoom = request.view.zoom * 1e6;
+        reference.update(request, 1e-9, {});
+        QVERIFY(reference.orbit().point() == request.view.centre);
+    }
+
+    void resumesAfterACancellation() {
+        const BigComplex c{BigReal::exp2(-19'000), 1};
+        ReferenceOrbit interrupted(c, -20'000), straight(c, -20'000);
+        std::stop_source stop;
+        const JobControl stopAtFirstReport{stop.get_token(), [&](const char*, double) { stop.request_stop(); }};
+        QVERIFY_THROWS_EXCEPTION(Cancelled, interrupted.lengthFor(-19'990, 300, stopAtFirstReport));
+        QVERIFY(interrupted.points().size() < 300);
+        QCOMPARE(interrupted.lengthFor(-19'990, 300, {}), straight.lengthFor(-19'990, 300, {}));
+        QCOMPARE(interrupted.points()[300].re, straight.points()[300].re);
+    }
+
+    void theLimitRisesAtOnceAndFallsSlowly() {
+        AutomaticLimit automatic;
+        Viewport view;
+        const auto next = [&](std::int64_t count) {
+            view.zoom = view.zoom * 2;
+            return automatic.choose(view, {640, 480}, 0, kMostIterations, escapingAt(count));
+        };
+        const std::int64_t low = next(100), high = next(50'000'000);
+        QVERIFY(low >= 100 && low <= 2000);
+        QVERIFY(high >= 50'000'000 && high <= 500'000'000);
+        for (int frame = 0; frame < 3; ++frame) QCOMPARE(next(100), high);
+        QCOMPARE(next(100), low);
+    }
+};
+
+QTEST_GUILESS_MAIN(TestReferenceOrbit)
+#include "tst_reference_orbit.moc"

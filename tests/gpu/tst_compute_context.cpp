@@ -1,0 +1,179 @@
+#include <QProcess>
+#include <QSemaphore>
+#include <QSignalSpy>
+#include <QTemporaryDir>
+#include <QTest>
+
+#include "core/parallel.h"
+#include "gpu/compute_context.h"
+#include "gpu/device_probe.h"
+#include "gpu/disk_cache.h"
+#include "gpu/fractal/fractal_renderer.h"
+#include "gpu/native/native_device.h"
+#include "gpu/opencl/opencl_device.h"
+#include "gpu/worker.h"
+
+using namespace farfield;
+
+namespace {
+
+enum class Fault { Build, Allocation, LostInMidFrame, WrongResults };
+
+/// The CPU, posing as a GPU that fails.
+class FaultyDevice : public Device {
+public:
+    explicit FaultyDevice(Fault fault) : m_fault(fault) {}
+
+    QString name() const override { return "Faulty"; }
+    bool isNative() const override { return true; }
+    bool hasDoubles() const override { return true; }
+    DeviceSpeed speed() override { return {1e9, 1e9}; }
+    void prepare(std::string_view) override { failIf(m_fault == Fault::Build); }
+    void finish() override {}
+    std::shared_ptr<void> allocateHost(std::size_t bytes) override { return m_cpu->allocateHost(bytes); }
+
+    BufferPtr allocate(const char* name, std::size_t bytes) override {
+        failIf(m_fault == Fault::Allocation);
+        return m_cpu->allocate(name, bytes);
+    }
+
+    void launch(const Kernel& kernel, std::size_t elements, std::initializer_list<KernelArgument> arguments) override {
+        failIf(m_fault == Fault::LostInMidFrame && ++m_launches > 5);
+        m_cpu->launch(kernel, m_fault == Fault::WrongResults ? elements / 2 : elements, arguments);
+    }
+
+    void launchGroups(const Kernel& kernel, std::size_t groups,
+                      std::initializer_list<KernelArgument> arguments) override {
+        m_cpu->launchGroups(kernel, groups, arguments);
+    }
+
+protected:
+    BufferPtr mirrorBytes(const char* name, void* host, std::size_t bytes) override {
+        return m_cpu->mirror(name, std::span(static_cast<std::byte*>(host), bytes));
+    }
+
+private:
+    static void failIf(bool condition) {
+        if (condition) throw DeviceError("an injected fault");
+    }
+
+    Fault m_fault;
+    std::atomic<int> m_launches = 0;
+    std::shared_ptr<Device> m_cpu = makeNativeDevice();
+};
+
+std::vector<Escape> picture(ComputeContext& context) {
+    const Field field = FractalRenderer(context)
+                            .render({.view = Viewport::parse("0", "1", "1e30"), .size = {96, 64}, .limit = 500})
+                            .field;
+    return {field.escapes.get(), field.escapes.get() + field.pixelCount()};
+}
+
+}  // namespace
+
+class TestComputeContext : public QObject {
+    Q_OBJECT
+
+private slots:
+    void theCpuTakesOverFromADeviceThatFails() {
+        ComputeContext cpu("cpu");
+        for (const Fault fault : {Fault::Build, Fault::Allocation, Fault::LostInMidFrame}) {
+            QStringList notices;
+            ComputeContext context("cpu", {{}, [&](const QString& notice) { notices << notice; }});
+            context.use(std::make_shared<FaultyDevice>(fault));
+            QVERIFY(picture(context) == picture(cpu));
+            QCOMPARE(notices, QStringList{"Faulty failed: an injected fault. The CPU takes over."});
+            QVERIFY(context.device() == context.cpu());
+        }
+    }
+
+    void theSelfTestTellsRightFromWrong() {
+        selfTest(*makeNativeDevice());
+        selfTest(*makeOpenClDevice(0));
+        FaultyDevice faulty(Fault::WrongResults);
+        QVERIFY_THROWS_EXCEPTION(DeviceError, selfTest(faulty));
+    }
+
+    void aBuildFailureNamesItsCause() {
+        const Program broken[] = {{"broken", "kernel void k() { undeclared = 1; }", nullptr}};
+        try {
+            makeOpenClDevice(0, broken)->prepare("broken");
+            QFAIL("it was built");
+        } catch (const DeviceError& error) {
+            QVERIFY(error.message().contains("undeclared"));
+        }
+    }
+
+    void withoutAUsableDriverTheCpuWorksAndSaysSo_data() {
+        QTest::addColumn<QString>("variable");
+        QTest::newRow("no platform") << "OCL_ICD_VENDORS";
+        QTest::newRow("a platform with no device") << "POCL_DEVICES";
+    }
+    void withoutAUsableDriverTheCpuWorksAndSaysSo() {
+        QFETCH(QString, variable);
+        const QTemporaryDir empty;
+        QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+        environment.insert("OCL_ICD_VENDORS", "pocl.icd");
+        environment.insert(variable, empty.path());
+        QProcess process;
+        process.setProcessEnvironment(environment);
+        process.start(FARFIELD_PROGRAM, {"render", "--size", "32x32", "--device", "opencl", "--timings"});
+        QVERIFY(process.waitForFinished());
+        QCOMPARE(process.exitCode(), 0);
+        QVERIFY(process.readAllStandardOutput().contains("CPU ("));
+        QVERIFY(process.readAllStandardError().contains("No OpenCL device"));
+    }
+
+    void unknownDevicesAreRefused() {
+        QVERIFY_THROWS_EXCEPTION(InputError, ComputeContext("gpu"));
+        QVERIFY_THROWS_EXCEPTION(InputError, ComputeContext("opencl:99").device());
+    }
+
+    void aDamagedCacheEntryIsNotUsed() {
+        const QTemporaryDir home;
+        const QByteArray usual = qgetenv("XDG_CACHE_HOME");
+        qputenv("XDG_CACHE_HOME", home.path().toLocal8Bit());
+        const auto restore = qScopeGuard([&] { qputenv("XDG_CACHE_HOME", usual); });
+        storeCached("key", "a program");
+        QCOMPARE(loadCached("key"), "a program");
+        QCOMPARE(loadCached("another key"), "");
+        QFile file(QDir(home.filePath("farfield/devices")).entryInfoList(QDir::Files).at(0).filePath());
+        QVERIFY(file.resize(file.size() - 1));
+        QCOMPARE(loadCached("key"), "");
+    }
+
+    void theNewestRequestWins() {
+        Worker worker;
+        const QSignalSpy finished(&worker, &Worker::finished);
+        QSemaphore started;
+        QStringList delivered;
+        worker.submit([&](const JobControl& control, const Worker::Deliver& deliver) {
+            deliver([&] { delivered << "outdated"; });
+            started.release();
+            while (true) control.report("waiting", -1);
+        });
+        started.acquire();
+        worker.submit(
+            [&](const JobControl&, const Worker::Deliver& deliver) { deliver([&] { delivered << "overtaken"; }); });
+        worker.submit(
+            [&](const JobControl&, const Worker::Deliver& deliver) { deliver([&] { delivered << "newest"; }); });
+        QTRY_VERIFY(!worker.isBusy());
+        QCOMPARE(delivered, QStringList{"newest"});
+        QCOMPARE(finished.count(), 1);
+    }
+
+    void aFailureOnAnyCoreReachesTheOwner() {
+        Worker worker;
+        const QSignalSpy failed(&worker, &Worker::failed);
+        worker.submit([](const JobControl&, const Worker::Deliver&) {
+            parallelFor(100, [](std::size_t index) {
+                if (index == 57) throw Error("the cause");
+            });
+        });
+        QTRY_COMPARE(failed.count(), 1);
+        QCOMPARE(failed[0][0].toString(), "the cause");
+    }
+};
+
+QTEST_GUILESS_MAIN(TestComputeContext)
+#include "tst_compute_context.moc"

@@ -1,0 +1,279 @@
+#include <QTest>
+
+#include "core/fractal/exact_escape.h"
+#include "gpu/fractal/fractal_renderer.h"
+#include "gpu/fractal/verification.h"
+#include "tests/support/back_ends.h"
+#include "tests/support/sampled_views.h"
+
+using namespace farfield;
+
+namespace {
+
+RenderRequest requestFor(const char* re, const char* im, const char* zoom, std::optional<std::int64_t> limit,
+                         QSize size = {64, 36}) {
+    return {.view = Viewport::parse(re, im, zoom), .size = size, .limit = limit};
+}
+
+RenderRequest sampledRequest(const QString& name, QSize size = {64, 36}) {
+    RenderRequest request = test::sampledView(name).request;
+    request.size = size;
+    return request;
+}
+
+std::vector<Escape> escapesOf(const Field& field) {
+    return {field.escapes.get(), field.escapes.get() + field.pixelCount()};
+}
+
+/// Whether a pixel is proved interior before it reaches the limit depends on the pixels that it is batched with.
+bool looksTheSame(Escape a, Escape b) {
+    return a == b || (!a.hasEscaped() && !b.hasEscaped() && !a.isPending() && !b.isPending());
+}
+
+int countOf(const Field& field, bool (Escape::*property)() const) {
+    return int(std::ranges::count_if(escapesOf(field), property));
+}
+
+/// Compares a spread of pixels with MPFR, and their distances too if the field has them.
+void verifyAgainstMpfr(const RenderRequest& request, const Field& field, int samples = 40) {
+    for (int sample = 0; sample < samples; ++sample) {
+        const QPoint pixel(sample * 37 % field.size.width(), sample * 23 % field.size.height());
+        const QPointF position = request.area().topLeft() + pixel + request.jitter + QPointF(0.5, 0.5);
+        const std::optional<ExactEscape> exact =
+            iterateExactly(request.view, request.size, position, field.limit).escape;
+        const Agreement agreement = compareWithExact(field.at(pixel.x(), pixel.y()), exact);
+        QVERIFY2(agreement != Agreement::Wrong, qPrintable(QString("pixel %1,%2").arg(pixel.x()).arg(pixel.y())));
+        if (field.distances && exact && agreement == Agreement::Right) {
+            const double ratio = field.distances[field.indexOf(pixel.x(), pixel.y())] / exact->distance;
+            QVERIFY2(std::abs(ratio - 1) < 0.02, qPrintable(QString("distance is %1 times the true one").arg(ratio)));
+        }
+    }
+}
+
+}  // namespace
+
+class TestFractalEngine : public QObject {
+    Q_OBJECT
+
+    static ComputeContext& context() {
+        QFETCH_GLOBAL(QString, device);
+        return test::contextFor(device);
+    }
+
+    static Field render(const RenderRequest& request) { return FractalRenderer(context()).render(request).field; }
+
+    static void addViewRows(std::initializer_list<bool> precisions = {false, true}) {
+        QTest::addColumn<QString>("name");
+        QTest::addColumn<bool>("floats");
+        for (const test::SampledView& view : test::sampledViews()) {
+            for (const bool floats : precisions)
+                QTest::newRow(qPrintable(view.name + (floats ? " in floats" : ""))) << view.name << floats;
+        }
+    }
+
+private slots:
+    void initTestCase_data() { test::addBackEndRows(); }
+
+    void matchesStoredSamples_data() { addViewRows(); }
+    void matchesStoredSamples() {
+        QFETCH(QString, name);
+        QFETCH(bool, floats);
+        const test::SampledView& view = test::sampledView(name);
+        RenderRequest request = view.request;
+        request.precision = floats ? Precision::Float : Precision::Auto;
+        request.wantDistance = true;
+        request.known = view.everythingButTheSamples();
+        const Field field = render(request);
+
+        int wrong = 0, smooth = 0;
+        for (const auto& [pixel, exact] : view.samples) {
+            const Agreement agreement = compareWithExact(field.at(pixel.x(), pixel.y()), exact);
+            wrong += agreement == Agreement::Wrong;
+            if (agreement != Agreement::Right || !exact) continue;
+            ++smooth;
+            wrong += std::abs(field.distances[field.indexOf(pixel.x(), pixel.y())] / exact->distance - 1) > 0.05;
+        }
+        QVERIFY(smooth > 10);
+        QCOMPARE_LE(wrong * 200, int(view.samples.size()));
+    }
+
+    void distancesLeaveCountsAlone_data() { addViewRows(); }
+    void distancesLeaveCountsAlone() {
+        QFETCH(QString, name);
+        QFETCH(bool, floats);
+        RenderRequest request = sampledRequest(name, {16, 9});
+        request.precision = floats ? Precision::Float : Precision::Auto;
+        const Field plain = render(request);
+        QVERIFY(!plain.distances);
+        request.wantDistance = true;
+        QVERIFY(std::ranges::equal(escapesOf(render(request)), escapesOf(plain), looksTheSame));
+    }
+
+    void everyEngineDrawsEveryDepth_data() {
+        QTest::addColumn<QString>("zoom");
+        QTest::addColumn<int>("engine");
+        for (const char* zoom : {"0.01", "1", "1e5", "1e20", "1e62"}) {
+            QTest::addRow("quad-double at %s", zoom) << zoom << int(Engine::QuadDouble);
+            QTest::addRow("perturbation at %s", zoom) << zoom << int(Engine::Perturbation);
+        }
+    }
+    void everyEngineDrawsEveryDepth() {
+        QFETCH(QString, zoom);
+        QFETCH(int, engine);
+        RenderRequest request = requestFor("0", "1", qPrintable(zoom), 400);
+        request.engine = Engine(engine);
+        request.view.rotation = 33;
+        request.view.mirrored = true;
+        request.jitter = {0.25, -0.375};
+        request.region = QRect(5, 3, 41, 30);
+        request.wantDistance = true;
+        verifyAgainstMpfr(request, render(request));
+    }
+
+    void refusesWhatItCannotDraw() {
+        RenderRequest request = requestFor("0", "1", "1e70", 100);
+        request.engine = Engine::QuadDouble;
+        QVERIFY_THROWS_EXCEPTION(InputError, render(request));
+        QVERIFY_THROWS_EXCEPTION(InputError, render(requestFor("0", "1", "1", kMostIterations + 1)));
+        QVERIFY_THROWS_EXCEPTION(InputError, render(requestFor("0", "1", "1", 100, {0, 10})));
+        QVERIFY_THROWS_EXCEPTION(InputError, render(requestFor("0", "1", "1", 100, {100'000, 100'000})));
+    }
+
+    void theLimitIsTheLastIterationThatCounts_data() { addViewRows(); }
+    void theLimitIsTheLastIterationThatCounts() {
+        QFETCH(QString, name);
+        QFETCH(bool, floats);
+        RenderRequest request = sampledRequest(name, {8, 6});
+        request.precision = floats ? Precision::Float : Precision::Auto;
+        const std::vector<Escape> full = escapesOf(render(request));
+        const auto first = std::ranges::find_if(full, &Escape::hasEscaped);
+        QVERIFY(first != full.end());
+        request.limit = first->iterations();
+        QCOMPARE(render(request).escapes[first - full.begin()].iterations(), first->iterations());
+        request.limit = first->iterations() - 1;
+        QVERIFY(render(request).escapes[first - full.begin()].isAtLimit());
+    }
+
+    void theRealAxisIsExact() {
+        for (const char* zoom : {"100", "1e8", "1e30"}) {
+            const Field field = render(requestFor("-1.9", "0", zoom, 3000, {16, 9}));
+            for (int x = 0; x < 16; ++x) QVERIFY2(!field.at(x, 4).hasEscaped(), zoom);
+            QVERIFY(field.at(0, 3).hasEscaped());
+        }
+    }
+
+    // Without a proof of being interior, none of these would ever end.
+    void interiorsEndEarly_data() {
+        QTest::addColumn<QString>("re");
+        QTest::addColumn<QString>("im");
+        QTest::addColumn<QString>("zoom");
+        QTest::newRow("cardioid") << "-0.1"
+                                  << "0.2"
+                                  << "50";
+        QTest::newRow("period 3") << "-0.12"
+                                  << "0.75"
+                                  << "200";
+        QTest::newRow("deep in period 3") << "-0.12"
+                                          << "0.75"
+                                          << "1e400";
+        QTest::newRow("at a nucleus") << "-1"
+                                      << "0"
+                                      << "1e50";
+    }
+    void interiorsEndEarly() {
+        QFETCH(QString, re);
+        QFETCH(QString, im);
+        QFETCH(QString, zoom);
+        for (const Precision precision : {Precision::Double, Precision::Float}) {
+            const Field field = render({.view = Viewport::parse(re, im, zoom),
+                                        .size = {16, 10},
+                                        .limit = kMostIterations,
+                                        .precision = precision});
+            QCOMPARE(countOf(field, &Escape::isInterior), 160);
+        }
+    }
+
+    void deepMinibrotsAreProvedInterior() {
+        RenderRequest request = sampledRequest("minibrot_beyond_doubles");
+        const Field usual = render(request);
+        request.limit = kMostIterations;
+        const Field endless = render(request);
+        QCOMPARE(countOf(endless, &Escape::isAtLimit), 0);
+        QVERIFY(countOf(endless, &Escape::isInterior) > 30);
+        QVERIFY(countOf(endless, &Escape::hasEscaped) >= countOf(usual, &Escape::hasEscaped));
+    }
+
+    // Just outside the cusp, a pixel takes pi / sqrt(c - 1/4) iterations to pass the gate.
+    void aNarrowGateIsNotACycle() {
+        const RenderRequest request = requestFor("0.2500000001", "0", "1e18", 400'000, {4, 4});
+        const Field field = render(request);
+        QCOMPARE(countOf(field, &Escape::hasEscaped), 16);
+        verifyAgainstMpfr(request, field, 2);
+    }
+
+    void partsAndPassesGiveTheSamePicture_data() { addViewRows(); }
+    void partsAndPassesGiveTheSamePicture() {
+        QFETCH(QString, name);
+        QFETCH(bool, floats);
+        RenderRequest request = sampledRequest(name, {37, 21});
+        request.precision = floats ? Precision::Float : Precision::Auto;
+        FractalRenderer renderer(context());
+        const Field whole = renderer.render(request).field;
+        QVERIFY(std::ranges::equal(escapesOf(renderer.render(request, {}, [](const Field&) {}).field), escapesOf(whole),
+                                   looksTheSame));
+        request.region = QRect(20, 4, 17, 9);
+        const Field part = renderer.render(request).field;
+        for (int i = 0; i < 17 * 9; ++i) QVERIFY(looksTheSame(part.escapes[i], whole.at(20 + i % 17, 4 + i / 17)));
+    }
+
+    void coarsePixelsComeFirst() {
+        RenderRequest slow = requestFor("-0.7436", "0.1318", "3e3", 100'000, {512, 288});
+        std::optional<Field> first;
+        std::stop_source stop;
+        const auto keepAndStop = [&](const Field& partial) {
+            first = partial;
+            stop.request_stop();
+        };
+        slow.engine = Engine::QuadDouble;
+        QVERIFY_THROWS_EXCEPTION(Cancelled,
+                                 FractalRenderer(context()).render(slow, {stop.get_token(), {}}, keepAndStop));
+        QVERIFY(!first->at(0, 0).isPending() && !first->at(504, 280).isPending());
+        QVERIFY(first->at(1, 1).isPending());
+    }
+
+    void keepsItsReferenceWhileZoomingAndPanning() {
+        RenderRequest request = sampledRequest("spiral_1e30");
+        FractalRenderer renderer(context());
+        renderer.render(request);
+        for (const double factor : {1.0, 4.0, 8.0, 1e-6, 1e12}) {
+            request.view.centre = request.view.pointAt({60, 2}, request.size);
+            request.view.zoom = request.view.zoom * factor;
+            verifyAgainstMpfr(request, renderer.render(request).field, 8);
+        }
+    }
+
+    void theAutomaticLimitLeavesNoFalseBlack_data() { addViewRows({false}); }
+    void theAutomaticLimitLeavesNoFalseBlack() {
+        QFETCH(QString, name);
+        RenderRequest request = sampledRequest(name);
+        request.limit.reset();
+        const Field automatic = render(request);
+        request.limit = 64 * automatic.limit;
+        QCOMPARE_LE(countOf(render(request), &Escape::hasEscaped) - countOf(automatic, &Escape::hasEscaped), 4);
+    }
+
+    void verificationTellsRightFromWrong() {
+        for (const char* zoom : {"1e30", "1e80"}) {
+            RenderRequest request = requestFor("0", "1", zoom, 400, {100, 50});
+            const Field field = render(request);
+            const Verification right = verifyField(context(), request, field);
+            QCOMPARE(right.method, zoom == QString("1e30") ? "quad-double" : "MPFR");
+            QVERIFY(right.samples > 100 && right.wrong == 0 && right.agrees());
+            request.jitter = {0.5, 0};
+            QVERIFY(!verifyField(context(), request, field).agrees());
+        }
+    }
+};
+
+QTEST_GUILESS_MAIN(TestFractalEngine)
+#include "tst_fractal_engine.moc"

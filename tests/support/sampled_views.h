@@ -1,0 +1,23 @@
+#pragma once
+
+#include <vector>
+
+#include "core/fractal/exact_escape.h"
+#include "core/fractal/render_request.h"
+
+namespace farfield::test {
+
+/// A view of tests/data/views, with pixels that a separate program computed by plain iteration in MPFR.
+struct SampledView {
+    /// A field in which only the samples are pending, so that a request that knows it computes only them.
+    Field everythingButTheSamples() const;
+
+    QString name;
+    RenderRequest request;
+    std::vector<std::pair<QPoint, std::optional<ExactEscape>>> samples;
+};
+
+const std::vector<SampledView>& sampledViews();
+const SampledView& sampledView(const QString& name);
+
+}  // namespace farfield::test
