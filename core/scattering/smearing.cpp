@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include "core/error.h"
+#include "core/parallel.h"
 #include "core/scattering/integration/gauss.h"
 
 namespace farfield {
@@ -142,10 +143,10 @@ DetectorSmearing::DetectorSmearing(const DetectorPoints& points, const QBandwidt
         // In steps of a half, and coarser higher up, so that many points share a rule.
         const double step = std::exp2(std::max(std::ilogb(exact + 1) - 3, 0));
         const auto halves = static_cast<int>(std::ceil(2 * exact / step) * step);
-        std::vector<Offset>& rule = m_rules[halves];
-        if (rule.empty()) rule = discRule(halves, tolerance);
-        m_ruleOfPoint.push_back(&rule);
-        m_nodeCount += rule.size();
+        if (halves >= std::ssize(m_rules)) m_rules.resize(halves + 1);
+        if (m_rules[halves].empty()) m_rules[halves] = discRule(halves, tolerance);
+        m_ruleOfPoint.push_back(halves);
+        m_nodeCount += m_rules[halves].size();
     }
 }
 
@@ -180,27 +181,30 @@ std::vector<DetectorSmearing::Offset> DetectorSmearing::discRule(int halfRadians
     return offsets;
 }
 
-SmearingNodes DetectorSmearing::nodes(std::size_t first) const {
-    SmearingNodes nodes;
+void DetectorSmearing::fill(SmearingNodes& nodes, std::size_t first) const {
+    nodes.ends.clear();
     std::size_t total = 0;
     for (std::size_t i = first; i < m_ruleOfPoint.size() && total < kNodesAtOnce; ++i) {
-        nodes.ends.push_back(total += m_ruleOfPoint[i]->size());
+        nodes.ends.push_back(total += m_rules[m_ruleOfPoint[i]].size());
     }
     for (auto* column : {&nodes.qx, &nodes.qy, &nodes.weights}) column->resize(total);
 
-    std::size_t node = 0;
-    for (std::size_t i = first; i < first + nodes.ends.size(); ++i) {
-        const double qx = m_points.qx[i], qy = m_points.qy[i], q = std::sqrt(qx * qx + qy * qy);
-        const double unitX = q > 0 ? qx / q : 1, unitY = q > 0 ? qy / q : 0;
-        for (const Offset& offset : *m_ruleOfPoint[i]) {
-            const double along = offset.along * m_points.dqParallel[i];
-            const double across = offset.across * m_points.dqPerpendicular[i];
-            nodes.qx[node] = qx + along * unitX - across * unitY;
-            nodes.qy[node] = qy + along * unitY + across * unitX;
-            nodes.weights[node++] = offset.weight;
+    constexpr std::size_t kBlock = 256;
+    parallelFor((nodes.ends.size() + kBlock - 1) / kBlock, [&](std::size_t block) {
+        std::size_t node = block > 0 ? nodes.ends[block * kBlock - 1] : 0;
+        for (std::size_t i = first + block * kBlock; i < first + std::min((block + 1) * kBlock, nodes.ends.size());
+             ++i) {
+            const double qx = m_points.qx[i], qy = m_points.qy[i], q = std::sqrt(qx * qx + qy * qy);
+            const double unitX = q > 0 ? qx / q : 1, unitY = q > 0 ? qy / q : 0;
+            const double parallel = m_points.dqParallel[i], perpendicular = m_points.dqPerpendicular[i];
+            for (const Offset& offset : m_rules[m_ruleOfPoint[i]]) {
+                const double along = offset.along * parallel, across = offset.across * perpendicular;
+                nodes.qx[node] = qx + along * unitX - across * unitY;
+                nodes.qy[node] = qy + along * unitY + across * unitX;
+                nodes.weights[node++] = offset.weight;
+            }
         }
-    }
-    return nodes;
+    });
 }
 
 }  // namespace farfield

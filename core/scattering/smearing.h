@@ -1,7 +1,6 @@
 #pragma once
 
 #include <functional>
-#include <map>
 #include <vector>
 
 #include "core/scattering/scattering_request.h"
@@ -38,8 +37,8 @@ public:
     DetectorSmearing(const DetectorPoints& points, const QBandwidth& bandwidth, double tolerance);
 
     double nodeCount() const { return m_nodeCount; }
-    /// The nodes of the points from `first` on, up to a few million.
-    SmearingNodes nodes(std::size_t first) const;
+    /// With the nodes of the points from `first` on, up to a few million. It reuses their memory.
+    void fill(SmearingNodes& nodes, std::size_t first) const;
 
 private:
     struct Offset {
@@ -51,8 +50,8 @@ private:
     static std::vector<Offset> discRule(int halfRadians, double tolerance);
 
     const DetectorPoints& m_points;
-    std::map<int, std::vector<Offset>> m_rules;
-    std::vector<const std::vector<Offset>*> m_ruleOfPoint;
+    std::vector<std::vector<Offset>> m_rules;  ///< By half-radians of phase.
+    std::vector<int> m_ruleOfPoint;
     double m_nodeCount = 0;
 };
 

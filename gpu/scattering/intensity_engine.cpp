@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "core/parallel.h"
-#include "core/scattering/smearing.h"
 #include "gpu/scattering/curve_sum.h"
 #include "gpu/scattering/oriented_sum.h"
 
@@ -56,7 +55,7 @@ struct IntensityEngine::Job {
     QBandwidth bandwidth() const {
         return [this, resolution = sizes.resolve({0, reach.high})](double q) mutable {
             resolution.q.low = q;
-            return sizes.qBandwidth(resolution) + structure.bandwidth(q);
+            return std::min(sizes.qBandwidth(resolution), 2 * sizes.typicalLargestRadius()) + structure.bandwidth(q);
         };
     }
 };
@@ -167,11 +166,13 @@ void IntensityEngine::evaluate(const Job& job, const DetectorPoints& points) {
     const bool smeared = isSmeared(points);
     const auto values = mapFor(job, points.qx.size(), smeared, [&](OrientedSum& sum, std::span<double> sums) {
         if (!smeared) return sum.evaluate({points.qx, points.qy, false, job.reach}, sums);
-        const DetectorSmearing smearing(points, job.bandwidth(), m_fidelity == Fidelity::Full ? 1e-4 : 3e-2);
+        const DetectorSmearing smearing(points, job.bandwidth(), m_fidelity == Fidelity::Full ? 1e-3 : 0.1);
         job.launcher.expect(smearing.nodeCount() * 1e-8);
         for (std::size_t first = 0; first < sums.size();) {
-            const SmearingNodes nodes = smearing.nodes(first);
-            std::vector<double> atNodes(nodes.qx.size());
+            SmearingNodes& nodes = m_nodes;
+            std::vector<double>& atNodes = m_atNodes;
+            smearing.fill(nodes, first);
+            atNodes.resize(nodes.qx.size());
             sum.evaluate({nodes.qx, nodes.qy, false, job.reach}, atNodes);
             forBlocks(job.structure.isActive() ? atNodes.size() : 0, [&](std::size_t begin, std::size_t end) {
                 for (std::size_t i = begin; i < end; ++i) atNodes[i] *= job.structureAt(nodes.qx[i], nodes.qy[i]);

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "core/scattering/scattering_request.h"
+#include "core/scattering/smearing.h"
 #include "core/scattering/structure_factor.h"
 #include "gpu/scattering/factor_cache.h"
 
@@ -59,6 +60,9 @@ private:
     FactorCache m_factors;
     Curve m_curve;
     std::optional<Map> m_map;
+    /// Scratch for smearing a map. Touching fresh memory would take as long as the smearing.
+    SmearingNodes m_nodes;
+    std::vector<double> m_atNodes;
 };
 
 }  // namespace farfield

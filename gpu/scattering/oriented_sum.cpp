@@ -8,7 +8,6 @@ namespace farfield {
 namespace {
 
 constexpr int kAnyDegree = std::numeric_limits<int>::max();
-constexpr int kRoughDegree = 128;
 constexpr double kRingTestWork = 6;
 /// A direct sum that is this quick is not worth planning against.
 constexpr double kQuickSeconds = 4e-4;
@@ -75,10 +74,12 @@ OrientedSum::Plan OrientedSum::choose(const PointSet& points, int refinement) {
     if (!allowed(MapMethod::Direct)) best.cost = HUGE_VAL;
     if (best.cost < kQuickSeconds + m_launcher.cost(points.size(), resampleWork(8))) return best;
 
+    const bool isAxial = m_sizes.turnBandwidth(m_sizes.resolve(points.reach), m_sizes.polarAxis()) == 0;
+    const int roughDegree = isAxial && m_sizes.layers() == 1 ? 128 : 64;
     for (const MapMethod method : {MapMethod::Polar, MapMethod::Factorised}) {
         if (!allowed(method)) continue;
         const bool blurs = method == MapMethod::Factorised && m_sizes.fidelity() == Fidelity::Rough;
-        Plan plan = planTables(points, method, refinement, blurs ? kRoughDegree : kAnyDegree);
+        Plan plan = planTables(points, method, refinement, blurs ? roughDegree : kAnyDegree);
         if (plan.cost < best.cost) best = std::move(plan);
     }
 

@@ -45,7 +45,7 @@ DEVICE real resamplePoint(struct PolarTable ring, int taps, const struct Stencil
     stencilWeights(columns, lane, taps, weights);
     vreal sum = 0.0;
     UNROLL for (int part = 0; part < taps / LANES; ++part) sum = mulAdd(weights[part], alongQ[part], sum);
-    const real value = fmax(sumLanes(sum), 0.0);
+    const real value = max(sumLanes(sum), 0.0);
     if (ring.doubtPerDifference == 0) return value;
 
     const real middle = (taps - 1) / 2.0;

@@ -65,6 +65,7 @@ void SizeAverage::measureRanges() {
         ranges.push_back(range);
     }
     m_ranges = {m_shape, ranges};
+    m_typicalLargest = std::ranges::max(outerSemiAxes(m_shape, large));
 
     for (std::size_t i = 0; i < m_sizes.size(); ++i) {
         Sizes with = large, without = large;
@@ -155,7 +156,7 @@ Resolution SizeAverage::resolve(Range q, int power) const {
     const double fastest = fade.phase * broadening + fade.halfWidth / 2;
     // Fading makes each term dearer, a coated particle's most of all.
     const double worthwhile = fastest * (layers() == 2 ? 2.5 : 1.5) * (m_continuousSizes > 2 ? 1.3 : 1);
-    if (2 * q.high * radii().high < worthwhile) return resolution;
+    if (2 * q.high * (layers() == 2 ? m_typicalLargest : radii().high) < worthwhile) return resolution;
     const double perLogarithm = lowestPhase > fade.phase + fade.halfWidth ? kPowerLawBandwidth : fastest;
     return {q, fade, {2 * q.high * broadening, perLogarithm}, std::min(resolution.averagedPerLogarithm, perLogarithm)};
 }
@@ -177,8 +178,8 @@ double SizeAverage::turnBandwidth(const Resolution& resolution) const {
 }
 
 Bandwidth SizeAverage::bandwidthOf(std::size_t size, const Resolution& resolution) const {
-    // A ratio sees the form factor after the lengths have been averaged.
-    const double perLogarithm = isRatio(size) ? resolution.averagedPerLogarithm : resolution.inSize.perLogarithm;
+    // A ratio sees the form factor after the lengths have been averaged, when its fastest fringes are faint.
+    const double perLogarithm = isRatio(size) ? 0.75 * resolution.averagedPerLogarithm : resolution.inSize.perLogarithm;
     return {resolution.inSize.perUnit * m_sizes[size].lever, perLogarithm};
 }
 

@@ -62,6 +62,8 @@ public:
     /// The smallest and largest semi-axis of any layer.
     Range radii() const { return m_ranges.radii; }
     double typicalThinnestRadius() const;
+    /// Leaves out the last percent of a continuous distribution.
+    double typicalLargestRadius() const { return m_typicalLargest; }
     /// The axis about which the particle is most nearly symmetric.
     int polarAxis() const;
     /// How much brighter one direction can be than another at this q.
@@ -129,6 +131,7 @@ private:
     std::vector<Size> m_sizes;
     std::array<double, 2> m_contrasts{1, 0};  ///< Outer layer first.
     SemiAxisRanges m_ranges;
+    double m_typicalLargest = 0;
     std::vector<Damping> m_dampings;
 };
 
