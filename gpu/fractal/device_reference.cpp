@@ -19,6 +19,14 @@ void inSlices(std::size_t count, std::size_t slice, const JobControl& control, c
     });
 }
 
+void uploadInSlices(Buffer& buffer, const JobControl& control) {
+    constexpr std::size_t kSlice = std::size_t(32) << 20;
+    for (std::size_t offset = 0; offset < buffer.bytes(); offset += kSlice) {
+        control.throwIfStopped();
+        buffer.upload(offset, std::min(kSlice, buffer.bytes() - offset));
+    }
+}
+
 /// What a pixel needs in order to descend from a node.
 void writeRadii(RealArray& reals, const Numbers& numbers, const SkipTable& table, int index) {
     const std::size_t first = std::size_t(index) * realsPerNode(numbers);
@@ -66,15 +74,15 @@ void DeviceReference::update(const std::shared_ptr<Device>& device, const Method
         points.data() != m_orbitPoints) {
         *this = {};
         if (numbers.limbs == 1) {
-            m_orbit = device->input("reference orbit", points);
+            m_orbit = device->mirror("reference orbit", points);
         } else {
             const std::size_t wide = 2 * numbers.limbs;
             RealArray& reals = m_convertedOrbit.emplace(*device, "reference orbit", numbers, points.size() * wide);
             inSlices(points.size(), 1 << 16, control,
                      [&](std::size_t index) { reals.setComplex(index * wide, points[index]); });
             m_orbit = reals.buffer();
-            m_orbit->upload();
         }
+        uploadInSlices(*m_orbit, control);
         m_device = device;
         m_numbers = &numbers;
         m_table = reference.table();
@@ -91,7 +99,7 @@ void DeviceReference::update(const std::shared_ptr<Device>& device, const Method
                 writeRadii(reals, numbers, table, int(index));
                 writeSkip(reals, numbers, extended, index, nodes[index]);
             });
-            reals.buffer()->upload();
+            uploadInSlices(*reals.buffer(), control);
             m_nodes[extended] = reals;
         }
         writeSkip(*m_nodes[extended], numbers, extended, 0, start);

@@ -26,6 +26,8 @@ typedef struct {
     int skipKnown;  // leaves out the pixels of a tile that the field already has
 } Round;
 
+enum { COUNT_LOW_BITS = 28 };
+
 enum { TALLY_KEPT, TALLY_PASSED, TALLIES };
 
 // A list has one plane of reals for each of these. z takes two for each limb, and its slope the two after them.

@@ -1,7 +1,6 @@
 // Pixels in flight, and their way through lists to the field. Packing the unfinished ones after each round keeps the
 // lanes full, and makes every round a point at which a frame can pause or stop.
 
-#define COUNT_LOW_BITS 28
 #define COUNT_LOW_MASK ((1 << COUNT_LOW_BITS) - 1)
 #define PLANE_SLOPE (PLANE_Z + 2 * LIMBS)
 

@@ -6,6 +6,7 @@ A peer is a program that takes RE IM ZOOM ITERATIONS WxH and prints one JSON lin
 import argparse
 import csv
 import json
+import os
 import statistics
 import subprocess
 import tempfile
@@ -15,6 +16,8 @@ View = dict[str, str]
 Timings = dict[str, float]
 
 REFERENCE_VIEWS = ("kf_1e50", "trees_5e227", "olbaid_1e1086", "deep_3e8000")
+# Just outside the cusp, every orbit spends ten million iterations in the gate.
+LONG_ORBIT = {"name": "long orbit", "real": "0.25000000000009", "imag": "0", "zoom": "1e24", "iterations": "20000000"}
 
 
 def output_of(command: list[str]) -> str:
@@ -87,6 +90,20 @@ def quad_double_table(options: argparse.Namespace, view: View) -> None:
     print_row(view["name"], f"{rate:.3g}", *comparison)
 
 
+def limits_table(options: argparse.Namespace, views: list[View]) -> None:
+    process = subprocess.Popen(render_command(options, LONG_ORBIT, "1920x1080"), stdout=subprocess.PIPE)
+    usage = os.wait4(process.pid, 0)[2]
+    timings = json.loads(process.communicate()[0])
+    waits = {}
+    for view in [*views, LONG_ORBIT]:
+        place = [view[key] for key in ("real", "imag", "zoom", "iterations")]
+        waits[view["name"]] = float(output_of([str(options.build / "tests/bench_cancel"), options.device, *place]))
+    print_header("At 1920x1080", "Measured")
+    print_row(f"Peak memory with an orbit of {timings['reference_length']} iterations, MB", usage.ru_maxrss // 1000)
+    print_row("Time for that frame, ms", timings["compute_ms"])
+    print_row(f"Longest wait after cancelling ({max(waits, key=waits.__getitem__)}), ms", max(waits.values()))
+
+
 def main(arguments: list[str]) -> int:
     parser = argparse.ArgumentParser(prog="./dev bench fractal", description=__doc__)
     parser.add_argument("--build", type=Path, required=True, help="the folder that holds farfield")
@@ -96,14 +113,16 @@ def main(arguments: list[str]) -> int:
     parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("--peer", help="Imagina's evaluator")
     parser.add_argument("--baseline", nargs="+", metavar="WORD", help="a command that prints iterations per second")
-    parser.add_argument("--only", nargs="+", metavar="VIEW", help="names of views, or quad-double")
+    parser.add_argument("--only", nargs="+", metavar="VIEW", help="names of views, quad-double or limits")
     options = parser.parse_args(arguments)
 
     with open(Path(__file__).with_name("views.tsv"), newline="") as file:
         views = {view["name"]: view for view in csv.DictReader(file, delimiter="\t")}
-    wanted = options.only or [*views, "quad-double"]
-    if frames := [views[name] for name in wanted if name != "quad-double"]:
+    wanted = options.only or [*views, "quad-double", "limits"]
+    if frames := [views[name] for name in wanted if name not in ("quad-double", "limits")]:
         frame_tables(options, frames)
     if "quad-double" in wanted:
         quad_double_table(options, views["rug_3e56"])
+    if "limits" in wanted:
+        limits_table(options, list(views.values()))
     return 0

@@ -2,6 +2,7 @@
 
 #include "core/fractal/exact_escape.h"
 #include "gpu/fractal/fractal_renderer.h"
+#include "gpu/fractal/pixel_pipeline.h"
 #include "gpu/fractal/verification.h"
 #include "tests/support/back_ends.h"
 #include "tests/support/sampled_views.h"
@@ -201,6 +202,47 @@ private slots:
         QCOMPARE(countOf(endless, &Escape::isAtLimit), 0);
         QVERIFY(countOf(endless, &Escape::isInterior) > 30);
         QVERIFY(countOf(endless, &Escape::hasEscaped) >= countOf(usual, &Escape::hasEscaped));
+    }
+
+    // At the tip the set is the same picture after each fourfold zoom, one iteration later.
+    void theTipRepeatsAtAnyDepth() {
+        constexpr int kRepeats = 7500;
+        RenderRequest request = requestFor("-2", "0", "1e40", 20'000, {16, 10});
+        const Field shallow = render(request);
+        request.view.zoom = request.view.zoom.timesPowerOfTwo(2 * kRepeats);
+        const Field deep = render(request);
+        for (int i = 0; i < 160; ++i)
+            QCOMPARE_LT(std::abs(deep.escapes[i].smooth(kRepeats) - shallow.escapes[i].smooth()), 1e-4);
+    }
+
+    // No test can wait for 1e15 iterations, so this gives the kernels a pixel that has already had nearly as many.
+    void countsKeepTheirFractionUpToTheLimit() {
+        using namespace layout;
+        constexpr std::int64_t kHeadStart = kMostIterations - 40;
+        const RenderRequest request = requestFor("0.3", "0", "1e6", 100, {1, 1});
+        const Escape usual = render(request).at(0, 0);
+        const std::shared_ptr<Device> device = context().device();
+        for (const Numbers* numbers : {&kDoubles, &kPairedFloats}) {
+            const FrameConstants frame(*device, {numbers}, request, {});
+            RealArray list(*device, "list", *numbers, kMostLanes * (PLANE_Z + 4));
+            for (std::size_t i = 0; i < kMostLanes * (PLANE_Z + 4); ++i) list.set(i, 0);
+            list.setBits(PLANE_COUNT_LOW * kMostLanes, int(kHeadStart % (1 << COUNT_LOW_BITS)));
+            list.setBits(PLANE_COUNT_HIGH * kMostLanes, int(kHeadStart >> COUNT_LOW_BITS));
+            list.buffer()->upload();
+            FieldBuffer field(*device, {1, 1}, kMostIterations, false);
+            const BufferPtr passed = device->allocate("list", list.buffer()->bytes()),
+                            other = device->allocate("tallies", 64);
+            other->clear();
+            const Round turn{kMostIterations, 1, 1, -1, 1, kMostLanes, 0, 64, 0, 0, 0, 0};
+            for (const auto& [kernel, input] : {std::pair("iterate", list.buffer()), std::pair("finish", passed)}) {
+                device->launch({numbers->directProgram, kernel}, 1,
+                               {turn, frame.plane.buffer(), other, other, other, input, other, passed, other,
+                                field.escapes(), other});
+            }
+            field.download();
+            QCOMPARE(field.field().at(0, 0).iterations(), kHeadStart + usual.iterations());
+            QCOMPARE_LT(std::abs(field.field().at(0, 0).smooth(kHeadStart) - usual.smooth()), 3e-4);
+        }
     }
 
     // Just outside the cusp, a pixel takes pi / sqrt(c - 1/4) iterations to pass the gate.

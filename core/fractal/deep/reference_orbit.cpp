@@ -77,9 +77,7 @@ void ReferenceOrbit::extend(int radiusExponent, int lastIndex, const JobControl&
             untilReport = stepsPerReport;
             control.report("Reference orbit", lastIndex < longestLength() ? double(index) / lastIndex : -1);
         }
-        if (m_points.size() == m_points.capacity()) {
-            m_points.reserve(std::min<std::size_t>(lastIndex + 1, std::max<std::size_t>(1 << 14, 8 * m_points.size())));
-        }
+        if (m_points.size() == m_points.capacity()) makeRoom(lastIndex, control);
         const int slopeExponent = m_derivatives.advance(m_last, index);
         // An error in Z is as good as one in c that is smaller by the slope, so the steeper it is, the fewer bits
         // matter.
@@ -98,6 +96,19 @@ void ReferenceOrbit::extend(int radiusExponent, int lastIndex, const JobControl&
         }
         if (m_end != 0 || nearest < radiusExponent) return;
     }
+}
+
+// Unlike reserve(), this can be cancelled while it copies.
+void ReferenceOrbit::makeRoom(int lastIndex, const JobControl& control) {
+    constexpr std::size_t kLeast = 1 << 14, kSlice = 1 << 19;
+    LargeVector<PlainComplex> larger;
+    larger.reserve(std::min<std::size_t>(lastIndex + 1, std::max(kLeast, 8 * m_points.size())));
+    while (larger.size() < m_points.size()) {
+        control.throwIfStopped();
+        const auto slice = points().subspan(larger.size(), std::min(kSlice, m_points.size() - larger.size()));
+        larger.insert(larger.end(), slice.begin(), slice.end());
+    }
+    m_points = std::move(larger);
 }
 
 // Pixels rebase where the orbit ends, which loses least where it is nearest to 0.

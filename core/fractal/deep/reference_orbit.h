@@ -47,6 +47,7 @@ private:
     };
 
     void extend(int radiusExponent, int lastIndex, const JobControl& control);
+    void makeRoom(int lastIndex, const JobControl& control);
     int nearestPassOfCycle() const;
 
     BigComplex m_point;

@@ -37,7 +37,7 @@ Skip::Series scaled(Skip::Series series, double factor) {
 
 SkipMaker::SkipMaker(int toleranceExponent, int unitExponent)
     : m_unitExponent(unitExponent),
-      m_toleranceSquared(powerOfTwo(2 * toleranceExponent)),
+      m_tolerance(powerOfTwo(toleranceExponent)),
       m_ratioSquared(std::exp2(2.0 * toleranceExponent / Skip::kTerms)) {}
 
 // Terms that shrink by the ratio leave a first omitted one as small as the tolerance.
@@ -55,19 +55,19 @@ Skip SkipMaker::through(std::span<const PlainComplex> inner, const ScaledComplex
     Skip skip;
     skip.series[0] = {1, 0};
     PlainComplex offsetTerm{1, 0};
-    // Squares of the most that z - Z becomes, relative to Z, for a unit of e; and summed, for a unit of u.
+    // z - Z relative to Z: the square of its most for a unit of e, and its sum for a unit of u.
     double steepest = 1, offsetEffect = 1;
     for (const PlainComplex z : inner) {
         const double inverseNorm = 1 / z.norm();
         steepest = std::max(steepest, skip.series[0].norm() * inverseNorm);
-        offsetEffect += offsetTerm.norm() * inverseNorm;
+        offsetEffect += std::sqrt(offsetTerm.norm() * inverseNorm);
         skip.series = times(skip.series, z * 2, skip.series);
         offsetTerm = offsetTerm * (z * 2) + PlainComplex{1, 0};
     }
     skip.seriesExponent = 0;
     skip.offsetTerm = {offsetTerm, m_unitExponent};
     skip.end = end;
-    skip.offsetErrorSquared = float(std::min(1.0, offsetEffect * powerOfTwo(2 * m_unitExponent)));
+    skip.offsetError = float(std::min(1.0, offsetEffect * powerOfTwo(m_unitExponent)));
     skip.length = int(inner.size()) + 1;
     halve(skip, halvingsOfSquare(steepest / m_ratioSquared));
     halve(skip, halvingsToConverge(skip.series));
@@ -106,8 +106,8 @@ Skip SkipMaker::composed(const Skip& first, const Skip& second) const {
         second.offsetTerm + ScaledComplex(second.series[0], second.seriesExponent - second.radiusExponent) * carried;
     const double atJoint = first.offsetTerm.inUnitsOf(first.end.exponent).norm();
     const double inSecond = carried.inUnitsOf(second.radiusExponent).norm() * m_ratioSquared;
-    result.offsetErrorSquared =
-        float(std::min(1.0, first.offsetErrorSquared + second.offsetErrorSquared + atJoint + inSecond));
+    result.offsetError =
+        float(std::min(1.0, first.offsetError + second.offsetError + std::sqrt(atJoint) + std::sqrt(inSecond)));
     return result;
 }
 
@@ -129,7 +129,7 @@ std::optional<Skip> SkipMaker::continued(const Skip& first, const Skip& second) 
     result.series[0] = result.series[0] + offset.inUnitsOf(exponent);
     result.seriesExponent = exponent;
     result.offsetTerm = {};
-    result.offsetErrorSquared = 0;
+    result.offsetError = 0;
     if (halvingsToConverge(result.series) > 0) return std::nullopt;
     halve(result, 0);
     return result;

@@ -23,8 +23,8 @@ struct Skip {
     int radiusExponent = 0;
     ScaledComplex offsetTerm;
     ScaledComplex end;  ///< Z
-    /// The square of the relative error from leaving out all but the linear term in u.
-    float offsetErrorSquared = 0;
+    /// The relative error from leaving out all but the linear term in u.
+    float offsetError = 0;
     int length = 0;
 };
 
@@ -41,7 +41,7 @@ public:
     /// The same where `first` is a series in u itself, as the start of a frame is; nothing if it would not hold.
     std::optional<Skip> continued(const Skip& first, const Skip& second) const;
 
-    bool isUsable(const Skip& skip) const { return skip.offsetErrorSquared <= m_toleranceSquared; }
+    bool isUsable(const Skip& skip) const { return skip.offsetError <= m_tolerance; }
 
 private:
     int halvingsToEnter(const Skip& first, const Skip& second) const;
@@ -49,7 +49,7 @@ private:
     Skip composed(const Skip& first, const Skip& second) const;
 
     int m_unitExponent;
-    double m_toleranceSquared;
+    double m_tolerance;
     /// The square of the largest ratio of one term to the one before.
     double m_ratioSquared;
 };
