@@ -4,6 +4,7 @@
 
 #include <QApplication>
 #include <QJsonDocument>
+#include <QLoggingCategory>
 #include <clocale>
 #include <cmath>
 #include <cstdio>
@@ -159,6 +160,8 @@ void Command::startOffscreenGui() {
     // A desktop's theme plug-in would look for its display.
     qunsetenv("QT_QPA_PLATFORMTHEME");
     QApplication::setDesktopSettingsAware(false);
+    // On a server, Qt would warn of the missing desktop session.
+    QLoggingCategory::setFilterRules("default.warning=false");
     m_application = std::make_unique<QApplication>(count, values);
     std::setlocale(LC_NUMERIC, "C");
 }

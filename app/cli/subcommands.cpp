@@ -33,6 +33,7 @@ constexpr Subcommand kSubcommands[] = {
     {"render", "Render a view of the Mandelbrot set", runRender},
     {"video", "Make a zoom video from the whole set to a view", runVideo},
     {"scatter", "Compute a scattering map or curve", runScatter},
+    {"fit", "Fit a scattering model to measured data", runFit},
     {"convert", "Convert a location, or measured data, to another format", runConvert},
     {"devices", "List the devices that --device can name", runDevices},
 };

@@ -1,6 +1,7 @@
 #include "app/window/workspace.h"
 
 #include "app/fractal/fractal_workspace.h"
+#include "app/scattering/scattering_workspace.h"
 #include "core/error.h"
 
 namespace farfield {
@@ -22,6 +23,7 @@ std::span<const WorkspaceType> workspaceTypes() {
          QObject::tr("Locations and palettes"),
          {"kfr", "toml", "png", "jpg", "jpeg", "kfp", "map"},
          FractalWorkspace::create},
+        ScatteringWorkspace::type(),
     };
     return types;
 }

@@ -3,7 +3,7 @@
 #include "app/cli/command.h"
 #include "core/input_file.h"
 #include "core/scattering/data/data_export.h"
-#include "core/scattering/data/data_file.h"
+
 #include "core/scattering/data/units.h"
 
 namespace farfield {
@@ -16,17 +16,14 @@ void addDataOptions(Command& command) {
     command.addOption("intensity-unit", "UNIT", "The unit of the intensity in the file, such as 1/cm or 1/m.");
 }
 
-DataTable readChosenTable(const Command& command, const QString& path) {
-    ColumnChoices choices{{}, command.text("q-unit"), command.text("intensity-unit")};
-    if (command.has("columns")) {
-        for (const QString& name : command.text("columns").split(',')) {
-            choices.roles.push_back(name.isEmpty() ? ColumnRole::Ignored : columnRoleNamed(name));
-        }
-    }
+DataSource chosenSource(const Command& command, const QString& path) {
+    const ColumnChoices choices{columnRolesNamed(command.text("columns")), command.text("q-unit"),
+                                command.text("intensity-unit")};
     if (command.has("q-unit") && !reciprocalLength(choices.qUnit)) {
         throw InputError(QString("--q-unit must be such as 1/A or 1/nm, not '%1'").arg(choices.qUnit));
     }
-    std::vector<DataTable> tables = readDataFile(path);
+    DataSource source = DataSource::read(path);
+    const std::vector<DataTable>& tables = *source.tables;
     if (tables.size() > 1 && !command.has("data-set")) {
         QStringList titles;
         for (std::size_t i = 0; i < std::min<std::size_t>(tables.size(), 10); ++i) {
@@ -35,8 +32,9 @@ DataTable readChosenTable(const Command& command, const QString& path) {
         printNotes(path, {QString("Using the first of %1 data sets; --data-set picks another (%2).")
                               .arg(QString::number(tables.size()), titles.join("; "))});
     }
-    DataTable& table = tables[command.integer("data-set", 1, 1, qint64(tables.size())) - 1];
-    return namingFile(path, [&] { return withChoices(std::move(table), choices); });
+    source.index = command.integer("data-set", 1, 1, qint64(tables.size())) - 1;
+    source.choices = choices;
+    return source;
 }
 
 void printNotes(const QString& path, const QStringList& notes) {
@@ -44,8 +42,7 @@ void printNotes(const QString& path, const QStringList& notes) {
 }
 
 void convertMeasurement(Command& command, const QString& path) {
-    const DataTable table = readChosenTable(command, path);
-    Measurement data = namingFile(path, [&] { return measurementIn(table); });
+    Measurement data = chosenSource(command, path).interpret();
     printNotes(path, data.notes);
     data[ColumnRole::Uncertainty].resize(data.size());
     for (const QString& output : command.outputs()) {

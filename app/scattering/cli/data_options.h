@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/scattering/data/data_table.h"
+#include "core/scattering/workbench/loaded_data.h"
 
 namespace farfield {
 
@@ -10,7 +10,7 @@ class Command;
 void addDataOptions(Command& command);
 
 /// The data set that the options ask for, with its columns taken as they say.
-DataTable readChosenTable(const Command& command, const QString& path);
+DataSource chosenSource(const Command& command, const QString& path);
 
 /// To standard error, so that nothing is left out or guessed in silence.
 void printNotes(const QString& path, const QStringList& notes);

@@ -1,65 +1,92 @@
-#include <algorithm>
+#include <cmath>
 
 #include "app/cli/command.h"
-#include "app/scattering/cli/data_options.h"
 #include "app/scattering/cli/scattering_commands.h"
-#include "core/input_file.h"
-#include "core/scattering/data/data_export.h"
-#include "core/scattering/particle_text.h"
+#include "app/scattering/cli/state_options.h"
+#include "app/scattering/scene_computer.h"
+#include "core/error.h"
+#include "core/scattering/workbench/state_table.h"
 #include "core/stopwatch.h"
-#include "gpu/scattering/scattering_evaluator.h"
 
 namespace farfield {
 namespace {
 
-Sampling curveSampling(const QString& text) {
-    const QStringList parts = text.split(':');
-    bool valid[3]{};
-    const double low = parts.value(0).toDouble(&valid[0]);
-    const double high = parts.value(1).toDouble(&valid[1]);
-    const int count = parts.value(2).toInt(&valid[2]);
-    if (parts.size() != 3 || std::ranges::count(valid, false) > 0) {
-        throw InputError(QString("--curve must be QMIN:QMAX:N, such as 0.001:0.5:200, not '%1'").arg(text));
+void chooseCurve(const Command& command, ScatteringState& state) {
+    const std::vector<double> numbers = numbersOf(command, "curve", "QMIN:QMAX:N");
+    if (!(numbers[0] > 0 && numbers[0] <= numbers[1] && numbers[1] <= kLargestQ)) {
+        throw InputError(QString("--curve needs 0 < QMIN <= QMAX <= %1").arg(kLargestQ));
     }
-    return std::make_shared<const CurvePoints>(CurvePoints::logSpaced(low, high, count));
+    if (numbers[2] < 1 || numbers[2] > kMostPoints || numbers[2] != std::floor(numbers[2])) {
+        throw InputError(QString("--curve needs a whole N from 1 to %1").arg(kMostPoints));
+    }
+    state.data.reset();
+    state.cut = {};
+    state.curve.q = {numbers[0], numbers[1]};
+    state.curve.points = int(numbers[2]);
+    state.subject = Subject::Curve;
 }
 
-Sampling chosenSampling(const Command& command) {
-    if (command.has("curve")) return curveSampling(command.text("curve"));
-    if (!command.has("q")) {
-        return QGrid::square(int(command.integer("size", 512, 2, kLargestGridSide)),
-                             command.number("qmax", 0.2, 1e-9, 1e3));
+void choosePoints(const Command& command, ScatteringState& state) {
+    const bool isGrid = command.has("size") || command.has("qmax");
+    if (int(isGrid) + int(command.has("curve")) + int(command.has("q")) > 1) {
+        throw InputError("choose one of --size with --qmax, --curve and --q");
     }
-    const QString path = command.text("q");
-    const DataTable table = readChosenTable(command, path);
-    const Measurement points = namingFile(path, [&] { return pointsIn(table); });
-    printNotes(path, points.notes);
-    return points.sampling(true);
+    if (command.has("curve")) chooseCurve(command, state);
+    if (command.has("q")) {
+        const ScatteringState before = state;
+        state.setData(loadData(command, command.text("q"), true));
+        state.smeared = !command.has("no-smearing");
+        state.colours = before.colours;
+    }
+    if (!isGrid) return;
+    state.data.reset();
+    state.subject = Subject::Map;
+    const int size = int(command.integer("size", state.map.columns, 2, kLargestGridSide));
+    if (command.has("qmax")) state.map = QGrid::square(size, command.number("qmax", 0, 1e-9, kLargestQ));
+    state.map.columns = state.map.rows = size;
+}
+
+void chooseCut(const Command& command, ScatteringState& state) {
+    if (!command.has("cut")) return;
+    if (state.hasCurveData() || command.has("curve")) throw InputError("--cut needs a map");
+
+    state.setCutKind(Cut::Kind(command.choice("cut", cutKindNames())));
+    state.subject = state.showsCut() ? Subject::Curve : Subject::Map;
+    if (command.has("cut-q")) {
+        const std::vector<double> ring = numbersOf(command, "cut-q", "LOW:HIGH");
+        if (!(ring[0] >= 0 && ring[0] < ring[1] && ring[1] <= kLargestQ))
+            throw InputError(QString("--cut-q needs 0 <= LOW < HIGH <= %1").arg(kLargestQ));
+        state.cut.q = {ring[0], ring[1]};
+    }
+    state.cut.azimuth = command.number("azimuth", state.cut.azimuth, -360, 360);
+    state.cut.halfWidth = command.number("half-width", state.cut.halfWidth, 0, 90);
 }
 
 }  // namespace
 
 void runScatter(Command& command) {
-    command.addOption("model", "NAME", "The model; ellipsoid by default.");
-    command.addOption("size", "N", "A map of N by N points.");
-    command.addOption("qmax", "Q", "The map reaches from -Q to Q, in 1/Å.");
+    command.addOption("size", "N", "A map of N by N points; 512 by default.");
+    command.addOption("qmax", "Q", "The map reaches from -Q to Q, in 1/Å; 0.2 by default.");
     command.addOption("curve", "QMIN:QMAX:N", "N log-spaced points of the random-orientation average.");
     command.addOption("q", "FILE", "The points of a data file, smeared if it has a resolution.");
-    addDataOptions(command);
-    command.addOutputOption({"csv"});
+    command.addOption("cut", "KIND", "Write an average over the map: circular, sector or annulus.");
+    command.addOption("cut-q", "LOW:HIGH", "The cut's range of q.");
+    command.addOption("azimuth", "DEGREES", "A sector's middle, from +qx.");
+    command.addOption("half-width", "DEGREES", "A sector's half-width.");
+    addStateOptions(command);
+    command.addOutputOption({"csv", "png", "pdf", "dat", "txt", "toml"});
     command.addComputeOptions();
-    command.parse("[PARAMETER=VALUE ...]", 1000);
+    command.parse("[FILE] [PARAMETER=VALUE ...]", kMostArguments);
     command.requireOutput();
 
-    Particle particle(parseModel(command.text("model", "ellipsoid")));
-    applyAssignments(particle, command.positionals());
-    const Sampling sampling = chosenSampling(command);
-    const ScatteringResult result =
-        ScatteringEvaluator(command.context()).evaluate({particle, sampling}, command.control());
+    ScatteringState state = stateFromOptions(command);
+    choosePoints(command, state);
+    chooseCut(command, state);
+    const ScatteringScene scene = SceneComputer(command.context()).compute(state, command.control());
     const Stopwatch writing;
-    for (const QString& path : command.outputs())
-        writeIntensityCsv(path, sampling, result.intensity, command.control());
-    command.printTimings(result.device, result.setupMilliseconds, result.computeMilliseconds, writing.milliseconds());
+    for (const QString& path : command.outputs()) writeScene(command, path, scene);
+    command.printTimings(scene.model.device, scene.model.setupMilliseconds, scene.model.computeMilliseconds,
+                         writing.milliseconds());
 }
 
 }  // namespace farfield

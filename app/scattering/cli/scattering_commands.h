@@ -5,5 +5,6 @@ namespace farfield {
 class Command;
 
 void runScatter(Command& command);
+void runFit(Command& command);
 
 }  // namespace farfield

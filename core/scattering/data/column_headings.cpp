@@ -32,6 +32,7 @@ ColumnRole roleOfName(const QString& name) {
         {whole("slitlength|dql"), SlitLength},
         {whole(spread + "[qx]|q" + spread + "|q?res(?:olution)?"), Dq},
         {whole(spread + "s?" + intensity + "?|" + intensity + spread), Uncertainty},
+        {whole("shadow(?:factor)?|fsubs"), Shadow},
         {whole("mask(?:ed)?"), Mask}};
     for (const auto& [pattern, role] : patterns) {
         if (pattern.match(name).hasMatch()) return role;
@@ -171,10 +172,13 @@ void completeRoles(DataTable& table) {
         } else if (column.role == Ignored && (before == Q || before == Qy) && !table.find(Intensity)) {
             column.role = Intensity;
             table.doubts << label + " is taken as the intensity.";
-        } else if (column.role == Ignored && before == Intensity && !table.find(Uncertainty)) {
+        } else if (column.role == Ignored && before == Intensity && !table.find(Uncertainty) &&
+                   column.heading.toLower() != "qz") {
             static const QRegularExpression error(R"(err|sigma|std|uncert|^$)", kAnyCase);
             if (error.match(column.heading).hasMatch()) column.role = Uncertainty;
             table.doubts << label + (column.role == Uncertainty ? " is taken as the error." : " is not used.");
+        } else if (column.heading.toLower() == "meanq") {
+            table.doubts << label + " is not used, although SasView takes it for q.";
         } else if (column.heading.contains("fwhm", Qt::CaseInsensitive)) {
             table.doubts << label + " is not used: dq must be one standard deviation.";
         }
@@ -194,10 +198,12 @@ std::vector<DataColumn> parseHeadings(const QString& line, std::size_t width) {
         std::vector<DataColumn> columns;
         for (const QString& cell : cells) columns.push_back(columnHeaded(cell));
         const auto known = std::ranges::count_if(columns, [](const DataColumn& c) { return c.role != Ignored; });
-        const bool fits = columns.size() == width &&
+        // "q in 1/nm" has as many words as three headings.
+        const bool isRemark = known < 2 && width > 1 && line.contains(cells.join(' '));
+        const bool fits = !isRemark && columns.size() == width &&
                           std::ranges::any_of(columns, [](const DataColumn& c) { return isPosition(c.role); });
         const bool leads = known >= 2 && isPosition(columns.front().role);
-        const std::ptrdiff_t score = fits ? 2 * known + 1 : leads ? 2 * known : 0;
+        const std::ptrdiff_t score = fits ? qsizetype(kMaxDataColumns) + known : leads ? known : 0;
         if (score > bestScore) {
             bestScore = score;
             best = std::move(columns);

@@ -92,7 +92,8 @@ struct LeftOut {
 
 class TableBuilder {
 public:
-    TableBuilder(std::size_t width, char delimiter) : m_width(width), m_delimiter(delimiter) {}
+    TableBuilder(std::size_t width, char delimiter, std::size_t likelyRows)
+        : m_width(width), m_delimiter(delimiter), m_likelyRows(likelyRows) {}
 
     void addText(std::string_view line) {
         if (m_pendingText.size() == kLinesKeptAbove) m_pendingText.erase(m_pendingText.begin() + kLinesKeptAbove / 2);
@@ -130,10 +131,12 @@ private:
         }
         if (m_pointCell.empty()) m_pointCell = row.pointCell;
         if (m_commaCell.empty()) m_commaCell = row.commaCell;
-        if (!m_pointCell.empty() && !m_commaCell.empty()) {
-            throw InputError(QString("line %1: the table has both '%2' and '%3'; use one decimal mark and no thousands "
-                                     "separators")
-                                 .arg(QString::number(line), toText(m_pointCell), toText(m_commaCell)));
+        if (m_doubtfulCell.empty()) m_doubtfulCell = row.doubtfulCell;
+        if (!m_pointCell.empty() && !m_commaCell.empty() && !m_doubtfulCell.empty()) {
+            throw InputError(
+                QString("line %1: the table has both '%2' and '%3', so '%4' is ambiguous; use one decimal mark and no "
+                        "thousands separators")
+                    .arg(QString::number(line), toText(m_pointCell), toText(m_commaCell), toText(m_doubtfulCell)));
         }
     }
 
@@ -148,6 +151,8 @@ private:
         finishTable();
         m_budget.addDataSet();
         m_tables.emplace_back().columns.resize(m_width);
+        for (DataColumn& column : m_tables.back().columns) column.values.reserve(m_likelyRows);
+        m_likelyRows = 0;
         m_linesAbove.clear();
         for (const std::string_view line : m_pendingText) m_linesAbove << toText(line);
     }
@@ -186,6 +191,7 @@ private:
 
     std::size_t m_width;
     char m_delimiter;
+    std::size_t m_likelyRows;
     DataBudget m_budget;
     std::vector<DataTable> m_tables;
     std::vector<std::string_view> m_pendingText;
@@ -193,6 +199,7 @@ private:
     LeftOut m_misshapen;
     std::string_view m_pointCell;
     std::string_view m_commaCell;
+    std::string_view m_doubtfulCell;
 };
 
 }  // namespace
@@ -204,15 +211,19 @@ std::vector<DataTable> readColumnText(std::string_view text) {
     const Run start = findTableStart(runs);
     DataBudget::requireShape(0, start.width);
 
-    TableBuilder builder(start.width, delimiter);
+    const std::size_t lineCount = std::ranges::count(text, '\n') + 1;
+    TableBuilder builder(
+        start.width, delimiter,
+        std::min({lineCount, text.size() / (2 * start.width), kMaxDataRows, kMaxDataValues / start.width}));
     RowParser parser(delimiter);
     LineReader lines(text);
     for (auto line = lines.next(); line; line = lines.next()) {
         const TextRow& row = parser.parse(*line);
         if (row.kind == TextRow::Kind::Blank) continue;
-        const bool isRow = row.kind == TextRow::Kind::Numbers ||
-                           (row.startsWithNumber && row.values.size() == start.width) ||
-                           (row.numberCount > 0 && !row.groupedCell.empty());
+        const bool isRow =
+            row.kind == TextRow::Kind::Numbers ||
+            (row.values.size() == start.width && (row.startsWithNumber || 2 * row.numberCount >= start.width)) ||
+            (row.numberCount > 0 && !row.groupedCell.empty());
         if (isRow && lines.lineNumber() >= start.firstLine) {
             builder.addRow(row, lines.lineNumber());
         } else {

@@ -1,6 +1,7 @@
 #include "core/scattering/data/data_export.h"
 
 #include <QIODevice>
+#include <algorithm>
 #include <charconv>
 #include <string>
 
@@ -28,6 +29,37 @@ void writeGridCsv(const QString& path, const QGrid& grid, std::span<const double
         row.verbatim(xs[index % xs.size()]).verbatim(ys[index / xs.size()]) << intensity[index];
     };
     writeCsv(path, {nameOf(Qx), nameOf(Qy), nameOf(Intensity)}, intensity.size(), fill, control);
+}
+
+/// A row of the file: a point of the data, or a missing pixel at this qx in the row of that point.
+struct GridCell {
+    std::size_t point;
+    const double* missingAt = nullptr;
+};
+
+/// SasView takes a map for a curve unless all detector rows, which end where qx falls, are equally long.
+std::vector<GridCell> fullGrid(const std::vector<double>& qx) {
+    std::vector<std::span<const double>> rows;
+    for (auto start = qx.begin(); start != qx.end(); start += std::ssize(rows.back()))
+        rows.emplace_back(start, std::is_sorted_until(start, qx.end()));
+    const std::span<const double> full = *std::ranges::max_element(rows, {}, &std::span<const double>::size);
+    std::vector<GridCell> cells;
+    if (rows.size() * full.size() > 2 * qx.size()) {
+        // Points in no order become one long row.
+        for (std::size_t point = 0; point < qx.size(); ++point) cells.push_back({point});
+        std::ranges::stable_sort(cells, {}, [&](const GridCell& cell) { return qx[cell.point]; });
+        return cells;
+    }
+    for (const std::span<const double> row : rows) {
+        const std::size_t first = row.data() - qx.data();
+        for (std::size_t column = 0, taken = 0; column < full.size(); ++column) {
+            const bool isHere = row.size() - taken == full.size() - column ||
+                                (taken < row.size() && 2 * row[taken] <= full[column] + full[column + 1]);
+            cells.push_back(isHere ? GridCell{first + taken++}
+                                   : GridCell{first + std::min(taken, row.size() - 1), &full[column]});
+        }
+    }
+    return cells;
 }
 
 }  // namespace
@@ -84,14 +116,19 @@ void writeSasViewText(const QString& path, const Measurement& data, const JobCon
         }
         text += "\nASCII data\n";
     }
+    const std::vector<GridCell> cells = data.isMap() ? fullGrid(data[Qx]) : std::vector<GridCell>();
+    const std::size_t count = data.isMap() ? cells.size() : data.size();
     writeWholeFile(path, [&](QIODevice& file) {
-        for (std::size_t row = 0; row < data.size(); ++row) {
+        for (std::size_t index = 0; index < count; ++index) {
+            const GridCell cell = data.isMap() ? cells[index] : GridCell{index};
             for (const ColumnRole role : roles) {
-                appendNumber(text, data.has(role) ? data[role][row] : 0);
+                double value = data.has(role) ? data[role][cell.point] : 0;
+                if (cell.missingAt && (role == Qx || role == Intensity)) value = role == Qx ? *cell.missingAt : NAN;
+                appendNumber(text, value);
                 text += role == roles.back() ? '\n' : ' ';
             }
-            if (text.size() < (1 << 20) && row + 1 < data.size()) continue;
-            control.report("Writing", double(row) / double(data.size()));
+            if (text.size() < (1 << 20) && index + 1 < count) continue;
+            control.report("Writing", double(index) / double(count));
             file.write(text.data(), qint64(text.size()));
             text.clear();
         }

@@ -33,8 +33,8 @@ std::vector<DataTable> readTables(const QString& path) {
 }  // namespace
 
 std::vector<DataTable> readDataText(const QByteArray& bytes) {
-    QStringDecoder decode(QStringConverter::encodingForData(bytes).value_or(QStringConverter::Utf8));
-    const QByteArray utf8 = QString(decode(bytes)).toUtf8();
+    const auto marked = QStringConverter::encodingForData(bytes);
+    const QByteArray utf8 = marked ? QString(QStringDecoder(*marked)(bytes)).toUtf8() : bytes;
     const QByteArray head = utf8.left(4096);
     if (head.contains('\0')) throw InputError("this is neither Unicode text nor HDF5");
     // SasView's column text starts with "<X> <Y>".

@@ -17,7 +17,7 @@ void requireAtMost(std::size_t count, std::size_t limit, const char* what) {
 const QStringList& columnRoleNames() {
     static const QStringList names{"ignore",   "q",        "qx",          "qy",          "intensity",
                                    "error",    "dq",       "slit_length", "dq_parallel", "dq_perpendicular",
-                                   "sigma_qx", "sigma_qy", "mask"};
+                                   "sigma_qx", "sigma_qy", "shadow",      "mask"};
     return names;
 }
 
@@ -31,6 +31,14 @@ ColumnRole columnRoleNamed(const QString& name) {
         throw InputError(QString("'%1' is not a kind of column; use %2").arg(name, columnRoleNames().join(", ")));
     }
     return static_cast<ColumnRole>(index);
+}
+
+std::vector<ColumnRole> columnRolesNamed(const QString& names) {
+    std::vector<ColumnRole> roles;
+    if (names.isEmpty()) return roles;
+    for (const QString& name : names.split(','))
+        roles.push_back(name.isEmpty() ? ColumnRole::Ignored : columnRoleNamed(name));
+    return roles;
 }
 
 const DataColumn* DataTable::find(ColumnRole role) const {

@@ -28,7 +28,8 @@ enum class ColumnRole {
     DqPerpendicular,
     SigmaQx,  ///< Resolution along the detector's axes, as in old NIST files.
     SigmaQy,
-    Mask,  ///< Non-zero excludes the row.
+    Shadow,  ///< The share of a pixel that the beam stop leaves open.
+    Mask,    ///< Non-zero excludes the row.
 };
 
 /// In the order of ColumnRole: the names used in our CSV headers, saved files and `--columns`.
@@ -36,6 +37,8 @@ const QStringList& columnRoleNames();
 QString nameOf(ColumnRole role);
 /// Throws InputError for an unknown name.
 ColumnRole columnRoleNamed(const QString& name);
+/// From a list such as "q,intensity,,dq", in which an empty name ignores its column.
+std::vector<ColumnRole> columnRolesNamed(const QString& names);
 
 struct DataColumn {
     QString heading;  ///< As the file has it; may be empty.

@@ -19,7 +19,7 @@ bool isIntensityLike(ColumnRole role) {
     return role == Intensity || role == Uncertainty;
 }
 bool isQLike(ColumnRole role) {
-    return role != Ignored && role != Mask && !isIntensityLike(role);
+    return role != Ignored && role != Shadow && role != Mask && !isIntensityLike(role);
 }
 
 bool allZero(const std::vector<double>& values) {
@@ -135,6 +135,17 @@ std::vector<std::size_t> usableRows(Measurement& data, const DataColumn* mask) {
     return rows;
 }
 
+/// 0 if the column says something else, since a beam stop hides only the smallest q.
+double edgeOfShadow(const Measurement& data, const std::vector<double>& open, const std::vector<std::size_t>& rows) {
+    constexpr double kNearlyOpen = 0.95;
+    double edge = 0;
+    for (const std::size_t row : rows) {
+        if (open[row] < kNearlyOpen) edge = std::max(edge, data.qAt(row));
+    }
+    const std::size_t within = std::ranges::count_if(rows, [&](std::size_t row) { return data.qAt(row) <= edge; });
+    return 2 * within < rows.size() ? edge : 0;
+}
+
 }  // namespace
 
 std::vector<ColumnRole> Measurement::roles() const {
@@ -160,6 +171,7 @@ Measurement Measurement::selected(std::span<const std::size_t> rows) const {
     Measurement part;
     part.title = title;
     part.intensityUnit = intensityUnit;
+    part.shadowedUpTo = shadowedUpTo;
     part.notes = notes;
     for (const ColumnRole role : roles()) {
         part[role].reserve(rows.size());
@@ -206,6 +218,7 @@ Measurement measurementIn(const DataTable& table) {
     if (data.isMap() && !table.find(Uncertainty)) addCountingErrors(data);
 
     std::vector<std::size_t> rows = usableRows(data, table.find(Mask));
+    if (const DataColumn* shadow = table.find(Shadow)) data.shadowedUpTo = edgeOfShadow(data, shadow->values, rows);
     if (!data.isMap()) std::ranges::stable_sort(rows, {}, [&](std::size_t row) { return data[Q][row]; });
     if (rows.size() == data.size() && std::ranges::is_sorted(rows)) return data;
     return data.selected(rows);

@@ -13,7 +13,8 @@ class Measurement {
 public:
     QString title;
     QString intensityUnit = "1/cm";
-    QStringList notes;  ///< What was left out, converted or guessed.
+    double shadowedUpTo = 0;  ///< The largest |q| that the file puts in the beam stop's shadow.
+    QStringList notes;        ///< What was left out, converted or guessed.
 
     std::vector<double>& operator[](ColumnRole role) { return m_columns[static_cast<std::size_t>(role)]; }
     const std::vector<double>& operator[](ColumnRole role) const { return m_columns[static_cast<std::size_t>(role)]; }

@@ -126,6 +126,7 @@ public:
             add(attribute(openChild(m_group, signal), {"uncertainties", "uncertainty"}), Uncertainty) ||
             add("Idev", Uncertainty);
         addResolution(isMap);
+        add("ShadowFactor", Shadow);
         add(attribute(m_group, {"mask"}), Mask) || add("Mask", Mask) || add("mask", Mask);
         for (const DataColumn& column : m_table.columns) {
             if (column.values.size() == count) continue;

@@ -49,7 +49,7 @@ void replaceAll(std::string& text, std::string_view from, std::string_view to) {
 bool hasGroupedDigits(std::string_view cell) {
     if (cell.starts_with('-')) cell.remove_prefix(1);
     const std::size_t lead = cell.find_first_not_of("0123456789");
-    if (lead == 0 || lead > 3) return false;
+    if (lead == 0 || lead > 3 || cell.front() == '0') return false;
     for (const auto mark : {","sv, "."sv, "'"sv, " "sv, "\u00A0"sv, "\u202F"sv, "\u2019"sv}) {
         if (!cell.substr(lead).starts_with(mark)) continue;
         const std::string_view after = cell.substr(lead + mark.size());
@@ -110,7 +110,7 @@ void splitCells(std::string_view line, char delimiter, std::vector<std::string_v
         if (closing != std::string_view::npos) at = closing;
         while (at < line.size() && !isDelimiter(line[at])) ++at;
         std::string_view cell = trimmed(line.substr(start, at - start));
-        if (closing == start + cell.size() - 1) cell = trimmed(cell.substr(1, cell.size() - 2));
+        if (quoted && closing == start + cell.size() - 1) cell = trimmed(cell.substr(1, cell.size() - 2));
         cells.push_back(cell);
         ++at;
     }
@@ -122,7 +122,7 @@ const TextRow& RowParser::parse(std::string_view line) {
     m_row.values.clear();
     m_row.numberCount = 0;
     m_row.startsWithNumber = false;
-    m_row.pointCell = m_row.commaCell = m_row.groupedCell = {};
+    m_row.pointCell = m_row.commaCell = m_row.doubtfulCell = m_row.groupedCell = {};
     std::size_t wordCount = 0;
     bool hasComment = false;
     for (std::string_view cell : m_cells) {
@@ -136,6 +136,7 @@ const TextRow& RowParser::parse(std::string_view line) {
             if (m_row.numberCount++ == 0) m_row.startsWithNumber = wordCount == 0;
             if (m_row.pointCell.empty() && contains(cell, '.')) m_row.pointCell = cell;
             if (m_row.commaCell.empty() && contains(cell, ',')) m_row.commaCell = cell;
+            if (cell.size() <= "-123,456"sv.size() && hasGroupedDigits(cell)) m_row.doubtfulCell = cell;
         } else if (hasGroupedDigits(cell) && isDigit(cell.back())) {
             m_row.groupedCell = cell;
         } else if (!cell.empty()) {
@@ -166,10 +167,9 @@ char findDelimiter(std::string_view text) {
             const TextRow& row = parser.parse(*line);
             if (row.kind != TextRow::Kind::Numbers) continue;
             if (delimiter == ',' && splitsDecimals(row, *line)) continue;
-            // Only rows that continue a table count: a header's stray numbers may be spaced in another way.
-            if (row.values.size() == lastWidth || lastWidth == 0) {
-                score += 2 * static_cast<std::ptrdiff_t>(row.numberCount) - (row.commaCell.empty() ? 0 : 1);
-            }
+            // Rows that continue a table count most: a header's stray numbers may be spaced in another way.
+            const int weight = row.values.size() == lastWidth ? 8 : 1;
+            score += weight * (2 * static_cast<std::ptrdiff_t>(row.numberCount) - (row.commaCell.empty() ? 0 : 1));
             lastWidth = row.values.size();
         }
         // A header's few numbers must not outvote the table's tabs.

@@ -34,9 +34,10 @@ struct TextRow {
     std::vector<double> values;  ///< One per cell, up to the last that is not empty; NaN where there is no number.
     std::size_t numberCount = 0;
     bool startsWithNumber = false;
-    std::string_view pointCell;    ///< A number with a decimal point,
-    std::string_view commaCell;    ///< one with a decimal comma,
-    std::string_view groupedCell;  ///< and digits with several marks, such as 1,234.5.
+    std::string_view pointCell;     ///< A number with a decimal point,
+    std::string_view commaCell;     ///< one with a decimal comma,
+    std::string_view doubtfulCell;  ///< one whose mark could also separate thousands, such as 1,234,
+    std::string_view groupedCell;   ///< and digits with several marks, such as 1,234.5.
 };
 
 /// Stands for any run of spaces and tabs.

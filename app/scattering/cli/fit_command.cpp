@@ -1,0 +1,88 @@
+#include <QIODevice>
+#include <QJsonDocument>
+
+#include "app/cli/command.h"
+#include "app/scattering/cli/scattering_commands.h"
+#include "app/scattering/cli/state_options.h"
+#include "app/scattering/scene_computer.h"
+#include "core/input_file.h"
+#include "core/output_file.h"
+#include "core/scattering/workbench/fitting.h"
+#include "core/stopwatch.h"
+#include "gpu/scattering/fitter.h"
+
+namespace farfield {
+namespace {
+
+VariableSettings& settingsNamed(ScatteringState& state, const QString& name) {
+    return state.variables[Variable::named(state.particle, name.trimmed()).name(state.particle)];
+}
+
+void chooseFree(const Command& command, ScatteringState& state) {
+    if (command.has("free")) {
+        for (auto& [name, settings] : state.variables) settings.isFree = false;
+        for (const QString& name : command.text("free").split(',', Qt::SkipEmptyParts))
+            settingsNamed(state, name).isFree = true;
+    }
+    if (state.freeNames().isEmpty()) throw InputError("name the parameters to fit: --free NAME,NAME,...");
+}
+
+void chooseBounds(const Command& command, ScatteringState& state) {
+    for (const QString& entry : command.text("bounds").split(',', Qt::SkipEmptyParts)) {
+        const QStringList ends = entry.section('=', 1).split(':');
+        const auto end = [&](int index, double open) {
+            bool isNumber = true;
+            const double value = ends[index].isEmpty() ? open : ends[index].toDouble(&isNumber);
+            return isNumber ? value : NAN;
+        };
+        const Range bounds = ends.size() == 2 ? Range{end(0, -HUGE_VAL), end(1, HUGE_VAL)} : Range();
+        if (!(bounds.low < bounds.high))
+            throw InputError(QString("--bounds takes NAME=LOW:HIGH with the lower number first, not '%1'").arg(entry));
+        settingsNamed(state, entry.section('=', 0, 0)).bounds = bounds;
+    }
+}
+
+void printReport(const ScatteringState& state) {
+    for (const FittedParticle& fit : state.fits) {
+        printMessage((&fit == &state.fits.front() ? "Best minimum: " : "Other minimum: ") + fit.title);
+        for (QString line : fit.report.split('\n')) printMessage(line.replace('\t', " = "));
+    }
+}
+
+}  // namespace
+
+void runFit(Command& command) {
+    command.addOption("free", "NAME,...", "The parameters to fit; X_pd is the width of X.");
+    command.addOption("bounds", "NAME=LOW:HIGH,...", "Keep free parameters within these; either end may be left out.");
+    command.addOption("one-shape", {}, "Do not try again with prolate and oblate exchanged.");
+    addStateOptions(command);
+    command.addOutputOption({"json", "csv", "png", "pdf", "toml"});
+    command.addComputeOptions();
+    command.parse("DATA [PARAMETER=VALUE ...]", kMostArguments);
+    command.requireOutput();
+
+    ScatteringState state = stateFromOptions(command);
+    if (!state.data) throw InputError("name the data to fit: farfield fit DATA --free NAME,NAME,... -o OUT.json");
+    chooseFree(command, state);
+    chooseBounds(command, state);
+    FitRequest request = fitRequestOf(state);
+    request.tryOtherShape = !command.has("one-shape");
+    const FitResult result = withHonestUncertainties(fitModel(command.context(), request, command.control()), state);
+    applyFit(state, request, result);
+    printReport(state);
+
+    const Stopwatch writing;
+    SceneComputer computer(command.context());
+    state.subject = state.hasMapData() ? Subject::Map : Subject::Curve;
+    for (const QString& path : command.outputs()) {
+        if (hasExtension(path, {"json"})) {
+            writeWholeFile(path, [&](QIODevice& file) { file.write(QJsonDocument(toJson(request, result)).toJson()); });
+        } else {
+            writeScene(command, path, computer.compute(state, command.control()));
+        }
+    }
+    command.printTimings(result.device, result.setupMilliseconds, result.computeMilliseconds, writing.milliseconds(),
+                         {{"evaluations", result.evaluations}});
+}
+
+}  // namespace farfield

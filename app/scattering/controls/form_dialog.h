@@ -1,0 +1,31 @@
+#pragma once
+
+#include <QDialog>
+#include <functional>
+
+class QFormLayout;
+class QLabel;
+
+namespace farfield {
+
+/// A form with OK and Cancel that stays open, showing the message, while accepting it throws an Error.
+class FormDialog final : public QDialog {
+public:
+    FormDialog(QWidget* parent, const QString& title);
+
+    QFormLayout& form() { return *m_form; }
+    void showProblem(const QString& message);
+    /// Returns at once. The dialog deletes itself.
+    void ask(std::function<void()> apply);
+    void accept() override;
+
+private:
+    QFormLayout* m_form;
+    QLabel* m_problem;
+    std::function<void()> m_apply;
+};
+
+/// Never takes its text for markup.
+QLabel* plainLabel(const QString& text = {});
+
+}  // namespace farfield

@@ -1,0 +1,18 @@
+#pragma once
+
+class QWidget;
+
+namespace farfield {
+
+class LiveScene;
+class StateStore;
+
+/// The map below its controls: colours, the lock on their range, and the cut.
+QWidget* makeMapPane(StateStore& store, const LiveScene& live, QWidget* plot);
+
+/// The curve below its controls: the view, and frozen curves.
+QWidget* makeCurvePane(StateStore& store, QWidget* plot);
+
+void freezeCurve(StateStore& store);
+
+}  // namespace farfield

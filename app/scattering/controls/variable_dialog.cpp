@@ -1,0 +1,97 @@
+#include "app/scattering/controls/variable_dialog.h"
+
+#include <QFormLayout>
+#include <QLabel>
+
+#include "app/scattering/controls/form_dialog.h"
+#include "app/scattering/controls/number_edit.h"
+#include "app/scattering/state_store.h"
+#include "core/error.h"
+#include "core/scattering/workbench/slider_scale.h"
+
+namespace farfield {
+namespace {
+
+/// Returns what reads the two fields; an empty one stands for that end of `otherwise`.
+std::function<Range()> addRange(FormDialog& dialog, const QString& label, Range shown, Range otherwise, Range limits) {
+    auto* low = new NumberEdit(8);
+    auto* high = new NumberEdit(8);
+    low->setNumber(shown.low);
+    high->setNumber(shown.high);
+    low->setPlaceholderText(std::isinf(otherwise.low) ? "−∞" : QString::number(otherwise.low));
+    high->setPlaceholderText(std::isinf(otherwise.high) ? "∞" : QString::number(otherwise.high));
+    auto* row = new QHBoxLayout;
+    row->addWidget(low, 1);
+    row->addWidget(plainLabel(QObject::tr("to")));
+    row->addWidget(high, 1);
+    dialog.form().addRow(label, row);
+    return [=] {
+        const Range range{low->number().value_or(otherwise.low), high->number().value_or(otherwise.high)};
+        if (range.low >= range.high)
+            throw InputError(QObject::tr("%1: the first number must be the lower.").arg(label));
+        if (!limits.contains(range.low) || !limits.contains(range.high)) {
+            throw InputError(QObject::tr("%1 must lie between %2 and %3.").arg(label).arg(limits.low).arg(limits.high));
+        }
+        return range;
+    };
+}
+
+}  // namespace
+
+void editRanges(QWidget* parent, StateStore& store, Variable variable) {
+    const ScatteringState& state = store.state();
+    const QString name = variable.name(state.particle);
+    const Range limits = variable.limits(state.particle);
+    ScatteringState plain = state;
+    plain.variables.clear();
+    const Range usual = SliderScale::of(plain, variable).range;
+
+    auto* dialog = new FormDialog(parent, name);
+    const auto slider = addRange(*dialog, QObject::tr("Slider range"), SliderScale::of(state, variable).range, usual,
+                                 {std::max(limits.low, -kLargestSliderEnd), std::min(limits.high, kLargestSliderEnd)});
+    const auto bounds =
+        addRange(*dialog, QObject::tr("Fit bounds"), state.settingsOf(name).bounds.value_or(limits), limits, limits);
+    dialog->ask([=, &store] {
+        const auto unless = [](Range range, Range same) { return range == same ? std::nullopt : std::optional(range); };
+        const VariableSettings settings{unless(slider(), usual), unless(bounds(), limits),
+                                        store.state().settingsOf(name).isFree};
+        store.edit([&](ScatteringState& next) { next.variables[name] = settings; });
+    });
+}
+
+void editDistribution(QWidget* parent, StateStore& store, std::size_t row, Distribution type) {
+    const Particle& particle = store.state().particle;
+    const ParameterInfo& info = particle.table()[row];
+    const QStringList current = assignmentsOf(particle);
+    auto* dialog = new FormDialog(parent, QObject::tr("Distribution of %1").arg(info.name));
+    std::vector<std::pair<QString, QLineEdit*>> fields;
+    const auto addField = [&](const QString& suffix, const QString& label, const QString& placeholder) {
+        const QString name = info.name + suffix;
+        auto* edit = new QLineEdit;
+        edit->setMaxLength(1 << 20);
+        edit->setMinimumWidth(260);
+        edit->setText(current.filter(name + '=').value(0).section('=', 1));
+        edit->setPlaceholderText(placeholder);
+        dialog->form().addRow(label, edit);
+        fields.emplace_back(name, edit);
+    };
+    const bool isArray = type == Distribution::Array;
+    if (isArray) {
+        addField("_pd_values", info.kind == ParameterKind::Angle ? QObject::tr("Offsets (°)") : QObject::tr("Sizes"),
+                 "10, 20, 30");
+        addField("_pd_weights", QObject::tr("Weights"), "1, 2, 1");
+    } else {
+        addField("_pd_n", QObject::tr("Points of SasView's grid"), QObject::tr("none: the converged integral"));
+        addField("_pd_nsigma", QObject::tr("Cut off at (widths)"), QObject::tr("nowhere, or at 3 on a grid"));
+    }
+    dialog->ask([=, &store, typeName = info.name + "_pd_type"] {
+        QStringList assignments{typeName + '=' + distributionName(type)};
+        for (const auto& [name, edit] : fields)
+            assignments << name + '=' + (edit->text().trimmed().isEmpty() && !isArray ? "auto" : edit->text());
+        Particle changed = store.state().particle;
+        applyAssignments(changed, assignments);
+        store.edit([&](ScatteringState& next) { next.particle = changed; });
+    });
+}
+
+}  // namespace farfield

@@ -1,0 +1,154 @@
+#include "app/scattering/controls/variable_row.h"
+
+#include <QCheckBox>
+#include <QGridLayout>
+#include <QLabel>
+#include <QMenu>
+#include <QSlider>
+#include <QToolButton>
+
+#include "app/scattering/controls/form_dialog.h"
+#include "app/scattering/controls/number_edit.h"
+#include "app/scattering/controls/variable_dialog.h"
+#include "app/scattering/state_store.h"
+#include "core/scattering/workbench/slider_scale.h"
+
+namespace farfield {
+namespace {
+
+bool hasEffect(const Particle& particle, const Variable& variable) {
+    const ParameterInfo& info = particle.table()[variable.row];
+    if (info.name == "radius_effective") return particle.at("radius_effective_mode").value == 0;
+    const bool isArray = particle[variable.row].dispersity.type == Distribution::Array;
+    return !isArray || (!variable.isWidth && info.kind == ParameterKind::Angle);
+}
+
+QString widthLabel(const Dispersity& dispersity) {
+    const bool hasGrid = dispersity.points && dispersity.type != Distribution::Array;
+    return "± " + distributionName(dispersity.type) + (hasGrid ? QString(" ×%1").arg(*dispersity.points) : "");
+}
+
+}  // namespace
+
+VariableRow::VariableRow(StateStore& store, Variable variable, QGridLayout& grid)
+    : QObject(grid.parentWidget()),
+      m_store(store),
+      m_variable(variable),
+      m_name(variable.name(store.state().particle)),
+      m_free(new QCheckBox),
+      m_label(plainLabel(m_name)),
+      m_slider(new QSlider(Qt::Horizontal)),
+      m_number(new NumberEdit) {
+    const ParameterInfo& info = store.state().particle.table()[variable.row];
+    const bool isRelative = variable.isWidth && info.kind == ParameterKind::Size;
+    auto* options = new QToolButton;
+    const std::pair<QWidget*, QString> cells[kColumns]{{m_free, "free"},
+                                                       {m_label, "label"},
+                                                       {m_slider, "slider"},
+                                                       {m_number, "number"},
+                                                       {plainLabel(isRelative ? tr("rel.") : info.unit), "unit"},
+                                                       {options, "menu"}};
+    const int line = grid.rowCount();
+    for (int column = 0; column < kColumns; ++column) {
+        const auto& [widget, role] = cells[column];
+        widget->setObjectName(m_name + ' ' + role);
+        widget->setAccessibleName(widget->objectName());
+        widget->setMaximumHeight(widget->fontMetrics().height() + 6);
+        grid.addWidget(widget, line, column);
+    }
+    m_free->setToolTip(tr("Fit %1").arg(m_name));
+    m_label->setToolTip(!variable.isWidth ? info.label
+                        : isRelative      ? tr("%1: width as a fraction of the size").arg(m_name)
+                                          : tr("%1: spread of the angle").arg(m_name));
+    if (variable.isWidth) m_label->setIndent(m_label->fontMetrics().height() / 2);
+    m_slider->setRange(0, SliderScale::kSteps);
+    m_slider->setSingleStep(2);
+    m_slider->setPageStep(25);
+    m_slider->setMinimumWidth(90);
+    options->setText("⋮");
+    options->setToolTip(variable.isWidth ? tr("Distribution, range and bounds") : tr("Range and bounds"));
+    options->setAutoRaise(true);
+    options->setFixedWidth(options->maximumHeight() * 4 / 5);
+
+    connect(m_free, &QCheckBox::clicked, this, [this](bool isFree) {
+        m_store.edit([&](ScatteringState& next) { next.variables[m_name].isFree = isFree; });
+    });
+    connect(m_slider, &QSlider::valueChanged, this, [this](int position) {
+        m_store.edit(
+            [&](ScatteringState& next) {
+                m_variable.set(next.particle, SliderScale::of(next, m_variable).valueAt(position));
+            },
+            m_name);
+    });
+    connect(m_slider, &QSlider::sliderReleased, &store, &StateStore::endGesture);
+    m_number->onEdited([this] { takeTypedNumber(); });
+    connect(options, &QToolButton::clicked, this, [this, options] {
+        auto* menu = new QMenu(options);
+        menu->setAttribute(Qt::WA_DeleteOnClose);
+        fillMenu(*menu);
+        menu->popup(options->mapToGlobal(options->rect().bottomLeft()));
+    });
+}
+
+void VariableRow::takeTypedNumber() {
+    m_store.edit([this](ScatteringState& next) {
+        const double value = m_number->number().value_or(m_variable.get(next.particle));
+        m_variable.set(next.particle, value);
+        // The slider makes room for the number.
+        const SliderScale scale = SliderScale::of(next, m_variable);
+        if (scale.range.contains(value) || (scale.logarithmic && value <= 0) || std::abs(value) > kLargestSliderEnd)
+            return;
+        next.variables[m_name].slider = {std::min(scale.range.low, value), std::max(scale.range.high, value)};
+    });
+}
+
+void VariableRow::fillMenu(QMenu& menu) {
+    const Particle& particle = m_store.state().particle;
+    const std::size_t row = m_variable.row;
+    QWidget* window = m_slider->window();
+    if (m_variable.isWidth) {
+        const Distribution current = particle[row].dispersity.type;
+        for (const Distribution type : distributionsFor(particle.table()[row])) {
+            const bool isArray = type == Distribution::Array;
+            QAction* action = menu.addAction(distributionName(type) + (isArray ? "…" : ""), this, [=, this] {
+                if (isArray) return editDistribution(window, m_store, row, type);
+                m_store.edit([&](ScatteringState& next) { next.particle[row].dispersity.type = type; });
+            });
+            action->setCheckable(true);
+            action->setChecked(type == current);
+        }
+        menu.addSeparator();
+        menu.addAction(tr("&Grid and Cut-off…"), this, [=, this] { editDistribution(window, m_store, row, current); })
+            ->setEnabled(current != Distribution::Array);
+    }
+    menu.addAction(tr("&Slider Range and Fit Bounds…"), this, [=, this] { editRanges(window, m_store, m_variable); });
+    menu.addAction(tr("&Reset"), this, [=, this] {
+        m_store.edit([&](ScatteringState& next) {
+            m_variable.set(next.particle, m_variable.get(Particle(next.particle.model())));
+            if (m_variable.isWidth) next.particle[row].dispersity = {};
+            next.variables.erase(m_name);
+        });
+    });
+}
+
+void VariableRow::refresh() {
+    const ScatteringState& state = m_store.state();
+    const double value = m_variable.get(state.particle);
+    const Dispersity& dispersity = state.particle[m_variable.row].dispersity;
+    const SliderScale scale = SliderScale::of(state, m_variable);
+    // A rounded value may lie nearer to the next position, and the slider must not run away from the keyboard.
+    if (scale.valueAt(m_slider->value()) != value) {
+        const QSignalBlocker blocker(m_slider);
+        m_slider->setValue(scale.positionOf(value));
+    }
+    m_number->setNumber(value);
+    m_free->setVisible(state.data != nullptr);
+    m_free->setChecked(state.settingsOf(m_name).isFree);
+    if (m_variable.isWidth) m_label->setText(widthLabel(dispersity));
+    const bool matters = hasEffect(state.particle, m_variable);
+    m_label->setForegroundRole(m_variable.isWidth && !dispersity.isActive() ? QPalette::PlaceholderText
+                                                                            : QPalette::WindowText);
+    for (QWidget* control : std::initializer_list<QWidget*>{m_free, m_slider, m_number}) control->setEnabled(matters);
+}
+
+}  // namespace farfield

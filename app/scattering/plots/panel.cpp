@@ -1,0 +1,74 @@
+#include "app/scattering/plots/panel.h"
+
+#include <QFontMetrics>
+#include <QPalette>
+#include <array>
+#include <cmath>
+
+namespace farfield {
+
+Look Look::forScreen(const QPalette& palette, const QFont& font) {
+    const QColor background = palette.color(QPalette::Active, QPalette::Base);
+    const QColor text = palette.color(QPalette::Active, QPalette::Text);
+    const bool isDark = background.lightness() < text.lightness();
+    QColor faint = text;
+    faint.setAlpha(28);
+    return {background, text, faint, QColor(isDark ? 0xff9e57 : 0xd9480f), QColor(isDark ? 0x74b4f2 : 0x1f5fa8), font};
+}
+
+Look Look::forPrint() {
+    QPalette paper;
+    paper.setColor(QPalette::Base, Qt::white);
+    paper.setColor(QPalette::Text, Qt::black);
+    QFont font("DejaVu Sans");
+    font.setStyleHint(QFont::SansSerif);
+    font.setPixelSize(14);
+    Look look = forScreen(paper, font);
+    look.isPrint = true;
+    return look;
+}
+
+int Look::line() const {
+    return QFontMetrics(font).height();
+}
+
+QColor Look::accent(std::size_t index) const {
+    constexpr std::array<QRgb, 6> kAccents{0x2a9d8f, 0x9a6fd6, 0xc29a12, 0xd6609a, 0x5c9e3a, 0x7c8b9a};
+    return kAccents[index % kAccents.size()];
+}
+
+double Axis::fractionAt(double value) const {
+    return logarithmic ? std::log(value / range.low) / std::log(range.high / range.low)
+                       : (value - range.low) / (range.high - range.low);
+}
+
+double Axis::valueAt(double fraction) const {
+    return logarithmic ? range.low * std::pow(range.high / range.low, fraction)
+                       : std::lerp(range.low, range.high, fraction);
+}
+
+QPointF Panel::toPixel(QPointF value) const {
+    return {rect.left() + x.fractionAt(value.x()) * rect.width(),
+            rect.top() + (1 - y.fractionAt(value.y())) * rect.height()};
+}
+
+QPointF Panel::toValue(QPointF pixel) const {
+    return {x.valueAt((pixel.x() - rect.left()) / rect.width()),
+            y.valueAt(1 - (pixel.y() - rect.top()) / rect.height())};
+}
+
+QString formatNumber(double value, int digits) {
+    const double size = std::abs(value);
+    if (size == 0 || !std::isfinite(value) || (size >= 0.9995e-3 && size < 99999.5)) {
+        return QString::number(QString::number(value + 0.0, 'g', digits).toDouble(), 'g', 12).replace('-', u'−');
+    }
+    const QString text = QString::number(value, 'e', digits - 1);
+    const QString mantissa = QString::number(text.section('e', 0, 0).toDouble(), 'g', digits).replace('-', u'−');
+    QString result = mantissa == "1" ? "10" : mantissa + "×10";
+    for (const QChar digit : QString::number(text.section('e', 1).toInt())) {
+        result += digit == '-' ? u'⁻' : u"⁰¹²³⁴⁵⁶⁷⁸⁹"[digit.digitValue()];
+    }
+    return result;
+}
+
+}  // namespace farfield

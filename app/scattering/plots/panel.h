@@ -1,0 +1,82 @@
+#pragma once
+
+#include <QColor>
+#include <QFont>
+#include <QImage>
+#include <QPainterPath>
+#include <vector>
+
+#include "core/scattering/model.h"
+
+class QPalette;
+
+namespace farfield {
+
+/// The colours and type of plots.
+struct Look {
+    QColor background;
+    QColor text;
+    QColor faint;  ///< Grid lines.
+    QColor model;
+    QColor measured;
+    QFont font;
+    bool isPrint = false;
+
+    static Look forScreen(const QPalette& palette, const QFont& font);
+    static Look forPrint();
+
+    /// The height of a line of text, in which margins are measured.
+    int line() const;
+    /// For the further curves and distributions.
+    QColor accent(std::size_t index) const;
+};
+
+struct Axis {
+    enum class Marks { Numbers, Ticks, None };
+
+    QString label;
+    Range range{0, 1};
+    bool logarithmic = false;
+    Marks marks = Marks::Numbers;
+    double step = 0;  ///< Between numbers; 0 chooses one.
+
+    /// 0 at the low end and 1 at the high end.
+    double fractionAt(double value) const;
+    double valueAt(double fraction) const;
+};
+
+struct Series {
+    enum class Style { Line, Dashes, Points, Area, Stems };
+
+    Style style = Style::Line;
+    QColor colour;
+    QString name = {};  ///< For the legend, which a panel has if several series are named.
+    QList<double> x = {};
+    QList<double> y = {};      ///< NaN leaves a gap.
+    QList<double> below = {};  ///< The lengths of the error bars.
+    QList<double> above = {};
+};
+
+/// One pair of axes with what is drawn in it, as a plain value: the same for the screen, a PNG and a PDF.
+struct Panel {
+    QRect rect;  ///< Within the axes. Numbers and labels lie around it.
+    Axis x = {};
+    Axis y = {};
+    QString title = {};
+    bool hasGrid = false;
+    bool numbersOnRight = false;
+    Qt::Alignment legendPlace = Qt::AlignTop | Qt::AlignRight;
+    std::vector<Series> series = {};
+    QImage image = {};
+    QRectF imageArea = {};           ///< In the axes' units; all of the panel if null.
+    QPainterPath outline = {};       ///< Over the image, in the axes' units.
+    std::vector<Range> shaded = {};  ///< Intervals of x.
+
+    QPointF toPixel(QPointF value) const;
+    QPointF toValue(QPointF pixel) const;
+};
+
+/// Such as 0.025 or 2.5×10⁻⁷.
+QString formatNumber(double value, int digits = 4);
+
+}  // namespace farfield

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "app/window/workspace.h"
+
+namespace farfield {
+
+class DataPanel;
+class FitPanel;
+class ScatteringWorkspace;
+class StateStore;
+
+QMenu* makePresetMenu(ScatteringWorkspace& workspace);
+Workspace::Menus makeMenus(ScatteringWorkspace& workspace, Shell& shell, QMenu* presets, DataPanel& data,
+                           FitPanel& fit);
+
+/// Takes SasView's text, and tells the user what of it was not taken.
+void pasteParameters(StateStore& store, Shell& shell, const QString& text);
+
+}  // namespace farfield

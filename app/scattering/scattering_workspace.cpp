@@ -1,0 +1,205 @@
+#include "app/scattering/scattering_workspace.h"
+
+#include <QFileInfo>
+#include <QGridLayout>
+
+#include "app/scattering/controls/columns_dialog.h"
+#include "app/scattering/controls/data_panel.h"
+#include "app/scattering/controls/fit_panel.h"
+#include "app/scattering/controls/parameter_panel.h"
+#include "app/scattering/controls/plot_panes.h"
+#include "app/scattering/figure.h"
+#include "app/scattering/plots/particle_view.h"
+#include "app/scattering/plots/scene_plots.h"
+#include "app/scattering/scattering_menus.h"
+#include "app/scattering/scene_computer.h"
+#include "core/input_file.h"
+#include "core/scattering/workbench/presets.h"
+#include "core/scattering/workbench/sasview_text.h"
+#include "core/scattering/workbench/scene_tables.h"
+#include "core/scattering/workbench/session_table.h"
+#include "core/scattering/workbench/state_table.h"
+
+namespace farfield {
+namespace {
+
+ScatteringState firstState() {
+    ScatteringState state;
+    applyPreset(state, 0);
+    return state;
+}
+
+}  // namespace
+
+WorkspaceType ScatteringWorkspace::type() {
+    return {"scattering",
+            tr("Scattering"),
+            tr("Scattering data"),
+            {"txt", "dat", "csv", "tsv", "abs", "cor", "xml", "h5", "hdf5", "hdf", "nxs"},
+            [](Shell& shell) -> Workspace* { return new ScatteringWorkspace(shell); }};
+}
+
+ScatteringWorkspace::ScatteringWorkspace(Shell& shell)
+    : m_shell(shell),
+      m_store(firstState()),
+      m_map(shell.context(), Subject::Map),
+      m_curve(shell.context(), Subject::Curve),
+      m_grid(new QGridLayout),
+      m_particle(new ParticleView(m_store)),
+      m_distributions(new DistributionPlot(m_store)),
+      m_dataPane(new QWidget(this)),
+      m_dataPanel(new DataPanel(m_store)),
+      m_fitPanel(new FitPanel(m_store, shell, m_map, m_curve)) {
+    auto* mapPlot = new MapPlot(m_store, m_map);
+    auto* curvePlot = new CurvePlot(m_store, m_map, m_curve);
+    m_mapPane = makeMapPane(m_store, m_map, mapPlot);
+    m_curvePane = makeCurvePane(m_store, curvePlot);
+    auto* dataLayout = new QVBoxLayout(m_dataPane);
+    dataLayout->setContentsMargins({});
+    dataLayout->addWidget(m_dataPanel);
+    dataLayout->addWidget(m_fitPanel, 1);
+    m_dataPane->setFixedWidth(fontMetrics().height() * 22);
+
+    QMenu* presets = makePresetMenu(*this);
+    m_menus = makeMenus(*this, shell, presets, *m_dataPanel, *m_fitPanel);
+    auto* layout = new QHBoxLayout(this);
+    layout->setContentsMargins(8, 6, 8, 2);
+    layout->setSpacing(10);
+    layout->addWidget(new ParameterPanel(m_store, presets));
+    layout->addLayout(m_grid, 1);
+    m_grid->setSpacing(6);
+
+    for (PlotWidget* plot : std::initializer_list<PlotWidget*>{mapPlot, curvePlot})
+        connect(m_dataPanel, &DataPanel::toolChanged, plot, &PlotWidget::setTool);
+    connect(m_dataPanel, &DataPanel::loadWanted, this, &ScatteringWorkspace::load);
+    connect(&m_store, &StateStore::changed, this, &ScatteringWorkspace::follow);
+    connect(&m_store, &StateStore::refused, this, [this](const QString& message) {
+        m_shell.showError(tr("Not changed: %1").arg(message));
+        m_showsRefusal = true;
+    });
+    shell.watch(m_map.worker());
+    shell.watch(m_curve.worker());
+    follow();
+}
+
+ScatteringWorkspace::~ScatteringWorkspace() {
+    // The controls use the store and the live scenes, which go before QWidget would delete them.
+    for (QWidget* child : findChildren<QWidget*>()) child->blockSignals(true);
+    qDeleteAll(findChildren<QWidget*>(Qt::FindDirectChildrenOnly));
+}
+
+void ScatteringWorkspace::follow() {
+    const ScatteringState& state = m_store.state();
+    m_map.follow(state);
+    if (!state.showsCut()) m_curve.follow(state);
+    arrange(state.hasMapData() ? Arrangement::MapData : state.data ? Arrangement::CurveData : Arrangement::Model);
+    if (std::exchange(m_showsRefusal, false)) m_shell.showError({});
+    emit changed();
+}
+
+void ScatteringWorkspace::arrange(Arrangement arrangement) {
+    if (std::exchange(m_arrangement, arrangement) == arrangement) return;
+    struct Plan {
+        std::array<int, 3> rowStretch, columnStretch;
+        QRect map, curve, particle, distributions, data;  // Cells of a 3 × 3 grid
+    };
+    const Plan plans[]{
+        {{70, 30, 0}, {28, 30, 42}, {0, 0, 2, 1}, {2, 0, 1, 1}, {0, 1, 1, 1}, {1, 1, 2, 1}, {}},
+        {{62, 11, 27}, {40, 60, 0}, {2, 1, 1, 2}, {0, 0, 2, 2}, {0, 2, 1, 1}, {1, 2, 1, 1}, {2, 0, 1, 1}},
+        {{50, 22, 28}, {64, 36, 0}, {0, 0, 3, 1}, {0, 1, 1, 2}, {1, 1, 1, 1}, {1, 2, 1, 1}, {2, 1, 1, 2}}};
+    const Plan& plan = plans[int(arrangement)];
+    for (const auto& [widget, cells] : {std::pair(m_mapPane, plan.map),
+                                        {m_curvePane, plan.curve},
+                                        {m_particle, plan.particle},
+                                        {m_distributions, plan.distributions},
+                                        {m_dataPane, plan.data}}) {
+        m_grid->removeWidget(widget);
+        if (!cells.isNull()) m_grid->addWidget(widget, cells.y(), cells.x(), cells.height(), cells.width());
+        widget->setVisible(!cells.isNull());
+    }
+    for (int index = 0; index < 3; ++index) {
+        m_grid->setRowStretch(index, plan.rowStretch[index]);
+        m_grid->setColumnStretch(index, plan.columnStretch[index]);
+    }
+}
+
+Table ScatteringWorkspace::state() const {
+    return toTable(m_store.state());
+}
+
+void ScatteringWorkspace::setState(const Table& state) {
+    m_store.edit([restored = stateFrom(state)](ScatteringState& next) { next = restored; });
+}
+
+Table ScatteringWorkspace::session() const {
+    return toTable(Session{m_store.past(), m_store.state()});
+}
+
+void ScatteringWorkspace::restoreSession(const Table& session) {
+    Session restored = sessionFrom(session);
+    m_store.restore(std::move(restored.past), std::move(restored.state));
+    if (!restored.problem.isEmpty()) m_shell.showNotice(restored.problem);
+}
+
+void ScatteringWorkspace::recompute() {
+    m_map.restart();
+    m_curve.restart();
+}
+
+void ScatteringWorkspace::openFile(const QString& path) {
+    m_shell.runInBackground(tr("Opening"), [this, path](const JobControl&, const Worker::Deliver& deliver) {
+        const std::optional<QString> parameters = readSasViewFile(path);
+        if (!parameters) return loadOnWorker(DataSource::read(path), deliver);
+        deliver([this, text = *parameters] { pasteParameters(m_store, m_shell, text); });
+    });
+}
+
+void ScatteringWorkspace::load(const DataSource& source) {
+    m_shell.runInBackground(tr("Opening"), [this, source](const JobControl&, const Worker::Deliver& deliver) {
+        loadOnWorker(source, deliver);
+    });
+}
+
+void ScatteringWorkspace::loadOnWorker(const DataSource& source, const Worker::Deliver& deliver) {
+    try {
+        const auto loaded = std::make_shared<const LoadedData>(source);
+        if (loaded->isMap()) loaded->raster();
+        deliver([this, loaded] { showData(loaded); });
+    } catch (const InputError& error) {
+        deliver([this, source, problem = error.message()] {
+            editColumns(this, source, {}, problem, [this](const DataSource& changed) { load(changed); });
+        });
+    }
+}
+
+void ScatteringWorkspace::showData(const std::shared_ptr<const LoadedData>& loaded) {
+    m_store.edit([&](ScatteringState& state) {
+        // Masks take time to draw, and still apply to the same points with other columns.
+        const bool samePoints = state.data && state.data->source().tables == loaded->source().tables &&
+                                state.data->qRange() == loaded->qRange() && state.data->isMap() == loaded->isMap();
+        samePoints ? void(state.data = loaded) : state.setData(loaded);
+    });
+    m_shell.showStatus(tr("Opened %1").arg(QFileInfo(loaded->source().path).fileName()));
+}
+
+void ScatteringWorkspace::exportTo(const QString& path, Subject subject) {
+    ScatteringState state = m_store.state();
+    state.subject = subject;
+    const auto announce = [this, path] { m_shell.showStatus(tr("Exported %1").arg(path)); };
+    m_shell.runInBackground(tr("Exporting"), [=, this](const JobControl& control, const Worker::Deliver& deliver) {
+        ScatteringScene scene = SceneComputer(m_shell.context()).compute(state, control);
+        if (!isFigureFile(path)) {
+            writeSceneTable(path, scene, control);
+            return deliver(announce);
+        }
+        deliver([=, this, frame = Frame::of(std::move(scene))] {
+            m_shell.runInBackground(tr("Exporting"), [announce, write = drawFigure(path, *frame)](
+                                                         const JobControl&, const Worker::Deliver& done) {
+                write();
+                done(announce);
+            });
+        });
+    });
+}
+
+}  // namespace farfield

@@ -1,0 +1,69 @@
+#pragma once
+
+#include "app/scattering/live_scene.h"
+#include "app/scattering/state_store.h"
+#include "app/window/workspace.h"
+
+class QGridLayout;
+
+namespace farfield {
+
+class DataPanel;
+class FitPanel;
+struct DataSource;
+
+class ScatteringWorkspace final : public Workspace {
+    Q_OBJECT
+
+public:
+    explicit ScatteringWorkspace(Shell& shell);
+    ~ScatteringWorkspace() override;
+
+    static WorkspaceType type();
+
+    StateStore& store() { return m_store; }
+    const LiveScene& liveMap() const { return m_map; }
+    const LiveScene& liveCurve() const { return m_store.state().showsCut() ? m_map : m_curve; }
+    /// In the background, at full accuracy, in the format that the extension names.
+    void exportTo(const QString& path, Subject subject);
+
+    Menus menus() const override { return m_menus; }
+    Table state() const override;
+    void setState(const Table& state) override;
+    Table session() const override;
+    void restoreSession(const Table& session) override;
+    void openFile(const QString& path) override;
+    void undo() override { m_store.undo(); }
+    void redo() override { m_store.redo(); }
+    bool canUndo() const override { return !m_store.past().empty(); }
+    bool canRedo() const override { return m_store.canRedo(); }
+    void recompute() override;
+
+private:
+    enum class Arrangement { Model, CurveData, MapData };
+
+    void follow();
+    void arrange(Arrangement arrangement);
+    void load(const DataSource& source);
+    void loadOnWorker(const DataSource& source, const Worker::Deliver& deliver);
+    void showData(const std::shared_ptr<const LoadedData>& loaded);
+
+    Shell& m_shell;
+    StateStore m_store;
+    LiveScene m_map;
+    LiveScene m_curve;
+    Menus m_menus;
+    bool m_showsRefusal = false;
+
+    std::optional<Arrangement> m_arrangement;
+    QGridLayout* m_grid;
+    QWidget* m_mapPane;
+    QWidget* m_curvePane;
+    QWidget* m_particle;
+    QWidget* m_distributions;
+    QWidget* m_dataPane;
+    DataPanel* m_dataPanel;
+    FitPanel* m_fitPanel;
+};
+
+}  // namespace farfield

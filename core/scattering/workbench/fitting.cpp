@@ -1,0 +1,128 @@
+#include "core/scattering/workbench/fitting.h"
+
+#include <QJsonArray>
+#include <algorithm>
+
+#include "core/error.h"
+#include "core/scattering/workbench/loaded_data.h"
+
+namespace farfield {
+namespace {
+
+constexpr auto kOtherMinimum = "Other minimum";
+
+QString nameAt(const FitRequest& request, std::size_t index) {
+    return request.free[index].variable.name(request.start);
+}
+
+/// To the second digit of the uncertainty.
+QString describe(const Estimate& estimate) {
+    if (!estimate.determined) return QString("%1, not determined").arg(estimate.value, 0, 'g', 4);
+    const auto magnitude = [](double value) { return std::floor(std::log10(std::max(std::abs(value), 1e-300))); };
+    const int digits = int(std::clamp(magnitude(estimate.value) - magnitude(estimate.uncertainty) + 2, 1.0, 10.0));
+    const auto rounded = [](double value, int count) {
+        QString text = QString::asprintf("%#.*g", count, value);
+        if (text.contains("e+")) text = QString::number(text.toDouble());
+        return text.endsWith('.') ? text.chopped(1) : text;
+    };
+    return rounded(estimate.value, digits) + " ± " + rounded(estimate.uncertainty, 2) +
+           (estimate.atBound ? ", at its bound" : "");
+}
+
+FittedParticle report(const FitRequest& request, const FitMinimum& minimum) {
+    QStringList lines;
+    QStringList undetermined;
+    for (std::size_t i = 0; i < request.free.size(); ++i) {
+        lines << nameAt(request, i) + '\t' + describe(minimum.estimates[i]);
+        if (!minimum.estimates[i].determined) undetermined << nameAt(request, i);
+    }
+    if (!minimum.converged) lines << "The search ran out of steps; fit again to go on.";
+    if (!undetermined.isEmpty()) lines << QString("The data do not determine %1.").arg(undetermined.join(", "));
+    for (const Correlation& pair : minimum.strongCorrelations()) {
+        lines << QString("Correlated (%1): %2 and %3")
+                     .arg(pair.coefficient, 0, 'f', 3)
+                     .arg(nameAt(request, pair.first), nameAt(request, pair.second));
+    }
+    return {minimum.particle,
+            QString("%1, χ² %2").arg(shapeClassOf(minimum.particle)).arg(minimum.reducedChi2, 0, 'g', 4),
+            lines.join('\n')};
+}
+
+QJsonObject toJson(const FitRequest& request, const FitMinimum& minimum) {
+    QJsonObject parameters;
+    for (std::size_t i = 0; i < request.free.size(); ++i) {
+        const Estimate& estimate = minimum.estimates[i];
+        parameters[nameAt(request, i)] =
+            QJsonObject{{"value", estimate.value},
+                        {"uncertainty", estimate.determined ? QJsonValue(estimate.uncertainty) : QJsonValue()},
+                        {"determined", estimate.determined},
+                        {"at_bound", estimate.atBound}};
+    }
+    QJsonArray correlations;
+    for (const Correlation& pair : minimum.strongCorrelations()) {
+        correlations << QJsonObject{{"between", QJsonArray{nameAt(request, pair.first), nameAt(request, pair.second)}},
+                                    {"coefficient", pair.coefficient}};
+    }
+    return {{"reduced_chi2", minimum.reducedChi2},
+            {"parameters", parameters},
+            {"shape", shapeClassOf(minimum.particle)},
+            {"converged", minimum.converged},
+            {"strong_correlations", correlations},
+            {"all_parameters", QJsonArray::fromStringList(assignmentsOf(minimum.particle))}};
+}
+
+}  // namespace
+
+FitRequest fitRequestOf(const ScatteringState& state) {
+    if (!state.data || state.data->intensity().empty()) throw InputError("There are no measured intensities to fit.");
+    if (state.freeNames().isEmpty()) throw InputError("Tick the parameters to fit, at the left of their names.");
+    const LoadedData& data = *state.data;
+    const std::vector<std::uint8_t> used = usedPoints(data.measurement(), data.errors(), state.selection);
+    std::vector<std::size_t> rows;
+    std::vector<double> errors;
+    for (std::size_t row = 0; row < used.size(); ++row) {
+        if (!used[row]) continue;
+        rows.push_back(row);
+        errors.push_back(data.errors()[row]);
+    }
+    if (rows.empty()) throw InputError("The q range and the masks leave no point to fit.");
+    const Measurement part = data.measurement().selected(rows);
+    FitRequest request{
+        state.particle, {}, part.sampling(state.smeared), part[ColumnRole::Intensity], std::move(errors)};
+    for (const QString& name : state.freeNames()) {
+        request.free.push_back(
+            {Variable::named(state.particle, name), state.settingsOf(name).bounds.value_or(FreeVariable().bounds)});
+    }
+    return request;
+}
+
+FitResult withHonestUncertainties(FitResult result, const ScatteringState& state) {
+    if (state.data->hasOwnErrors()) return result;
+    const auto scale = [](FitMinimum& minimum) {
+        for (Estimate& estimate : minimum.estimates) estimate.uncertainty *= std::sqrt(minimum.reducedChi2);
+    };
+    scale(result.best);
+    if (result.otherShape) scale(*result.otherShape);
+    return result;
+}
+
+void applyFit(ScatteringState& state, const FitRequest& request, const FitResult& result) {
+    state.particle = result.best.particle;
+    state.fits = {report(request, result.best)};
+    std::erase_if(state.frozen, [](const FrozenCurve& curve) { return curve.name.startsWith(kOtherMinimum); });
+    if (!result.otherShape) return;
+    state.fits.push_back(report(request, *result.otherShape));
+    const Particle& other = result.otherShape->particle;
+    if (state.frozen.size() < kMostFrozenCurves)
+        state.frozen.push_back({QString("%1 (%2)").arg(kOtherMinimum, shapeClassOf(other)), other});
+}
+
+QJsonObject toJson(const FitRequest& request, const FitResult& result) {
+    QJsonObject json = toJson(request, result.best);
+    json["model"] = modelName(request.start.model());
+    json["points"] = qint64(request.intensity.size());
+    if (result.otherShape) json["other_minimum"] = toJson(request, *result.otherShape);
+    return json;
+}
+
+}  // namespace farfield

@@ -1,0 +1,71 @@
+#include "core/scattering/workbench/loaded_data.h"
+
+#include <QFileInfo>
+#include <algorithm>
+
+#include "core/input_file.h"
+#include "core/scattering/data/data_file.h"
+
+namespace farfield {
+namespace {
+
+/// Negative intensities show the noise, which keeps a point near 0 from outweighing all others.
+std::vector<double> assumedErrors(const std::vector<double>& intensity) {
+    double squares = 0;
+    std::size_t negatives = 0;
+    for (const double value : intensity) {
+        if (value < 0) squares += value * value, ++negatives;
+    }
+    const double noise = negatives > 0 ? std::sqrt(squares / double(negatives)) : 0;
+    std::vector<double> errors(intensity.size());
+    std::ranges::transform(intensity, errors.begin(),
+                           [&](double value) { return std::max(LoadedData::kAssumedError * std::abs(value), noise); });
+    return errors;
+}
+
+}  // namespace
+
+DataSource DataSource::read(const QString& path) {
+    auto tables = std::make_shared<const std::vector<DataTable>>(readDataFile(path));
+    return {QFileInfo(path).absoluteFilePath(), std::move(tables)};
+}
+
+Measurement DataSource::interpret() const {
+    return namingFile(QFileInfo(path).fileName(), [this] {
+        const auto take = positionsOnly ? pointsIn : measurementIn;
+        const DataTable& table = tables->at(index);
+        return choices == ColumnChoices() ? take(table) : take(withChoices(table, choices));
+    });
+}
+
+LoadedData::LoadedData(DataSource source) : m_source(std::move(source)), m_measurement(m_source.interpret()) {
+    if (!hasOwnErrors()) m_assumedErrors = assumedErrors(intensity());
+    if (!m_assumedErrors.empty()) {
+        m_measurement.notes << QString("The data have no errors, so χ² and fits assume %1% of each intensity.")
+                                   .arg(100 * kAssumedError);
+    }
+    if (const auto zeros = std::ranges::count(errors(), 0.0); zeros > 0) {
+        m_measurement.notes
+            << QString("χ², fits and cuts leave out %1 with an error of 0.").arg(counted(zeros, "point"));
+    }
+    if (m_measurement.shadowedUpTo > 0) {
+        m_measurement.notes << QString("The beam stop shadows q up to %1 Å⁻¹, so the q range starts there.")
+                                   .arg(m_measurement.shadowedUpTo, 0, 'g', 3);
+    }
+    m_smeared = m_measurement.sampling(true);
+    m_sharp = m_measurement.hasResolution() ? m_measurement.sampling(false) : m_smeared;
+    for (std::size_t row = 0; row < m_measurement.size(); ++row) {
+        const double q = m_measurement.qAt(row);
+        if (q > 0) m_qRange = {std::min(m_qRange.low, q), std::max(m_qRange.high, q)};
+    }
+    if (m_qRange.high == 0) m_qRange = {1e-3, 1};
+}
+
+const PixelRaster& LoadedData::raster() const {
+    std::call_once(m_rasterBuilt, [this] {
+        m_raster = PixelRaster::of(m_measurement[ColumnRole::Qx], m_measurement[ColumnRole::Qy]);
+    });
+    return m_raster;
+}
+
+}  // namespace farfield

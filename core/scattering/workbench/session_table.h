@@ -1,0 +1,19 @@
+#pragma once
+
+#include "core/document.h"
+#include "core/scattering/workbench/scattering_state.h"
+
+namespace farfield {
+
+/// What comes back after a restart.
+struct Session {
+    std::vector<ScatteringState> past;  ///< The oldest first.
+    ScatteringState state;
+    QString problem = {};  ///< Why the data could not be brought back.
+};
+
+/// Keeps the latest steps that show the current data.
+QVariantMap toTable(const Session& session);
+Session sessionFrom(const Table& table);
+
+}  // namespace farfield
