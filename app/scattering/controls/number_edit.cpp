@@ -10,8 +10,11 @@ namespace farfield {
 
 NumberEdit::NumberEdit(int digits) : m_digits(digits) {
     setAlignment(Qt::AlignRight);
-    setMinimumWidth(fontMetrics().horizontalAdvance(QString(digits + 3, '0')) + 6);
-    setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    setSizePolicy(QSizePolicy::Minimum, QSizePolicy::Fixed);
+}
+
+QSize NumberEdit::sizeHint() const {
+    return {fontMetrics().horizontalAdvance(QString(m_digits + 3, '0')) + 6, QLineEdit::sizeHint().height()};
 }
 
 void NumberEdit::setNumber(std::optional<double> number) {

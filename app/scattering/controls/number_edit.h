@@ -19,6 +19,8 @@ public:
     /// `commit` is called when the user has finished changing the text; then the last number set shows again.
     void onEdited(const std::function<void()>& commit);
 
+    QSize sizeHint() const override;
+
 private:
     int m_digits;
     std::optional<double> m_number;

@@ -18,14 +18,11 @@ QString nameAt(const FitRequest& request, std::size_t index) {
 /// To the second digit of the uncertainty.
 QString describe(const Estimate& estimate) {
     if (!estimate.determined) return QString("%1, not determined").arg(estimate.value, 0, 'g', 4);
-    const auto magnitude = [](double value) { return std::floor(std::log10(std::max(std::abs(value), 1e-300))); };
-    const int digits = int(std::clamp(magnitude(estimate.value) - magnitude(estimate.uncertainty) + 2, 1.0, 10.0));
-    const auto rounded = [](double value, int count) {
-        QString text = QString::asprintf("%#.*g", count, value);
-        if (text.contains("e+")) text = QString::number(text.toDouble());
-        return text.endsWith('.') ? text.chopped(1) : text;
+    const int decimals = int(std::clamp(1 - std::floor(std::log10(std::max(estimate.uncertainty, 1e-300))), 0.0, 99.0));
+    const auto rounded = [&](double value, int digits) {
+        return decimals <= 8 ? QString::number(value, 'f', decimals) : QString::number(value, 'g', digits);
     };
-    return rounded(estimate.value, digits) + " ± " + rounded(estimate.uncertainty, 2) +
+    return rounded(estimate.value, 6) + " ± " + rounded(estimate.uncertainty, 2) +
            (estimate.atBound ? ", at its bound" : "");
 }
 

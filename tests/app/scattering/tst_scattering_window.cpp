@@ -153,8 +153,9 @@ private slots:
         ui.type("radius_polar number", "-5");
         QVERIFY(ui.window.bannerMessage().contains("radius_polar must be at least 0"));
         QCOMPARE(ui.find<QLineEdit>("radius_polar number").text(), "180");
-        ui.type("radius_polar number", "5000,5");
-        QCOMPARE(ui.value("radius_polar"), 5000.5);
+        ui.type("sld number", "12,5");
+        QCOMPARE(ui.value("sld"), 12.5);
+        QVERIFY(ui.state().settingsOf("sld").slider == (Range{-1, 12.5}));
         QCOMPARE(ui.window.bannerMessage(), "");
 
         QCOMPARE(run("scatter --size 2 -o kept.csv"), "0");
@@ -210,6 +211,7 @@ private slots:
                 QCOMPARE(ui.window.size(), QSize(1366, 740));
                 const auto* scroll = ui.workspace.findChild<QScrollArea*>();
                 QCOMPARE(scroll->widget()->size(), scroll->viewport()->size());
+                QVERIFY(ui.find("background number").geometry().right() < ui.find("background unit").x());
             }
         }
     }
