@@ -106,8 +106,8 @@ void FractalJobs::findMinibrot(QPointF position, double share) {
     m_cancelSearch = m_shell.runInBackground(tr("Minibrot"), search);
 }
 
-void FractalJobs::cancelSearch() {
-    if (m_cancelSearch) m_cancelSearch();
+bool FractalJobs::cancelSearch() {
+    return m_cancelSearch && m_cancelSearch();
 }
 
 void FractalJobs::verifyView() {

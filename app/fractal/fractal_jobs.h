@@ -30,7 +30,8 @@ public:
 
     /// Goes `share` of the way to the minibrot near a position on the canvas.
     void findMinibrot(QPointF position, double share);
-    void cancelSearch();
+    /// Returns whether one was running.
+    bool cancelSearch();
     void verifyView();
 
 private:
@@ -42,7 +43,7 @@ private:
     SceneModel& m_model;
     FractalCanvas& m_canvas;
     Shell& m_shell;
-    std::function<void()> m_cancelSearch;
+    std::function<bool()> m_cancelSearch;
 };
 
 }  // namespace farfield

@@ -149,11 +149,12 @@ void FractalWorkspace::addBookmark() {
 }
 
 void FractalWorkspace::stop() {
-    m_navigator.setPicking(false);
-    m_navigator.toggleFlight(0);
-    m_cycle->setChecked(false);
-    m_jobs.cancelSearch();
-    m_canvas->setFocus();
+    // Whatever else is going on stops first, so that the picture gets finished.
+    if (m_navigator.isPicking()) return m_navigator.setPicking(false);
+    if (m_navigator.isFlying()) return m_navigator.toggleFlight(0);
+    if (m_cycle->isChecked()) return m_cycle->setChecked(false);
+    if (m_jobs.cancelSearch()) return;
+    if (!m_canvas->hasFocus()) return m_canvas->setFocus();
     LiveView& live = m_canvas->live();
     if (live.isBusy() && !live.isCurrent())
         m_shell.showStatus(tr("Stopped before the picture was finished. F5 renders it again."));

@@ -30,6 +30,7 @@ public:
 
     /// The next click, or Enter for the centre, picks a position and does not move.
     void setPicking(bool picking);
+    bool isFlying() const { return m_flight.isActive(); }
     bool isPicking() const { return m_isPicking; }
 
 signals:

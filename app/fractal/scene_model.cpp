@@ -14,7 +14,7 @@ void SceneModel::edit(const std::function<void(Scene&)>& change, const QString& 
 
 void SceneModel::moveTo(const Viewport& view, const QString& gesture, Pace pace) {
     const auto move = [&](Scene& scene) {
-        if (scene.limit == m_importedLimit && scene.view.zoom < view.zoom) scene.limit.reset();
+        if (scene.limit == m_importedLimit && scene.view.zoom != view.zoom) scene.limit.reset();
         scene.view = view;
     };
     edit(move, gesture, pace);

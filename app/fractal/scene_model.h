@@ -26,8 +26,8 @@ public:
     void edit(const std::function<void(Scene&)>& change, const QString& gesture = {}, Pace pace = Pace::Step);
     void moveTo(const Viewport& view, const QString& gesture = {}, Pace pace = Pace::Step);
     void replace(const Scene& scene);
-    /// Other programs' files always name a limit. It holds for their view, and gives way to the automatic one further
-    /// down.
+    /// Other programs' files always name a limit. It holds for their view, and gives way to the automatic one at
+    /// another zoom.
     void import(const Scene& scene);
 
     void undo();

@@ -183,7 +183,8 @@ void ViewPanel::refresh() {
 
     const LiveFrame& frame = m_live.frame();
     if (frame.samples > 0) {
-        QString summary = tr("Computed in %1 ms (%2)").arg(std::lround(frame.result.computeMilliseconds)).arg(frame.result.method);
+        QString summary =
+            tr("Computed in %1 ms (%2)").arg(std::lround(frame.result.computeMilliseconds)).arg(frame.result.method);
         if (frame.result.referenceLength > 0)
             summary += tr("\nReference orbit: %L1 steps").arg(frame.result.referenceLength);
         m_summary->setText(summary);

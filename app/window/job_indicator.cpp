@@ -23,6 +23,8 @@ JobIndicator::JobIndicator(Worker& worker, QString title, const std::function<vo
     layout->addWidget(m_bar);
     if (onCancel) {
         auto* cancel = new QToolButton;
+        // As high as the device picker, or the status bar would grow and resize the picture.
+        cancel->setAutoRaise(true);
         cancel->setText(tr("Cancel"));
         connect(cancel, &QToolButton::clicked, this, onCancel);
         layout->addWidget(cancel);

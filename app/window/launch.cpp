@@ -2,6 +2,7 @@
 
 #include <QApplication>
 #include <QCommandLineParser>
+#include <QIcon>
 #include <QStandardPaths>
 #include <clocale>
 
@@ -33,6 +34,7 @@ int launchWindow(int& argc, char* argv[]) {
     // Qt has just applied the user's locale, which strtod and MPFR would follow.
     std::setlocale(LC_NUMERIC, "C");
     QApplication::setApplicationDisplayName("Farfield");
+    QApplication::setWindowIcon(QIcon(":/resources/farfield.png"));
 
     QCommandLineParser parser;
     parser.addOption({"device", {}, "DEVICE", "auto"});

@@ -296,9 +296,9 @@ void MainWindow::watch(Worker& worker) {
     connect(&worker, &Worker::failed, this, &MainWindow::showError);
 }
 
-std::function<void()> MainWindow::runInBackground(const QString& title, Worker::Job job) {
+std::function<bool()> MainWindow::runInBackground(const QString& title, Worker::Job job) {
     auto* worker = m_jobs.emplace_back(new Worker(this));
-    const auto end = [this, alive = QPointer(worker)] { endJob(alive); };
+    const auto end = [this, alive = QPointer(worker)] { return endJob(alive); };
     auto* indicator = new JobIndicator(*worker, title, end);
     statusBar()->insertPermanentWidget(0, indicator);
     connect(worker, &Worker::failed, this, &MainWindow::showError);
@@ -309,10 +309,11 @@ std::function<void()> MainWindow::runInBackground(const QString& title, Worker::
     return end;
 }
 
-void MainWindow::endJob(Worker* worker) {
-    if (std::erase(m_jobs, worker) == 0) return;
+bool MainWindow::endJob(Worker* worker) {
+    if (std::erase(m_jobs, worker) == 0) return false;
     worker->cancel();
     worker->deleteLater();
+    return true;
 }
 
 }  // namespace farfield

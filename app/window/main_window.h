@@ -39,7 +39,7 @@ public:
     void showError(const QString& message) override;
     void showStatus(const QString& message) override;
     void watch(Worker& worker) override;
-    std::function<void()> runInBackground(const QString& title, Worker::Job job) override;
+    std::function<bool()> runInBackground(const QString& title, Worker::Job job) override;
     QString askSavePath(const QString& title, const QStringList& filters, const QString& suggestedName) override;
 
 protected:
@@ -55,7 +55,7 @@ private:
     void askToOpen();
     void askToSave();
     void saveSessions();
-    void endJob(Worker* worker);
+    bool endJob(Worker* worker);
     Workspace& current() const;
 
     SessionStore m_sessions;

@@ -29,8 +29,8 @@ public:
     /// Shows a long-lived worker's progress in the status bar, and its failures in the banner.
     virtual void watch(Worker& worker) = 0;
     /// Runs a job on a thread of its own, with progress and a cancel button. Failures go to the banner. The job ends
-    /// before any workspace is destroyed. It is cancelled with the returned function.
-    virtual std::function<void()> runInBackground(const QString& title, Worker::Job job) = 0;
+    /// before any workspace is destroyed. The returned function cancels it, and tells whether it was running.
+    virtual std::function<bool()> runInBackground(const QString& title, Worker::Job job) = 0;
 
     /// Asks where to save, adds a missing extension and confirms overwriting. Empty if the user cancels.
     /// Filters are like "PNG picture (*.png)".

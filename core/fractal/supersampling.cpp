@@ -142,9 +142,7 @@ void Accumulator::add(const Field& sample, const Colouriser& colouriser) {
 const QImage& Accumulator::average() {
     auto* pixels = reinterpret_cast<QRgb*>(m_image.bits());
     const LightTables& tables = lightTables();
-    const auto stored = [&, share = 1.0F / float(m_samples)](std::uint32_t sum) {
-        return tables.stored[int(float(sum) * share + 0.5F)];
-    };
+    const auto stored = [&](std::uint32_t sum) { return tables.stored[(sum + m_samples / 2) / m_samples]; };
     parallelFor(m_sums.size(), [&](std::size_t tile) {
         if (m_sums[tile].empty()) return;
         auto sum = m_sums[tile].begin();

@@ -9,7 +9,6 @@
 #include <QRandomGenerator>
 #include <QSlider>
 #include <QSpinBox>
-#include <QStatusBar>
 #include <QTemporaryDir>
 
 #include "core/fractal/scene_files.h"
@@ -154,6 +153,11 @@ private slots:
         user.press(Qt::Key_Right);
         QVERIFY(user.view().centre.re.toDouble() > -0.75);
 
+        QNativeGestureEvent pinch(Qt::ZoomNativeGesture, QPointingDevice::primaryPointingDevice(), 2, {}, {}, {}, 0.25,
+                                  {});
+        QApplication::sendEvent(&user.canvas, &pinch);
+        QCOMPARE(zoomText(user.view().zoom), "4");
+
         QTest::mousePress(&user.canvas, Qt::LeftButton, {}, {200, 100});
         QTRY_VERIFY(user.view().zoom.toDouble() > 5);
         QTest::mouseRelease(&user.canvas, Qt::LeftButton, {}, {200, 100});
@@ -261,7 +265,6 @@ private slots:
             user.click(aside);
             QVERIFY(QTest::qWaitFor([&] { return !user.window.hasBackgroundJobs(); }, 60'000));
             QCOMPARE(user.window.bannerMessage(), "");
-            qInfo() << user.view().zoom.toString(3) << user.window.statusBar()->currentMessage();
         }
         QVERIFY(user.view().zoom.log2() > 300 * std::log2(10.0) && user.settle());
         const Field& field = user.live.frame().result.field;
