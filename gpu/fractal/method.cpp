@@ -35,9 +35,9 @@ double Method::rateOn(Device& device) const {
 }
 
 double Method::secondsPerPixelStep(Device& device) const {
-    constexpr double kOnCpu = 1e-9, kInPlainIterations = 10;
+    constexpr double kOnCpu = 1e-9, kInPlainIterations = 40;
     if (device.isNative()) return kOnCpu;
-    return std::pow(16, std::round(std::log(kInPlainIterations * numbers->stepCost / rateOn(device)) / std::log(16)));
+    return std::pow(4, std::round(std::log(kInPlainIterations * numbers->stepCost / rateOn(device)) / std::log(4)));
 }
 
 bool needsDoubles(const RenderRequest& request) {

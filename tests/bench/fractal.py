@@ -33,7 +33,7 @@ def median_timings(commands: list[list[str]], runs: int) -> list[Timings]:
     """Runs the commands in turn, so that a drift in the machine's speed meets them all."""
     rounds = [[json.loads(output_of(command)) for command in commands] for _ in range(runs)]
     keys = ("compute_ms", "reference_ms")
-    return [{key: statistics.median(run[key] for run in own) for key in keys} for own in zip(*rounds)]
+    return [{key: statistics.median(float(run[key]) for run in own) for key in keys} for own in zip(*rounds)]
 
 
 def print_row(*cells: object) -> None:

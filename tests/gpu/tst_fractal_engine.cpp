@@ -269,16 +269,16 @@ private slots:
     }
 
     void coarsePixelsComeFirst() {
-        RenderRequest slow = requestFor("-0.7436", "0.1318", "3e3", 100'000, {512, 288});
+        const RenderRequest request = requestFor("-0.75", "0", "1.6", 100, {512, 288});
         std::optional<Field> first;
         std::stop_source stop;
+        // A frame that is done at once shows no parts.
+        const JobControl slowly{stop.get_token(), [](const char*, double) { QTest::qSleep(20); }};
         const auto keepAndStop = [&](const Field& partial) {
             first = partial;
             stop.request_stop();
         };
-        slow.engine = Engine::QuadDouble;
-        QVERIFY_THROWS_EXCEPTION(Cancelled,
-                                 FractalRenderer(context()).render(slow, {stop.get_token(), {}}, keepAndStop));
+        QVERIFY_THROWS_EXCEPTION(Cancelled, FractalRenderer(context()).render(request, slowly, keepAndStop));
         QVERIFY(!first->at(0, 0).isPending() && !first->at(504, 280).isPending());
         QVERIFY(first->at(1, 1).isPending());
     }
