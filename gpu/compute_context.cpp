@@ -60,6 +60,11 @@ void ComputeContext::choose(const QString& choice) {
     m_device.reset();
 }
 
+bool ComputeContext::isAutomatic() {
+    const std::scoped_lock lock(m_mutex);
+    return m_choice == "auto";
+}
+
 std::shared_ptr<Device> ComputeContext::device() {
     const std::scoped_lock starting(m_startMutex);
     std::unique_lock lock(m_mutex);

@@ -36,6 +36,8 @@ public:
 
     /// The working device, started and self-tested on first use.
     std::shared_ptr<Device> device();
+    /// Whether the user has left the choice of device to us.
+    bool isAutomatic();
     const std::shared_ptr<Device>& cpu() const { return m_cpu; }
 
     /// Runs `job` on the working device; after a DeviceError, tells the user and runs it again on the CPU.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <numbers>
 
 #include "core/error.h"
@@ -15,6 +16,7 @@ constexpr std::size_t kNodesAtOnce = 2'000'000;
 constexpr double kCurveTolerance = 1e-5;
 constexpr Range kPinholeWidths{-2.5, 3};
 constexpr double kDiscWidths = 3;
+constexpr int kMostGaussPoints = 32;
 /// In radians across half a point's resolution.
 constexpr double kMostCurvePhase = 1e6;
 constexpr double kMostDiscPhase = 2000;
@@ -71,6 +73,42 @@ Rule slitRule(double q, double length, const QBandwidth& bandwidth) {
     for (double& point : rule.points) point = std::sqrt(q * q + point * point);
     rule.normalise();
     return rule;
+}
+
+/// The disc's Gaussian along its diameter, summed across. Even steps in the arc cosine absorb the square roots at its
+/// ends.
+Rule alongDisc(int count) {
+    Rule rule;
+    for (int i = 0; i < count; ++i) {
+        const double angle = std::numbers::pi * (i + 0.5) / count;
+        const double along = kDiscWidths * std::cos(angle), across = kDiscWidths * std::sin(angle);
+        rule.add(along, across * std::exp(-along * along / 2) * std::erf(across / std::numbers::sqrt2));
+    }
+    return rule;
+}
+
+Rule acrossDisc(double halfChord, int count) {
+    Rule rule;
+    appendPanels(rule, {-halfChord, halfChord}, count);
+    for (std::size_t i = 0; i < rule.size(); ++i) rule.weights[i] *= std::exp(-rule.points[i] * rule.points[i] / 2);
+    return rule;
+}
+
+/// The Gauss rule of a measure, or if that is too long, the measure's own points.
+Rule shortRule(int count, const std::function<Rule(int)>& measure) {
+    Rule rule = count > kMostGaussPoints ? measure(count + 8) : GaussRules(measure(count + 12), count).rule(count);
+    rule.normalise();
+    return rule;
+}
+
+/// For a wave of so many radians per width.
+int pointsOnDisc(double rate, double tolerance) {
+    requireResolvable(rate * kDiscWidths, kMostDiscPhase);
+    static const GaussRules gauss(alongDisc(2 * kMostGaussPoints), kMostGaussPoints);
+    const int count = gauss.pointsFor(rate, tolerance);
+    if (count <= kMostGaussPoints) return count;
+    // In coarse steps, so that many points share a rule.
+    return static_cast<int>(std::exp2(std::ceil(4 * std::log2(degreeFor(rate * kDiscWidths, tolerance) / 2)) / 4)) + 1;
 }
 
 }  // namespace
@@ -138,44 +176,23 @@ DetectorSmearing::DetectorSmearing(const DetectorPoints& points, const QBandwidt
     for (std::size_t i = 0; i < points.qx.size(); ++i) {
         const double q = std::sqrt(points.qx[i] * points.qx[i] + points.qy[i] * points.qy[i]);
         const double radius = kDiscWidths * std::max(points.dqParallel[i], points.dqPerpendicular[i]);
-        const double exact = radius * bandwidth(std::max(q - radius, 0.0));
-        requireResolvable(exact, kMostDiscPhase);
-        // In steps of a half, and coarser higher up, so that many points share a rule.
-        const double step = std::exp2(std::max(std::ilogb(exact + 1) - 3, 0));
-        const auto halves = static_cast<int>(std::ceil(2 * exact / step) * step);
-        if (halves >= std::ssize(m_rules)) m_rules.resize(halves + 1);
-        if (m_rules[halves].empty()) m_rules[halves] = discRule(halves, tolerance);
-        m_ruleOfPoint.push_back(halves);
-        m_nodeCount += m_rules[halves].size();
+        const double fastest = bandwidth(std::max(q - radius, 0.0));
+        // The chords shorten along the diameter, so what varies across them varies along it too.
+        const double along = std::sqrt(std::pow(points.dqParallel[i], 2) + std::pow(points.dqPerpendicular[i], 2));
+        const auto [alongCount, acrossCount] = m_counts.emplace_back(
+            pointsOnDisc(fastest * along, tolerance), pointsOnDisc(fastest * points.dqPerpendicular[i], tolerance));
+        m_nodeCount += double(alongCount) * acrossCount;
     }
 }
 
-/// Rings of evenly spaced points. The mean on a ring is even in its radius, so the radii are a Gauss rule in r².
-std::vector<DetectorSmearing::Offset> DetectorSmearing::discRule(int halfRadians, double tolerance) {
-    if (halfRadians == 0) return {{0, 0, 1}};
-    constexpr int kMostRings = 40;
-    const auto gaussian = [](double count) {
-        Rule squares;
-        appendPanels(squares, {0, 1}, count);
-        for (std::size_t i = 0; i < squares.size(); ++i) {
-            squares.weights[i] *= std::exp(-squares.points[i] * kDiscWidths * kDiscWidths / 2);
-        }
-        squares.normalise();
-        return squares;
-    };
-    static const GaussRules gaussRules(gaussian(kMostRings + 24), kMostRings);
-
-    const double phase = halfRadians / 2.0;
-    const int rings = static_cast<int>(degreeFor(phase, tolerance) / 4) + 1;
-    const Rule squares = rings <= kMostRings ? gaussRules.rule(rings) : gaussian(1.6 * rings);
+std::vector<DetectorSmearing::Offset> DetectorSmearing::discRule(Counts counts) {
+    const Rule diameter = shortRule(counts.first, alongDisc);
     std::vector<Offset> offsets;
-    for (std::size_t ring = 0; ring < squares.size(); ++ring) {
-        const double radius = std::sqrt(squares.points[ring]);
-        const int count = static_cast<int>(degreeFor(phase * radius, tolerance)) + 1;
-        for (int i = 0; i < count; ++i) {
-            const double angle = 2 * std::numbers::pi * (i + 0.25) / count;
-            offsets.push_back({kDiscWidths * radius * std::cos(angle), kDiscWidths * radius * std::sin(angle),
-                               squares.weights[ring] / count});
+    for (std::size_t i = 0; i < diameter.size(); ++i) {
+        const double halfChord = std::sqrt(kDiscWidths * kDiscWidths - diameter.points[i] * diameter.points[i]);
+        const Rule chord = shortRule(counts.second, [&](int count) { return acrossDisc(halfChord, count); });
+        for (std::size_t k = 0; k < chord.size(); ++k) {
+            offsets.push_back({diameter.points[i], chord.points[k], diameter.weights[i] * chord.weights[k]});
         }
     }
     return offsets;
@@ -184,8 +201,11 @@ std::vector<DetectorSmearing::Offset> DetectorSmearing::discRule(int halfRadians
 void DetectorSmearing::fill(SmearingNodes& nodes, std::size_t first) const {
     nodes.ends.clear();
     std::size_t total = 0;
-    for (std::size_t i = first; i < m_ruleOfPoint.size() && total < kNodesAtOnce; ++i) {
-        nodes.ends.push_back(total += m_rules[m_ruleOfPoint[i]].size());
+    std::map<Counts, std::vector<Offset>> rules;
+    for (std::size_t i = first; i < m_counts.size() && total < kNodesAtOnce; ++i) {
+        std::vector<Offset>& rule = rules[m_counts[i]];
+        if (rule.empty()) rule = discRule(m_counts[i]);
+        nodes.ends.push_back(total += rule.size());
     }
     for (auto* column : {&nodes.qx, &nodes.qy, &nodes.weights}) column->resize(total);
 
@@ -197,7 +217,7 @@ void DetectorSmearing::fill(SmearingNodes& nodes, std::size_t first) const {
             const double qx = m_points.qx[i], qy = m_points.qy[i], q = std::sqrt(qx * qx + qy * qy);
             const double unitX = q > 0 ? qx / q : 1, unitY = q > 0 ? qy / q : 0;
             const double parallel = m_points.dqParallel[i], perpendicular = m_points.dqPerpendicular[i];
-            for (const Offset& offset : m_rules[m_ruleOfPoint[i]]) {
+            for (const Offset& offset : rules.at(m_counts[i])) {
                 const double along = offset.along * parallel, across = offset.across * perpendicular;
                 nodes.qx[node] = qx + along * unitX - across * unitY;
                 nodes.qy[node] = qy + along * unitY + across * unitX;

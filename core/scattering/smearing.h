@@ -47,11 +47,12 @@ private:
         double weight;
     };
 
-    static std::vector<Offset> discRule(int halfRadians, double tolerance);
+    using Counts = std::pair<int, int>;  ///< Of points along and across q.
+
+    static std::vector<Offset> discRule(Counts counts);
 
     const DetectorPoints& m_points;
-    std::vector<std::vector<Offset>> m_rules;  ///< By half-radians of phase.
-    std::vector<int> m_ruleOfPoint;
+    std::vector<Counts> m_counts;
     double m_nodeCount = 0;
 };
 

@@ -166,7 +166,7 @@ void IntensityEngine::evaluate(const Job& job, const DetectorPoints& points) {
     const bool smeared = isSmeared(points);
     const auto values = mapFor(job, points.qx.size(), smeared, [&](OrientedSum& sum, std::span<double> sums) {
         if (!smeared) return sum.evaluate({points.qx, points.qy, false, job.reach}, sums);
-        const DetectorSmearing smearing(points, job.bandwidth(), m_fidelity == Fidelity::Full ? 1e-3 : 0.1);
+        const DetectorSmearing smearing(points, job.bandwidth(), m_fidelity == Fidelity::Full ? 3e-4 : 0.1);
         job.launcher.expect(smearing.nodeCount() * 1e-8);
         for (std::size_t first = 0; first < sums.size();) {
             SmearingNodes& nodes = m_nodes;

@@ -33,7 +33,7 @@ LatitudeSum::Plan LatitudeSum::choose(const Launcher& launcher, const Job& job) 
     sizes.needsMixtures = true;
     if (pairs > kMostSizes || job.orders * sizes.sizeCount > kMostSizes || azimuths * equator.count > kMostEntries)
         return plain;
-    const double folding = DeviceSizes::cost(pairs) + launcher.cost(azimuths, pairs * Mixtures::work(MOST_TAPS)) +
+    const double folding = DeviceSizes::cost(pairs) + Mixtures::cost(launcher, azimuths, pairs, equator) +
                            launcher.productCost(job.orders, equator.count, azimuths) +
                            job.orders * DeviceSizes::cost(sizes.sizeCount);
     const Plan folded{sizes, folding + SizeSum::cost(launcher, sizes), equator};

@@ -10,7 +10,7 @@ namespace farfield {
 namespace {
 
 constexpr double kSliceSeconds = 0.02;
-constexpr double kSlowSeconds = 0.025;
+constexpr double kSlowSeconds = 0.016;
 constexpr double kLongestSeconds = 900;
 constexpr double kLaunchSeconds = 2e-5;
 /// A constant, so that the choice of method, and with it the last digits, does not vary between runs.
@@ -70,11 +70,14 @@ BufferPtr Launcher::upload(const char* name, std::vector<double> values) const {
     return {owner, owner->second.get()};
 }
 
+std::size_t Launcher::lanes(std::string_view program) const {
+    return m_device.isNative() ? findProgram(builtInPrograms(), program).nativeKernels().front().lanes : 1;
+}
+
 void Launcher::launch(const Kernel& kernel, std::size_t rows, std::size_t columns,
                       std::initializer_list<KernelArgument> arguments) const {
-    const std::size_t lanes =
-        m_device.isNative() ? findProgram(builtInPrograms(), kernel.program).nativeKernels().front().lanes : 1;
-    m_device.launch(kernel, rows * ((columns + lanes - 1) / lanes) * lanes, arguments);
+    const std::size_t width = lanes(kernel.program);
+    m_device.launch(kernel, rows * ((columns + width - 1) / width) * width, arguments);
 }
 
 void Launcher::inSlices(std::int64_t steps, double seconds,

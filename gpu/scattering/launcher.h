@@ -53,6 +53,7 @@ public:
     BufferPtr allocate(const char* name, std::size_t count);
     BufferPtr upload(const char* name, std::vector<double> values) const;
 
+    std::size_t lanes(std::string_view program) const;
     /// Launches a kernel whose work-items each take LANES columns of one row.
     void launch(const Kernel& kernel, std::size_t rows, std::size_t columns,
                 std::initializer_list<KernelArgument> arguments) const;

@@ -236,7 +236,7 @@ void OrientedSum::interpolate(const Plan& plan, int degree, bool checksMinima, c
     const BufferPtr output = device.mirror("map", values);
     const PointLayout layout = points.layout();
     const int taps = plan.quality.stencil.taps;
-    const int run = device.isNative() ? 16 : 1;
+    const int run = m_launcher.lanes(kStencilProgram) > 1 ? RESAMPLE_RUN : 1;
 
     PolarTable table{};
     if (checksMinima) {
@@ -257,8 +257,9 @@ void OrientedSum::interpolate(const Plan& plan, int degree, bool checksMinima, c
         table.azimuths = ring.azimuths();
         table.azimuths.start = m_orientations.azimuth();
         m_launcher.launch(
-            {kStencilProgram, "resampleRing"}, layout.rows, (layout.columns + run - 1) / run,
-            {qx, qy, layout, run, table, entry.table, entry.sizeFactor ? entry.sizeFactor : entry.table, output});
+            {kStencilProgram, "resampleRing"}, (layout.rows + run - 1) / run,
+            points.isGrid ? layout.columns : (layout.columns + run - 1) / run,
+            {qx, qy, layout, table, entry.table, entry.sizeFactor ? entry.sizeFactor : entry.table, output});
         m_launcher.launched(m_launcher.cost(points.size(), resampleWork(taps)) / plan.rings.ranges.size());
     }
     output->download();

@@ -12,6 +12,12 @@ struct ScatteringEvaluator::State {
     std::optional<IntensityEngine> full = {};
     std::optional<IntensityEngine> rough = {};
 
+    /// A float's phase is too coarse for these sums, and many GPUs are slower than a CPU at doubles.
+    bool suits(Device& device) const {
+        if (device.isNative() || !device.hasDoubles()) return device.hasDoubles();
+        return !context.isAutomatic() || device.speed().doubleRate > context.cpu()->speed().doubleRate;
+    }
+
     ScatteringResult compute(Fidelity fidelity, const std::shared_ptr<Device>& device, const ScatteringRequest& request,
                              const JobControl& control, const std::function<void()>& onSlow) {
         std::optional<IntensityEngine>& engine = fidelity == Fidelity::Full ? full : rough;
@@ -35,8 +41,7 @@ ScatteringResult ScatteringEvaluator::evaluate(const ScatteringRequest& request,
     validate(request.sampling);
     const Stopwatch sinceRequest;
     return m_state->context.run([&](const std::shared_ptr<Device>& working) {
-        // A float's phase is too coarse for these sums.
-        const std::shared_ptr<Device>& device = working->hasDoubles() ? working : m_state->context.cpu();
+        const std::shared_ptr<Device>& device = m_state->suits(*working) ? working : m_state->context.cpu();
         for (const std::string_view program : {kSumProgram, kStepsProgram, kMatrixProgram, kStencilProgram})
             device->prepare(program);
         const double setup = sinceRequest.milliseconds();

@@ -42,12 +42,18 @@ double DeviceSizes::cost(double count) {
     return 1e-4 + count * 4e-8;
 }
 
+double Mixtures::cost(const Launcher& launcher, double rows, double termsPerRow, const EvenNodes& radii) {
+    // A GPU's threads wait for every one of these scattered additions.
+    const double scatter = launcher.device().isNative() ? 1 : 10;
+    return launcher.cost(rows, scatter * (termsPerRow * (30 + 4 * radii.taps) + 4 * radii.count));
+}
+
 Mixtures::Mixtures(Launcher& launcher, const DeviceSizes& sizes, const EvenNodes& radii, const NodeLayout& layout,
                    std::span<const double> directions)
     : weights(launcher.allocate("mixtures", std::size_t(layout.rows) * radii.count)),
       bands(launcher.allocate("bands", layout.rows)) {
     const BufferPtr input = launcher.device().input("directions", directions);
-    const double seconds = launcher.cost(layout.rows, work(radii.taps) * sizes.terms.count * layout.directionsPerRow);
+    const double seconds = cost(launcher, layout.rows, double(sizes.terms.count) * layout.directionsPerRow, radii);
     launcher.inSlices(layout.directionsPerRow, seconds / layout.directionsPerRow, [&](int begin, int end) {
         launcher.launch({kStencilProgram, "spreadOverRadii"}, 1, layout.rows,
                         {layout, input, sizes.fields, sizes.terms, radii, begin, end, weights, bands});
@@ -77,7 +83,7 @@ SizeSum::Plan SizeSum::choose(const Launcher& launcher, const Job& job) {
         const double band = job.directionsPerRow > 1 ? radii.count : radii.count * 0.4 + taps;
         consider({Method::Mixtures,
                   launcher.cost(radii.count * job.columns, kSphereWork) +
-                      launcher.cost(job.rows, terms * Mixtures::work(taps) + 4 * radii.count) +
+                      Mixtures::cost(launcher, job.rows, terms, radii) +
                       launcher.productCost(job.rows, job.columns, band),
                   radii});
     }

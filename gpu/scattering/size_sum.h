@@ -71,7 +71,7 @@ private:
 
 /// Mixtures of spheres on `radii`, one for each row of directions, and the band of radii that each row uses.
 struct Mixtures {
-    static double work(int taps) { return 30 + 4 * taps; }
+    static double cost(const Launcher& launcher, double rows, double termsPerRow, const EvenNodes& radii);
 
     Mixtures(Launcher& launcher, const DeviceSizes& sizes, const EvenNodes& radii, const NodeLayout& layout,
              std::span<const double> directions);

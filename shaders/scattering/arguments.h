@@ -3,6 +3,7 @@
 enum ScatteringLayout {
     MOST_TAPS = 24,  // nodes of an interpolation stencil: 8, 16 or 24
     CURVE_TAPS = 16,
+    RESAMPLE_RUN = 8,       // vectors of points that one work-item resamples, where it has several lanes
     STEPPED_COLUMNS = 160,  // nodes that one work-item steps through
     SIZE_GROUP = 64,        // a multiple of the lanes, to which lists of sizes are padded with zeros
     TILE_ROWS = 4,          // rows of a matrix product that one work-item sums

@@ -26,25 +26,26 @@ DEVICE real doubtFrom(struct PolarTable ring, real highest, real moment) {
     return ring.doubtPerDifference * fabs(highest) + ring.doubtPerMoment * fabs(moment);
 }
 
-DEVICE real resamplePoint(struct PolarTable ring, int taps, const struct Stencils* rows, const struct Stencils* columns,
-                          int lane, GLOBAL const real* table, GLOBAL const real* scales) {
-    vreal weights[MOST_TAPS / LANES], alongQ[MOST_TAPS / LANES];
-    real rowWeights[MOST_TAPS];
-    stencilWeights(rows, lane, taps, weights);
-    UNROLL for (int part = 0; part < taps / LANES; ++part) {
-        storeLanes(rowWeights + part * LANES, weights[part]);
-        alongQ[part] = 0.0;
-    }
-    GLOBAL const real* stencil = table + rows->first[lane] * ring.q.count + columns->first[lane];
+// The weights of one point's stencil.
+struct PointWeights {
+    real rows[MOST_TAPS];
+    real columns[MOST_TAPS];
+};
+
+DEVICE real resamplePoint(struct PolarTable ring, int taps, const struct PointWeights* weights, int firstRow,
+                          int firstColumn, GLOBAL const real* table, GLOBAL const real* scales) {
+    vreal alongQ[MOST_TAPS / LANES];
+    UNROLL for (int part = 0; part < taps / LANES; ++part) alongQ[part] = 0.0;
+    GLOBAL const real* stencil = table + firstRow * ring.q.count + firstColumn;
     for (int row = 0; row < taps; ++row) {
         UNROLL for (int part = 0; part < taps / LANES; ++part) {
             alongQ[part] =
-                mulAdd(loadLanes(stencil + row * ring.q.count + part * LANES), rowWeights[row], alongQ[part]);
+                mulAdd(loadLanes(stencil + row * ring.q.count + part * LANES), weights->rows[row], alongQ[part]);
         }
     }
-    stencilWeights(columns, lane, taps, weights);
     vreal sum = 0.0;
-    UNROLL for (int part = 0; part < taps / LANES; ++part) sum = mulAdd(weights[part], alongQ[part], sum);
+    UNROLL for (int part = 0; part < taps / LANES; ++part) sum =
+        mulAdd(loadLanes(weights->columns + part * LANES), alongQ[part], sum);
     const real value = max(sumLanes(sum), 0.0);
     if (ring.doubtPerDifference == 0) return value;
 
@@ -63,41 +64,70 @@ DEVICE real resamplePoint(struct PolarTable ring, int taps, const struct Stencil
         moment += *DIFFERENCE(taps, row) * (row - middle) * (before + after);
     }
     const real doubt = doubtFrom(ring, sumLanes(qHighest), sumLanes(qMoment)) + doubtFrom(ring, highest, moment) +
-                       ring.doubtPerScale * fabs(scales[columns->first[lane] + TAPS_BELOW(taps)]);
+                       ring.doubtPerScale * fabs(scales[firstColumn + TAPS_BELOW(taps)]);
     return value + ring.slack < doubt ? -1 : value;
 }
 
-DEVICE void resamplePoints(struct PolarTable ring, int taps, vreal row, vreal column, vmask inside,
-                           GLOBAL const real* table, GLOBAL const real* scales, GLOBAL real* values) {
-    struct Stencils rows, columns;
-    locateStencils(&rows, row, ring.azimuths.count, taps, 1.0);
-    locateStencils(&columns, column, ring.q.count, taps, 1.0);
-    for (mm_ulong lanes = laneBits(inside); lanes != 0; lanes &= lanes - 1) {
-        values[lowestLane(lanes)] = resamplePoint(ring, taps, &rows, &columns, lowestLane(lanes), table, scales);
+DEVICE void storeWeights(const struct Stencils* stencils, int lane, int taps, real* destination) {
+    vreal weights[MOST_TAPS / LANES];
+    stencilWeights(stencils, lane, taps, weights);
+    UNROLL for (int part = 0; part < taps / LANES; ++part) storeLanes(destination + part * LANES, weights[part]);
+}
+
+// Each step is a long chain of dependent operations, so it is done for a whole run of points before the next.
+DEVICE void resampleRun(GLOBAL const real* qx, GLOBAL const real* qy, struct PointLayout layout, struct PolarTable ring,
+                        int taps, GLOBAL const real* table, GLOBAL const real* scales, GLOBAL real* values) {
+    enum { RUN = LANES == 1 ? 1 : RESAMPLE_RUN };
+    // On a grid the run goes down, since a compact patch of points shares most of its stencils.
+    const int width = layout.isGrid ? LANES : RUN * LANES, itemsPerRow = (layout.columns + width - 1) / width;
+    const int firstRow = GLOBAL_ID / itemsPerRow * RUN, firstColumn = GLOBAL_ID % itemsPerRow * width;
+    const real columnsPerUnit = 1 / ring.q.step;
+    real memberX[RUN * LANES] = {0}, memberY[RUN * LANES] = {0};
+    int members[RUN * LANES], count = 0;
+    for (int i = 0; i < RUN; ++i) {
+        const struct PointSpan points = layout.isGrid ? pointsAt(qx, qy, layout, firstRow + i, firstColumn)
+                                                      : pointsAt(qx, qy, layout, firstRow, firstColumn + i * LANES);
+        const vreal square = mulAdd(points.qx, points.qx, points.qy * points.qy);
+        const vmask inside = firstLanes(points.count) & (square >= ring.lowSquare) & (square < ring.highSquare);
+        real x[LANES], y[LANES];
+        storeLanes(x, points.qx);
+        storeLanes(y, points.qy);
+        for (mm_ulong lanes = laneBits(inside); lanes != 0; lanes &= lanes - 1, ++count) {
+            members[count] = points.first + lowestLane(lanes);
+            memberX[count] = x[lowestLane(lanes)];
+            memberY[count] = y[lowestLane(lanes)];
+        }
+    }
+    if (count == 0) return;
+
+    struct Stencils rows[RUN], columns[RUN];
+    for (int i = 0; i * LANES < count; ++i) {
+        const vreal x = loadLanes(memberX + i * LANES), y = loadLanes(memberY + i * LANES);
+        const vreal turns = (lineAzimuth(x, y) - ring.azimuths.start) * 0.3183098861837907;
+        const vreal row = (turns - floor(turns)) * (real)(ring.azimuths.count - taps);
+        const vreal column = (sqrt(mulAdd(x, x, y * y)) - ring.q.start) * columnsPerUnit;
+        locateStencils(rows + i, row, ring.azimuths.count, taps, 1.0);
+        locateStencils(columns + i, column, ring.q.count, taps, 1.0);
+    }
+    struct PointWeights weights[RUN * LANES];
+    for (int k = 0; k < count; ++k) {
+        storeWeights(rows + k / LANES, k % LANES, taps, weights[k].rows);
+        storeWeights(columns + k / LANES, k % LANES, taps, weights[k].columns);
+    }
+    for (int k = 0; k < count; ++k) {
+        values[members[k]] = resamplePoint(ring, taps, weights + k, (int)rows[k / LANES].first[k % LANES],
+                                           (int)columns[k / LANES].first[k % LANES], table, scales);
     }
 }
 
 // Fills in the points of the table's ring. One whose value is doubtful, in a deep minimum, gets -1.
-// A work-item takes `run` vectors of points. `scales` has a value for each column of the table.
-KERNEL void resampleRing(GLOBAL const real* qx, GLOBAL const real* qy, struct PointLayout layout, int run,
+// `scales` has a value for each column of the table.
+KERNEL void resampleRing(GLOBAL const real* qx, GLOBAL const real* qy, struct PointLayout layout,
                          struct PolarTable ring, GLOBAL const real* RESTRICT table, GLOBAL const real* RESTRICT scales,
                          GLOBAL real* RESTRICT values) {
-    const int itemsPerRow = (layout.columns + run * LANES - 1) / (run * LANES);
-    const int gridRow = GLOBAL_ID / itemsPerRow, firstColumn = GLOBAL_ID % itemsPerRow * run * LANES;
-    for (int i = 0; i < run; ++i) {
-        const struct PointSpan points = pointsAt(qx, qy, layout, gridRow, firstColumn + i * LANES);
-        const vreal square = mulAdd(points.qx, points.qx, points.qy * points.qy);
-        const vmask inside = firstLanes(points.count) & (square >= ring.lowSquare) & (square < ring.highSquare);
-        if (!anyLane(inside)) continue;
-
-        const int taps = ring.q.taps;
-        const vreal turns = (lineAzimuth(points.qx, points.qy) - ring.azimuths.start) * 0.3183098861837907;
-        const vreal row = (turns - floor(turns)) * (real)(ring.azimuths.count - taps);
-        const vreal column = (sqrt(square) - ring.q.start) * (1 / ring.q.step);
-        if (taps == 8) resamplePoints(ring, 8, row, column, inside, table, scales, values + points.first);
-        if (taps == 16) resamplePoints(ring, 16, row, column, inside, table, scales, values + points.first);
-        if (taps == 24) resamplePoints(ring, 24, row, column, inside, table, scales, values + points.first);
-    }
+    if (ring.q.taps == 8) resampleRun(qx, qy, layout, ring, 8, table, scales, values);
+    if (ring.q.taps == 16) resampleRun(qx, qy, layout, ring, 16, table, scales, values);
+    if (ring.q.taps == 24) resampleRun(qx, qy, layout, ring, 24, table, scales, values);
 }
 
 KERNEL void resampleCurve(GLOBAL const real* q, int count, struct EvenNodes nodes, GLOBAL const real* table,

@@ -11,7 +11,9 @@ namespace {
 /// Well above the model's own small jumps, when a rule gains a point.
 constexpr double kDifferenceStep = 1e-4;
 constexpr double kFirstStep = 0.3;
-constexpr double kRelativeGain = 1e-8;
+/// A step that gains less than this per residual, relatively, moves nothing by more than a sliver of its uncertainty.
+constexpr double kLeastGain = 1e-10;
+constexpr double kMostGain = 1e-6;
 constexpr int kMostSteps = 200;
 constexpr int kMostRestarts = 4;
 constexpr double kForbiddenResidual = 1e100;
@@ -79,6 +81,7 @@ private:
 
 bool minimise(const LeastSquaresProblem& problem, Numbers& point) {
     if (point.empty()) return true;
+    const double gain = std::min(kLeastGain * problem.residualCount, kMostGain);
     double lastNorm = HUGE_VAL;
     // A coordinate that has crossed its bound stays there, so each restart offers it the way back.
     for (int restart = 0; restart < kMostRestarts; ++restart) {
@@ -88,7 +91,7 @@ bool minimise(const LeastSquaresProblem& problem, Numbers& point) {
         solver.setExternalScaling(true);
         solver.diag().setOnes(functor.inputs());
         solver.setFactor(kFirstStep);
-        solver.setFtol(kRelativeGain);
+        solver.setFtol(gain);
         solver.setMaxfev(kMostSteps);
         const Eigen::LevenbergMarquardtSpace::Status status = solver.minimize(offset);
         point = functor.pointAt(offset);
@@ -96,7 +99,7 @@ bool minimise(const LeastSquaresProblem& problem, Numbers& point) {
 
         const bool inside = std::ranges::equal(
             point, problem.bounds, [](double x, Range bounds) { return x > bounds.low && x < bounds.high; });
-        if (inside || solver.fnorm() > lastNorm * (1 - kRelativeGain)) break;
+        if (inside || solver.fnorm() > lastNorm * (1 - gain)) break;
         lastNorm = solver.fnorm();
     }
     return true;

@@ -99,7 +99,8 @@ int GaussRules::pointsFor(double rate, double tolerance) const {
     const double enough = degreeFor(phase, tolerance) / 2;
     double error = 1;
     for (int count = 1; count <= mostPoints(); ++count) {
-        error *= std::pow(phase * m_couplings[count - 1], 2) / (2.0 * count * (2 * count - 1));
+        const double growth = phase * m_couplings[count - 1];
+        error *= growth * growth / (2.0 * count * (2 * count - 1));
         if (error <= tolerance || count >= enough) return count;
     }
     return mostPoints() + 1;
