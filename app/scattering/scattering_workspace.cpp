@@ -1,5 +1,6 @@
 #include "app/scattering/scattering_workspace.h"
 
+#include <QEvent>
 #include <QFileInfo>
 #include <QGridLayout>
 
@@ -88,6 +89,20 @@ ScatteringWorkspace::~ScatteringWorkspace() {
     qDeleteAll(findChildren<QWidget*>(Qt::FindDirectChildrenOnly));
 }
 
+bool ScatteringWorkspace::event(QEvent* event) {
+    if (event->type() == QEvent::Polish || event->type() == QEvent::PaletteChange) {
+        // Some dark themes leave faint text black.
+        QPalette colours = palette();
+        QColor faint = colours.color(QPalette::Active, QPalette::Text);
+        faint.setAlpha(140);
+        if (colours.color(QPalette::PlaceholderText) != faint) {
+            colours.setColor(QPalette::PlaceholderText, faint);
+            setPalette(colours);
+        }
+    }
+    return Workspace::event(event);
+}
+
 void ScatteringWorkspace::follow() {
     const ScatteringState& state = m_store.state();
     m_map.follow(state);
@@ -147,9 +162,9 @@ void ScatteringWorkspace::recompute() {
 }
 
 void ScatteringWorkspace::openFile(const QString& path) {
-    m_shell.runInBackground(tr("Opening"), [this, path](const JobControl&, const Worker::Deliver& deliver) {
+    m_shell.runInBackground(tr("Opening"), [this, path](const JobControl& control, const Worker::Deliver& deliver) {
         const std::optional<QString> parameters = readSasViewFile(path);
-        if (!parameters) return loadOnWorker(DataSource::read(path), deliver);
+        if (!parameters) return loadOnWorker(DataSource::read(path, control), deliver);
         deliver([this, text = *parameters] { pasteParameters(m_store, m_shell, text); });
     });
 }

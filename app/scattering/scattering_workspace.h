@@ -39,6 +39,9 @@ public:
     bool canRedo() const override { return m_store.canRedo(); }
     void recompute() override;
 
+protected:
+    bool event(QEvent* event) override;
+
 private:
     enum class Arrangement { Model, CurveData, MapData };
 

@@ -22,7 +22,7 @@ DataSource chosenSource(const Command& command, const QString& path) {
     if (command.has("q-unit") && !reciprocalLength(choices.qUnit)) {
         throw InputError(QString("--q-unit must be such as 1/A or 1/nm, not '%1'").arg(choices.qUnit));
     }
-    DataSource source = DataSource::read(path);
+    DataSource source = DataSource::read(path, command.control());
     const std::vector<DataTable>& tables = *source.tables;
     if (tables.size() > 1 && !command.has("data-set")) {
         QStringList titles;

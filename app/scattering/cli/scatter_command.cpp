@@ -16,8 +16,8 @@ void chooseCurve(const Command& command, ScatteringState& state) {
     if (!(numbers[0] > 0 && numbers[0] <= numbers[1] && numbers[1] <= kLargestQ)) {
         throw InputError(QString("--curve needs 0 < QMIN <= QMAX <= %1").arg(kLargestQ));
     }
-    if (numbers[2] < 1 || numbers[2] > kMostPoints || numbers[2] != std::floor(numbers[2])) {
-        throw InputError(QString("--curve needs a whole N from 1 to %1").arg(kMostPoints));
+    if (numbers[2] < 1 || numbers[2] > kMostCurvePoints || numbers[2] != std::floor(numbers[2])) {
+        throw InputError(QString("--curve needs a whole N from 1 to %1").arg(kMostCurvePoints));
     }
     state.data.reset();
     state.cut = {};
@@ -47,11 +47,15 @@ void choosePoints(const Command& command, ScatteringState& state) {
 }
 
 void chooseCut(const Command& command, ScatteringState& state) {
-    if (!command.has("cut")) return;
-    if (state.hasCurveData() || command.has("curve")) throw InputError("--cut needs a map");
-
-    state.setCutKind(Cut::Kind(command.choice("cut", cutKindNames())));
-    state.subject = state.showsCut() ? Subject::Curve : Subject::Map;
+    if (command.has("cut")) {
+        if (state.hasCurveData() || command.has("curve")) throw InputError("--cut needs a map");
+        const auto kind = Cut::Kind(command.choice("cut", cutKindNames()));
+        if (kind != state.cut.kind) state.setCutKind(kind);
+        state.subject = kind == Cut::Kind::None ? Subject::Map : Subject::Curve;
+    }
+    for (const char* option : {"cut-q", "azimuth", "half-width"}) {
+        if (command.has(option) && !state.showsCut()) throw InputError(QString("--%1 needs --cut").arg(option));
+    }
     if (command.has("cut-q")) {
         const std::vector<double> ring = numbersOf(command, "cut-q", "LOW:HIGH");
         if (!(ring[0] >= 0 && ring[0] < ring[1] && ring[1] <= kLargestQ))

@@ -13,10 +13,38 @@ protected:
     QString getTickLabel(double tick, const QLocale&, QChar, int) override { return formatNumber(tick, 8); }
 };
 
+/// Under two decades, QCustomPlot's own would space its numbers linearly and crowd them at the top.
+class LogTicker final : public Labelled<QCPAxisTickerLog> {
+protected:
+    QList<double> createTickVector(double step, const QCPRange& range) override {
+        const double ratio = range.upper / range.lower;
+        if (ratio > 100 || ratio < 3) return QCPAxisTickerLog::createTickVector(step, range);
+        return multiples(range, ratio < 8                       ? QList{1, 2, 3, 5, 7}
+                                : tickCount() < 4 && ratio > 20 ? QList{1, 3}
+                                                                : QList{1, 2, 5});
+    }
+
+    QList<double> createSubTickVector(int count, const QList<double>& ticks) override {
+        const QCPRange range(ticks.value(0), ticks.value(ticks.size() - 1));
+        if (!(range.lower > 0 && range.upper < 1e5 * range.lower))
+            return QCPAxisTickerLog::createSubTickVector(count, ticks);
+        return multiples(range, {1, 2, 3, 4, 5, 6, 7, 8, 9});
+    }
+
+private:
+    static QList<double> multiples(const QCPRange& range, const QList<int>& leads) {
+        QList<double> ticks;
+        for (int decade = qFloor(std::log10(range.lower)); decade <= qCeil(std::log10(range.upper)); ++decade) {
+            for (const int lead : leads) ticks << lead * std::pow(10.0, decade);
+        }
+        return ticks;
+    }
+};
+
 QSharedPointer<QCPAxisTicker> tickerFor(const Axis& axis, int roomForNumbers) {
     QSharedPointer<QCPAxisTicker> ticker;
     if (axis.logarithmic) {
-        ticker.reset(new Labelled<QCPAxisTickerLog>);
+        ticker.reset(new LogTicker);
     } else if (axis.step > 0) {
         auto* fixed = new Labelled<QCPAxisTickerFixed>;
         fixed->setTickStep(axis.step);
@@ -24,7 +52,8 @@ QSharedPointer<QCPAxisTicker> tickerFor(const Axis& axis, int roomForNumbers) {
     } else {
         ticker.reset(new Labelled<QCPAxisTicker>);
     }
-    ticker->setTickCount(std::clamp(roomForNumbers, 2, axis.logarithmic ? 12 : 6));
+    ticker->setTickCount(
+        std::clamp(roomForNumbers, 2, axis.logarithmic && axis.range.high > 3 * axis.range.low ? 12 : 6));
     return ticker;
 }
 

@@ -59,10 +59,10 @@ DataTable readData(QXmlStreamReader& xml, DataBudget& budget) {
 
 }  // namespace
 
-std::vector<DataTable> readCansasXml(const QByteArray& bytes) {
+std::vector<DataTable> readCansasXml(const QByteArray& bytes, DataBudget& budget) {
     QXmlStreamReader xml(bytes);
     std::vector<DataTable> tables;
-    DataBudget budget;
+
     QString title;
     while (!xml.atEnd()) {
         xml.readNext();

@@ -8,6 +8,6 @@
 namespace farfield {
 
 /// Reads every SASdata element of a canSAS 1D XML file.
-std::vector<DataTable> readCansasXml(const QByteArray& bytes);
+std::vector<DataTable> readCansasXml(const QByteArray& bytes, DataBudget& budget);
 
 }  // namespace farfield

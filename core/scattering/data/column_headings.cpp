@@ -11,6 +11,8 @@ namespace {
 
 using enum ColumnRole;
 
+/// NIST lists all the columns that a file might have.
+constexpr std::size_t kMostSpareHeadings = 8;
 constexpr auto kAnyCase = QRegularExpression::CaseInsensitiveOption;
 
 /// `name` has lower-case letters and digits only.
@@ -194,7 +196,7 @@ std::vector<DataColumn> parseHeadings(const QString& line, std::size_t width) {
     std::vector<DataColumn> best;
     std::ptrdiff_t bestScore = 0;
     for (const QStringList& cells : splittings(line)) {
-        if (std::cmp_greater(cells.size(), kMaxDataColumns)) continue;
+        if (std::cmp_greater(cells.size(), width + kMostSpareHeadings)) continue;
         std::vector<DataColumn> columns;
         for (const QString& cell : cells) columns.push_back(columnHeaded(cell));
         const auto known = std::ranges::count_if(columns, [](const DataColumn& c) { return c.role != Ignored; });

@@ -92,8 +92,8 @@ struct LeftOut {
 
 class TableBuilder {
 public:
-    TableBuilder(std::size_t width, char delimiter, std::size_t likelyRows)
-        : m_width(width), m_delimiter(delimiter), m_likelyRows(likelyRows) {}
+    TableBuilder(std::size_t width, char delimiter, std::size_t likelyRows, DataBudget& budget)
+        : m_width(width), m_delimiter(delimiter), m_likelyRows(likelyRows), m_budget(budget) {}
 
     void addText(std::string_view line) {
         if (m_pendingText.size() == kLinesKeptAbove) m_pendingText.erase(m_pendingText.begin() + kLinesKeptAbove / 2);
@@ -192,7 +192,7 @@ private:
     std::size_t m_width;
     char m_delimiter;
     std::size_t m_likelyRows;
-    DataBudget m_budget;
+    DataBudget& m_budget;
     std::vector<DataTable> m_tables;
     std::vector<std::string_view> m_pendingText;
     QStringList m_linesAbove;
@@ -204,7 +204,7 @@ private:
 
 }  // namespace
 
-std::vector<DataTable> readColumnText(std::string_view text) {
+std::vector<DataTable> readColumnText(std::string_view text, DataBudget& budget) {
     const char delimiter = findDelimiter(text);
     const std::vector<Run> runs = surveyRuns(text, delimiter);
     if (runs.empty()) throw InputError("found no rows of numbers");
@@ -214,7 +214,7 @@ std::vector<DataTable> readColumnText(std::string_view text) {
     const std::size_t lineCount = std::ranges::count(text, '\n') + 1;
     TableBuilder builder(
         start.width, delimiter,
-        std::min({lineCount, text.size() / (2 * start.width), kMaxDataRows, kMaxDataValues / start.width}));
+        std::min({lineCount, text.size() / (2 * start.width), kMaxDataRows, kMaxDataValues / start.width}), budget);
     RowParser parser(delimiter);
     LineReader lines(text);
     for (auto line = lines.next(); line; line = lines.next()) {

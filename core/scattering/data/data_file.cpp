@@ -14,10 +14,13 @@
 namespace farfield {
 namespace {
 
-std::vector<DataTable> readTables(const QString& path) {
+std::vector<DataTable> readTables(const QString& path, const JobControl& control) {
     QFile file(path);
     if (!file.open(QIODevice::ReadOnly)) throw InputError(file.errorString());
-    if (file.peek(4) == "\x89HDF") return readNxCansas(path);
+    if (file.peek(4) == "\x89HDF") {
+        DataBudget budget(control);
+        return readNxCansas(path, budget);
+    }
     const auto tooLarge = [] {
         return InputError(QString("the file is larger than the limit of %1 MB").arg(kMaxDataFileBytes >> 20));
     };
@@ -27,27 +30,28 @@ std::vector<DataTable> readTables(const QString& path) {
     for (QByteArray more; !(more = file.read(1 << 20)).isEmpty(); bytes += more) {
         if (bytes.size() > kMaxDataFileBytes) throw tooLarge();
     }
-    return readDataText(bytes);
+    return readDataText(bytes, control);
 }
 
 }  // namespace
 
-std::vector<DataTable> readDataText(const QByteArray& bytes) {
+std::vector<DataTable> readDataText(const QByteArray& bytes, const JobControl& control) {
+    DataBudget budget(control);
     const auto marked = QStringConverter::encodingForData(bytes);
     const QByteArray utf8 = marked ? QString(QStringDecoder(*marked)(bytes)).toUtf8() : bytes;
     const QByteArray head = utf8.left(4096);
     if (head.contains('\0')) throw InputError("this is neither Unicode text nor HDF5");
     // SasView's column text starts with "<X> <Y>".
     static const QRegularExpression xml(R"(^\s*<(?:[?!]|(?:\w+:)?SASroot))");
-    if (xml.match(QString::fromUtf8(head)).hasMatch()) return readCansasXml(bytes);
+    if (xml.match(QString::fromUtf8(head)).hasMatch()) return readCansasXml(bytes, budget);
 
     const std::string_view text(utf8.constData(), utf8.size());
     if (auto map = readRkhMap(text)) return {std::move(*map)};
-    return readColumnText(text);
+    return readColumnText(text, budget);
 }
 
-std::vector<DataTable> readDataFile(const QString& path) {
-    std::vector<DataTable> tables = namingFile(path, [&] { return readTables(path); });
+std::vector<DataTable> readDataFile(const QString& path, const JobControl& control) {
+    std::vector<DataTable> tables = namingFile(path, [&] { return readTables(path, control); });
     for (DataTable& table : tables) {
         if (table.title.isEmpty()) table.title = QFileInfo(path).fileName();
     }

@@ -9,9 +9,9 @@ namespace farfield {
 
 /// Every data set in a file of measurements, at least one. The content decides the format, since instruments share
 /// extensions. Throws InputError, naming the file.
-std::vector<DataTable> readDataFile(const QString& path);
+std::vector<DataTable> readDataFile(const QString& path, const JobControl& control = {});
 
 /// The same for the bytes of a file in one of the text formats, XML included.
-std::vector<DataTable> readDataText(const QByteArray& bytes);
+std::vector<DataTable> readDataText(const QByteArray& bytes, const JobControl& control = {});
 
 }  // namespace farfield

@@ -51,6 +51,7 @@ void DataBudget::addDataSet() {
 }
 
 void DataBudget::addValues(std::size_t count) {
+    m_control.throwIfStopped();
     requireAtMost(count, kMaxDataValues, "numbers");
     requireAtMost(m_values += count, kMaxDataValues, "numbers");
 }

@@ -6,6 +6,8 @@
 #include <optional>
 #include <vector>
 
+#include "core/job_control.h"
+
 namespace farfield {
 
 /// Limits on measured data, well above the largest detectors.
@@ -71,11 +73,15 @@ struct ColumnChoices {
 /// Counts what a reader allocates, and throws InputError before it passes the limits above.
 class DataBudget {
 public:
+    explicit DataBudget(JobControl control) : m_control(std::move(control)) {}
+
     void addDataSet();
+    /// Also where a reader notices that its job was cancelled.
     void addValues(std::size_t count);
     static void requireShape(std::size_t rows, std::size_t columns);
 
 private:
+    JobControl m_control;
     std::size_t m_dataSets = 0;
     std::size_t m_values = 0;
 };

@@ -209,7 +209,7 @@ private:
 
 }  // namespace
 
-std::vector<DataTable> readNxCansas(const QString& path) {
+std::vector<DataTable> readNxCansas(const QString& path, DataBudget& budget) {
     // HDF5 may be built without thread safety.
     static std::mutex libraryMutex;
     const std::scoped_lock lock(libraryMutex);
@@ -218,7 +218,7 @@ std::vector<DataTable> readNxCansas(const QString& path) {
     if (!file.isValid()) throw InputError("the HDF5 file is damaged, or another program is writing it");
 
     std::vector<DataTable> tables;
-    DataBudget budget;
+
     for (const QString& entryName : childNames(file)) {
         const Handle entry = openChild(file, entryName);
         if (!hasClass(entry, "SASentry")) continue;

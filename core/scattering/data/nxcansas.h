@@ -8,6 +8,6 @@
 namespace farfield {
 
 /// Reads every SASdata group, 1D or 2D, of an NXcanSAS HDF5 file.
-std::vector<DataTable> readNxCansas(const QString& path);
+std::vector<DataTable> readNxCansas(const QString& path, DataBudget& budget);
 
 }  // namespace farfield

@@ -9,6 +9,8 @@
 namespace farfield {
 namespace {
 
+constexpr double kLargestMeasuredQ = 300;
+
 /// Negative intensities show the noise, which keeps a point near 0 from outweighing all others.
 std::vector<double> assumedErrors(const std::vector<double>& intensity) {
     double squares = 0;
@@ -25,8 +27,8 @@ std::vector<double> assumedErrors(const std::vector<double>& intensity) {
 
 }  // namespace
 
-DataSource DataSource::read(const QString& path) {
-    auto tables = std::make_shared<const std::vector<DataTable>>(readDataFile(path));
+DataSource DataSource::read(const QString& path, const JobControl& control) {
+    auto tables = std::make_shared<const std::vector<DataTable>>(readDataFile(path, control));
     return {QFileInfo(path).absoluteFilePath(), std::move(tables)};
 }
 
@@ -57,6 +59,11 @@ LoadedData::LoadedData(DataSource source) : m_source(std::move(source)), m_measu
     for (std::size_t row = 0; row < m_measurement.size(); ++row) {
         const double q = m_measurement.qAt(row);
         if (q > 0) m_qRange = {std::min(m_qRange.low, q), std::max(m_qRange.high, q)};
+    }
+    if (m_qRange.high > kLargestMeasuredQ) {
+        throw InputError(QString("%1: q reaches %2 1/Å, far beyond any scattering; choose the columns and the q unit "
+                                 "(--columns, --q-unit)")
+                             .arg(QFileInfo(m_source.path).fileName(), QString::number(m_qRange.high)));
     }
     if (m_qRange.high == 0) m_qRange = {1e-3, 1};
 }

@@ -17,7 +17,7 @@ struct DataSource {
     ColumnChoices choices = {};
     bool positionsOnly = false;  ///< The model is wanted at these points, and compared with nothing.
 
-    static DataSource read(const QString& path);
+    static DataSource read(const QString& path, const JobControl& control = {});
     /// Throws an InputError, naming the file, if the columns as chosen give no usable data.
     Measurement interpret() const;
 };

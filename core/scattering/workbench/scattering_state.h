@@ -51,6 +51,7 @@ struct FittedParticle {
 enum class Subject { Map, Curve };
 
 constexpr std::size_t kMostFrozenCurves = 6;
+constexpr int kMostCurvePoints = 10'000'000;
 constexpr double kLargestSliderEnd = 1e100;
 /// Of the ranges shown, in 1/Å.
 constexpr double kLargestQ = 1e3;

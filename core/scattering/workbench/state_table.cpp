@@ -196,13 +196,16 @@ void readMap(const Table& table, ScatteringState& state) {
     state.map.columns = state.map.rows = readCount(table, "size", state.map.columns, 1, kLargestGridSide);
     state.map.qx = readRange(table, "qx", {-kLargestQ, kLargestQ}).value_or(state.map.qx);
     state.map.qy = readRange(table, "qy", {-kLargestQ, kLargestQ}).value_or(state.map.qy);
+    if (state.map.qx.low == state.map.qx.high || state.map.qy.low == state.map.qy.high) {
+        throw InputError(table.pathOf("qx") + " and qy must each span more than one value");
+    }
     state.colours = {readChoice<ColourMap>(table, "colour_map", colourMapNames()), table.flag("logarithmic", true),
                      table.flag("residuals_in_sigmas"), readRange(table, "colour_range")};
 }
 
 void readCurveAndCut(const Table& curve, const Table& cut, ScatteringState& state) {
     state.curve = {readRange(curve, "q", {0, kLargestQ}).value_or(state.curve.q),
-                   readCount(curve, "points", state.curve.points, 1, int(kMostPoints)),
+                   readCount(curve, "points", state.curve.points, 1, kMostCurvePoints),
                    readChoice<CurveView>(curve, "view", curveViewNames())};
     state.cut = {readChoice<Cut::Kind>(cut, "kind", cutKindNames()),
                  readRange(cut, "q", {0, 2 * kLargestQ}).value_or(state.cut.q), cut.number("azimuth"),

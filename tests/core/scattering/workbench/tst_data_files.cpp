@@ -242,6 +242,12 @@ private slots:
         QCOMPARE(measurementIn(table)[Intensity], (Numbers{5, 6, 7, 8, 9, 10}));
     }
 
+    void readingStopsWhenCancelled() {
+        std::stop_source source;
+        source.request_stop();
+        QVERIFY_THROWS_EXCEPTION(Cancelled, readDataText("0.1 5\n", {source.get_token(), {}}));
+    }
+
     void exportsReadBackExactly() {
         const Measurement map = read(
             "qx,qy,I,error,dq_parallel,dq_perpendicular\n0.1,-0.3,0.30000000000000004,1e-300,0.01,0.02\n0.2,0.7,5,6,0."

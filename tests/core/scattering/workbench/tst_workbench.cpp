@@ -155,6 +155,8 @@ private slots:
         QVERIFY(state.selection.q == (Range{0.1, 0.2}));
     }
 
+    void dataInAnUnlikelyUnitAreRefused() { QVERIFY_THROWS_EXCEPTION(InputError, dataFrom("1e8 5\n2e8 4\n")); }
+
     void takesSasViewsClipboard() {
         ScatteringState state;
         const QStringList notes = applySasViewText(
