@@ -144,7 +144,8 @@ Rule Spread::grid() const {
     const int count = m_dispersity.points.value_or(0);
     const double reach = m_dispersity.sigmas.value_or(0) * m_sigma;
     for (int i = 0; i < count; ++i) {
-        const double x = m_centre + reach * (2.0 * i / (count - 1) - 1);
+        // Rounded as in SasView, since that decides whether a point on a limit is kept.
+        const double x = m_centre + (i + 1 < count ? i * (2 * reach / (count - 1)) - reach : reach);
         if (m_limits.contains(x)) rule.add(x, logDensity(x));
     }
     if (rule.size() == 0) {

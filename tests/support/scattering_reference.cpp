@@ -71,7 +71,7 @@ Nodes nodesOf(const Particle& particle, const QString& name, double frequency) {
     double reach = type == Distribution::Uniform ? 1 : dispersity.sigmas.value_or(dispersity.points ? 3 : 1e9);
     if (dispersity.points) {
         for (int i = 0; i < *dispersity.points; ++i) {
-            const double x = centre + reach * sigma * (2.0 * i / (*dispersity.points - 1) - 1);
+            const double x = centre + reach * sigma * (2 * i + 1 - *dispersity.points) / (*dispersity.points - 1);
             if (limits.contains(x)) nodes.push_back({x, 1});
         }
     } else {
