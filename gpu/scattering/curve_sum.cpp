@@ -35,7 +35,8 @@ public:
 
     std::vector<double> run() {
         const auto [low, high] = std::ranges::minmax(m_q);
-        const Rings rings = splitIntoRings({low, high}, [this](Range q) { return count(q) > 0 ? plan(q).cost : 0; });
+        const Rings rings =
+            splitIntoRings({low, high}, kLongestSeconds, [this](Range q) { return count(q) > 0 ? plan(q).cost : 0; });
         m_launcher.expect(rings.cost);
         std::vector<double> values(m_q.size());
         for (std::size_t ring = 0; ring < rings.ranges.size(); ++ring) {

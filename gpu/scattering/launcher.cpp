@@ -11,7 +11,6 @@ namespace {
 
 constexpr double kSliceSeconds = 0.02;
 constexpr double kSlowSeconds = 0.016;
-constexpr double kLongestSeconds = 900;
 constexpr double kLaunchSeconds = 2e-5;
 /// A constant, so that the choice of method, and with it the last digits, does not vary between runs.
 constexpr double kCoreRate = 2e10;

@@ -15,6 +15,9 @@ constexpr std::string_view kStepsProgram = "scattering_steps";
 constexpr std::string_view kMatrixProgram = "scattering_matrix";
 constexpr std::string_view kStencilProgram = "scattering_stencil";
 
+/// Work that would take longer is refused.
+constexpr double kLongestSeconds = 900;
+
 /// A matrix in a buffer.
 struct Matrix {
     BufferPtr buffer;

@@ -139,6 +139,7 @@ OrientedSum::Plan OrientedSum::planTables(const PointSet& points, MapMethod meth
     }
 
     const auto ringCost = [&](Range q) {
+        m_launcher.control().throwIfStopped();
         const RingTable ring(m_sizes, q, plan.quality, plan.harmonics);
         return m_launcher.cost(points.size(), kRingTestWork) +
                (method == MapMethod::Polar
@@ -152,7 +153,7 @@ OrientedSum::Plan OrientedSum::planTables(const PointSet& points, MapMethod meth
         taps = count;
         return 0.6 * ringCost(points.reach) + resampling();
     });
-    plan.rings = splitIntoRings(points.reach, ringCost);
+    plan.rings = splitIntoRings(points.reach, kLongestSeconds, ringCost);
     plan.cost = shared + plan.rings.cost + resampling();
     return plan;
 }

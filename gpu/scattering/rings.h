@@ -17,6 +17,7 @@ struct Rings {
 };
 
 /// Halves `q` for as long as that lowers the cost, which is infinite for a ring that is too large.
-Rings splitIntoRings(Range q, const std::function<double(Range)>& cost);
+/// It gives up when the rings so far cost more than `budget`.
+Rings splitIntoRings(Range q, double budget, const std::function<double(Range)>& cost);
 
 }  // namespace farfield

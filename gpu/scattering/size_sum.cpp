@@ -6,6 +6,7 @@
 namespace farfield {
 namespace {
 
+constexpr double kMostCpuThreads = 256;
 constexpr double kSphereWork = 60;
 constexpr double kMostSphereEntries = 16e6;
 constexpr double kMixtureEntriesAtOnce = 1 << 19;
@@ -44,7 +45,7 @@ double DeviceSizes::cost(double count) {
 
 double Mixtures::cost(const Launcher& launcher, double rows, double termsPerRow, const EvenNodes& radii) {
     // A GPU's threads wait for every one of these scattered additions.
-    const double scatter = launcher.device().isNative() ? 1 : 10;
+    const double scatter = launcher.parallelism() > kMostCpuThreads ? 10 : 1;
     return launcher.cost(rows, scatter * (termsPerRow * (30 + 4 * radii.taps) + 4 * radii.count));
 }
 

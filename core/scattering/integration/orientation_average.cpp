@@ -114,10 +114,16 @@ double OrientationAverage::count(double bandwidth) const {
 std::vector<double> OrientationAverage::frames(double bandwidth, double azimuth) const {
     const double total = count(bandwidth);
     std::vector<Rule> rules;
-    for (const Step& step : m_steps) rules.push_back(offsetsOf(step, bandwidth));
+    std::vector<Factors> turns;
+    for (const Step& step : m_steps) {
+        Factors& turn = turns.emplace_back();
+        for (const double angle : rules.emplace_back(offsetsOf(step, bandwidth)).points)
+            turn.push_back(std::polar(1.0, angle));
+    }
     const double negligible = isContinuous() ? m_tolerance / total : 0;
 
     std::vector<double> frames;
+    frames.reserve(static_cast<std::size_t>(total) * FRAME_FIELDS);
     const auto descend = [&](const auto& self, std::size_t i, const Axes& axes, double weight) -> void {
         if (weight < negligible) return;
         if (i == rules.size()) {
@@ -127,7 +133,7 @@ std::vector<double> OrientationAverage::frames(double bandwidth, double azimuth)
         }
         for (std::size_t k = 0; k < rules[i].size(); ++k) {
             Axes turned = axes;
-            turnAxes(turned, m_steps[i].turn.axis, std::cos(rules[i].points[k]), std::sin(rules[i].points[k]));
+            turnAxes(turned, m_steps[i].turn.axis, turns[i][k].real(), turns[i][k].imag());
             self(self, i + 1, turned, weight * rules[i].weights[k]);
         }
     };

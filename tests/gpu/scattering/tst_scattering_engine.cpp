@@ -150,7 +150,7 @@ private slots:
                  {"no core", "core_shell_ellipsoid radius_equat_core=0 thick_shell_pd=0.1 x_polar_shell_pd=0.2"},
                  {"no shell", "core_shell_ellipsoid thick_shell=0 radius_equat_core_pd=0.1 x_core_pd=0.1"},
                  {"folded equator",
-                  "triaxial_ellipsoid radius_equat_major=30 radius_polar=60 radius_equat_minor_pd=0.1 "
+                  "triaxial_ellipsoid radius_equat_major=25 radius_polar=30 radius_equat_minor_pd=0.1 "
                   "radius_equat_major_pd=0.1"}});
     }
 
