@@ -13,7 +13,7 @@ namespace farfield {
 namespace {
 
 constexpr std::size_t kNodesAtOnce = 2'000'000;
-constexpr double kCurveTolerance = 1e-5;
+constexpr double kCurveTolerance = 2e-6;
 constexpr Range kPinholeWidths{-2.5, 3};
 constexpr double kDiscWidths = 3;
 constexpr int kMostGaussPoints = 32;
@@ -52,21 +52,37 @@ void appendRange(Rule& rule, Range range, const std::function<double(double)>& b
     }
 }
 
-Rule pinholeRule(double q, double width, const QBandwidth& bandwidth) {
-    if (width == 0) return {{q}, {1}};
-    Rule rule;
-    const auto bandwidthAt = [&](double x) { return width * bandwidth(std::max(q + x * width, 0.0)); };
-    appendRange(rule, kPinholeWidths, bandwidthAt, 7);
-    for (std::size_t i = 0; i < rule.size(); ++i) {
-        rule.weights[i] *= std::exp(-rule.points[i] * rule.points[i] / 2);
-        rule.points[i] = std::abs(q + rule.points[i] * width);
-    }
+void weighAsGaussian(Rule& rule) {
+    for (std::size_t i = 0; i < rule.size(); ++i) rule.weights[i] *= std::exp(-rule.points[i] * rule.points[i] / 2);
     rule.normalise();
-    return rule;
+}
+
+/// Offsets in widths. Only a long rule needs `storage`.
+const Rule& pinholeRule(double q, double width, const QBandwidth& bandwidth, Rule& storage) {
+    static const Rule centre{{0}, {1}};
+    if (width == 0) return centre;
+    static const GaussRules gauss = [] {
+        Rule fine;
+        appendPanels(fine, kPinholeWidths, 2 * kMostGaussPoints);
+        weighAsGaussian(fine);
+        return GaussRules(fine, kMostGaussPoints);
+    }();
+    static const std::vector<Rule> rules = [] {
+        std::vector<Rule> all;
+        for (int count = 1; count <= kMostGaussPoints; ++count) all.push_back(gauss.rule(count));
+        return all;
+    }();
+
+    const auto bandwidthAt = [&](double x) { return width * bandwidth(std::max(q + x * width, 0.0)); };
+    const int count = gauss.pointsFor(bandwidthAt(kPinholeWidths.low), kCurveTolerance);
+    if (count <= kMostGaussPoints) return rules[count - 1];
+    storage = {};
+    appendRange(storage, kPinholeWidths, bandwidthAt, 7);
+    weighAsGaussian(storage);
+    return storage;
 }
 
 Rule slitRule(double q, double length, const QBandwidth& bandwidth) {
-    if (length == 0) return {{q}, {1}};
     Rule rule;
     appendRange(
         rule, {0, length}, [&](double along) { return bandwidth(std::hypot(q, along)); }, 1);
@@ -90,7 +106,7 @@ Rule alongDisc(int count) {
 Rule acrossDisc(double halfChord, int count) {
     Rule rule;
     appendPanels(rule, {-halfChord, halfChord}, count);
-    for (std::size_t i = 0; i < rule.size(); ++i) rule.weights[i] *= std::exp(-rule.points[i] * rule.points[i] / 2);
+    weighAsGaussian(rule);
     return rule;
 }
 
@@ -152,16 +168,19 @@ Range reachOf(const DetectorPoints& points) {
 
 SmearingNodes smearingNodes(const CurvePoints& points, std::size_t first, const QBandwidth& bandwidth) {
     SmearingNodes nodes;
+    Rule storage;
     for (std::size_t i = first; i < points.q.size() && nodes.qx.size() < kNodesAtOnce; ++i) {
-        const Rule pinhole = pinholeRule(std::abs(points.q[i]), entry(points.dq, i), bandwidth);
+        const double q = std::abs(points.q[i]), width = entry(points.dq, i);
+        const Rule& pinhole = pinholeRule(q, width, bandwidth, storage);
         const double slitLength = entry(points.slitLength, i);
         for (std::size_t k = 0; k < pinhole.size(); ++k) {
+            const double offsetQ = std::abs(q + width * pinhole.points[k]);
             if (slitLength == 0) {
-                nodes.qx.push_back(pinhole.points[k]);
+                nodes.qx.push_back(offsetQ);
                 nodes.weights.push_back(pinhole.weights[k]);
                 continue;
             }
-            const Rule slit = slitRule(pinhole.points[k], slitLength, bandwidth);
+            const Rule slit = slitRule(offsetQ, slitLength, bandwidth);
             requireResolvable(static_cast<double>(pinhole.size()) * slit.size(), 4 * kMostCurvePhase);
             nodes.qx.insert(nodes.qx.end(), slit.points.begin(), slit.points.end());
             for (const double weight : slit.weights) nodes.weights.push_back(weight * pinhole.weights[k]);

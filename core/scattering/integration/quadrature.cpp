@@ -70,7 +70,7 @@ Quadrature::Quadrature(const Spread& spread, const Options& options) : m_spread(
 
 /// Long Gauss rules are for distributions with an edge; the midpoint rule does better on the others.
 int Quadrature::mostGaussPoints() const {
-    return m_options.manyFringes && (!m_spread.isSmooth() || m_range.low == 0) ? 112 : 40;
+    return m_options.manyFringes && (!m_spread.isSmooth() || m_range.low == 0) ? 112 : 48;
 }
 
 double Quadrature::weight(double x) const {

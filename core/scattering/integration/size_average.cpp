@@ -30,15 +30,18 @@ SizeAverage::SizeAverage(const Particle& particle, double qMax, Fidelity fidelit
     : m_shape(particle.model().shape), m_fidelity(fidelity) {
     const std::vector<Layer> solids = layersOf(particle);
     if (layers() == 2) m_contrasts = {solids[1].contrast, solids[0].contrast};
-    m_manyFringes = fidelity == Fidelity::Rough || qMax * std::ranges::max(solids.back().semiAxes) > 10;
 
     std::vector<Spread> spreads;
+    Sizes largest{};
     for (std::size_t row = 0; row < particle.table().size(); ++row) {
         if (particle.table()[row].kind != ParameterKind::Size) continue;
         const Spread spread(particle, row);
         spreads.push_back(fidelity == Fidelity::Rough ? spread.withoutGrid() : spread);
         m_continuousSizes += spreads.back().isContinuous() ? 1 : 0;
+        largest.at(spreads.size() - 1) = spread.isContinuous() ? spread.support(1e-5).high : spread.centre();
     }
+    const double fringes = qMax * std::ranges::max(outerSemiAxes(m_shape, largest));
+    m_manyFringes = fringes > (fidelity == Fidelity::Rough ? 20 : 70);
     // Each distribution damps the errors of the others.
     m_tolerance = quadratureTolerance(fidelity) * (m_continuousSizes > 2 ? 10 : 1);
     for (const Spread& spread : spreads) {
