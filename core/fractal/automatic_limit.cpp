@@ -54,15 +54,18 @@ std::int64_t AutomaticLimit::choose(const Viewport& view, QSize size, std::int64
                                     const Probe& probe) {
     if (!continues(view)) m_recent.clear();
     if (m_recent.empty() || !(view == m_view) || size != m_size) {
-        std::int64_t limit = std::min(ceiling, std::max({8 * kLeastLimit, 8 * expected, m_recent.empty() ? 0 : m_recent.back()}));
+        std::int64_t limit =
+            std::min(ceiling, std::max({8 * kLeastLimit, 8 * expected, m_recent.empty() ? 0 : m_recent.back()}));
         Census census(probe(limit));
         while (limit < ceiling && !isConclusive(census, limit)) {
             limit = std::min(ceiling, 8 * limit);
             census = Census(probe(limit));
         }
         // With no escape to go by, pixels that the probe missed get many turns of the reference.
-        const std::int64_t needed = census.highCount > 0 ? 4 * census.highCount : std::max(kLeastLimit, 1024 * expected);
-        m_recent.push_back(std::clamp(std::int64_t(std::bit_ceil(std::uint64_t(needed))), kLeastLimit, kMostIterations));
+        const std::int64_t needed =
+            census.highCount > 0 ? 4 * census.highCount : std::max(kLeastLimit, 1024 * expected);
+        m_recent.push_back(
+            std::clamp(std::int64_t(std::bit_ceil(std::uint64_t(needed))), kLeastLimit, kMostIterations));
         if (m_recent.size() > kViewsRemembered) m_recent.pop_front();
         m_view = view;
         m_size = size;
@@ -73,7 +76,8 @@ std::int64_t AutomaticLimit::choose(const Viewport& view, QSize size, std::int64
 bool AutomaticLimit::continues(const Viewport& view) const {
     constexpr double kMostOctaves = 8;
     const double wider = std::min(view.zoom.log2(), m_view.zoom.log2());
-    return std::abs(view.zoom.log2() - m_view.zoom.log2()) < kMostOctaves && (view.centre - m_view.centre).log2() + wider < 4;
+    return std::abs(view.zoom.log2() - m_view.zoom.log2()) < kMostOctaves &&
+           (view.centre - m_view.centre).log2() + wider < 4;
 }
 
 }  // namespace farfield

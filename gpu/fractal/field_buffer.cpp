@@ -27,7 +27,8 @@ void copyInto(std::shared_ptr<const T[]>& owner, std::span<T> values) {
 
 }  // namespace
 
-FieldBuffer::FieldBuffer(Device& device, QSize size, std::int64_t limit, bool withDistances) : m_field{size, limit, {}, {}} {
+FieldBuffer::FieldBuffer(Device& device, QSize size, std::int64_t limit, bool withDistances)
+    : m_field{size, limit, {}, {}} {
     const std::size_t count = m_field.pixelCount();
     m_escapes = adopt(m_field.escapes, device.allocateHost(count * sizeof(Escape)), count);
     m_escapeBuffer = device.mirror("field", m_escapes);
@@ -45,7 +46,8 @@ bool FieldBuffer::startFrom(const Field& known, QPoint shift) {
         const int y = int(row);
         std::fill_n(&m_escapes[m_field.indexOf(0, y)], m_field.size.width(), Escape());
         if (y < common.top() || y > common.bottom()) return;
-        const std::size_t from = known.indexOf(common.left() + shift.x(), y + shift.y()), to = m_field.indexOf(common.left(), y);
+        const std::size_t from = known.indexOf(common.left() + shift.x(), y + shift.y()),
+                          to = m_field.indexOf(common.left(), y);
         std::transform(&known.escapes[from], &known.escapes[from] + common.width(), &m_escapes[to], [&](Escape escape) {
             const bool holds = escape.hasEscaped() ? escape.iterations() <= m_field.limit
                                                    : escape.isInterior() || known.limit >= m_field.limit;
