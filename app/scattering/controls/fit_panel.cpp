@@ -159,8 +159,11 @@ void FitPanel::showAgreement() {
     if (!scene || !scene->comparison) return m_agreement->clear();
     const double chi2 = scene->comparison->reducedChi2(m_store.state().freeNames().size());
     const QString points = counted(scene->comparison->usedCount, "point");
-    m_agreement->setText(std::isnan(chi2) ? tr("Too few for χ²: %1").arg(points)
-                                          : tr("Reduced χ² %1 on %2").arg(formatNumber(chi2), points));
+    m_agreement->setText(
+        std::isnan(chi2)
+            ? tr("Too few for χ²: %1").arg(points)
+            : tr("Reduced χ² %1 on %2")
+                  .arg(chi2 > 0.1 && chi2 < 10 ? QString::number(chi2, 'f', 3) : formatNumber(chi2), points));
 }
 
 }  // namespace farfield

@@ -92,7 +92,9 @@ public:
         for (std::size_t i = 0; i < m_curves.x.size(); ++i) add(series, i, m_curves.residuals[i]);
         const Axis x = xAxis();
         const Range extent = united(extentOf(series, x.range), {-2.9, 2.9});
-        const double reach = std::ceil(rounded({0, std::max(-extent.low, extent.high)}, false).high);
+        const double largest = std::max(-extent.low, extent.high);
+        const double decade = std::pow(10, std::floor(std::log10(largest)));
+        const double reach = decade * std::ceil(largest / decade / 1.1);
         return {.rect = {},
                 .x = x,
                 .y = {"Δ / σ", {-1.15 * reach, 1.15 * reach}, false, Axis::Marks::Numbers, reach},

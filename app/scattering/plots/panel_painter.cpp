@@ -174,8 +174,7 @@ void drawBackdrop(QPainter& painter, const Panel& panel, const Look& look) {
     painter.setFont(look.font);
     painter.setPen(look.text);
     painter.drawText(QRect(panel.rect.left(), panel.rect.top() - look.line() - 3, panel.rect.width(), look.line()),
-                     Qt::AlignCenter,
-                     painter.fontMetrics().elidedText(panel.title, Qt::ElideRight, panel.rect.width()));
+                     Qt::AlignCenter, painter.fontMetrics().elidedText(panel.title, Qt::ElideLeft, panel.rect.width()));
     painter.save();
     painter.setClipRect(panel.rect);
     for (const Range& interval : panel.shaded) {

@@ -88,7 +88,7 @@ PixelRaster scatteredRaster(std::span<const double> qx, std::span<const double> 
     const double side = std::sqrt(double(qx.size()));
     const double extent = std::max({xExtent.high - xExtent.low, yExtent.high - yExtent.low, 1e-9});
     const double pitch = extent / side;
-    const double step = extent / std::clamp(side, 512.0, 2048.0);
+    const double step = extent / std::clamp(side, std::min(8 * side, 512.0), 2048.0);
     const Spacing x = covering(xExtent, pitch / 2, step);
     const Spacing y = covering(yExtent, pitch / 2, step);
     const std::vector<float> pitches =
