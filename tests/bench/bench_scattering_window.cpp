@@ -1,6 +1,6 @@
 // Drags every slider of the first preset, a rod with both radii and both angles dispersed, through the real window, and
 // counts how often the map is repainted with new numbers.
-//   bench_scattering_window [SECONDS_PER_SLIDER]
+//   bench_scattering_window [SECONDS_PER_SLIDER [DATA_FILE]]
 
 #include <QEventLoop>
 #include <QTimer>
@@ -62,12 +62,29 @@ void dragAbout(QSlider& slider, double seconds) {
     QTest::mouseRelease(&slider, Qt::LeftButton, {}, start);
 }
 
+void timeOpening(ScatteringWindow& ui, const QString& path) {
+    const auto isShown = [&] {
+        const auto& frame = ui.workspace.liveCurve().frame();
+        return (frame && frame->scene.comparison) || !ui.window.bannerMessage().isEmpty();
+    };
+    const Stopwatch opening;
+    ui.window.open(path);
+    while (!isShown()) QApplication::processEvents(QEventLoop::WaitForMoreEvents);
+    ui.window.repaint();
+    const double shown = opening.milliseconds();
+    ui.settle();
+    std::printf("Data on screen after %.0f ms, with the exact model after %.0f ms. %s\n", shown, opening.milliseconds(),
+                qPrintable(ui.window.bannerMessage()));
+}
+
 }  // namespace
 
 int main(int argc, char* argv[]) {
     const QApplication application(argc, argv);
     const double seconds = QApplication::arguments().value(1, "1.5").toDouble();
     ScatteringWindow ui;
+    if (argc > 2) timeOpening(ui, QApplication::arguments()[2]);
+    if (seconds == 0) return 0;
     std::printf(
         "| Slider | Repaints a second | Of them previews | Longest gap, ms | Exact after release, ms "
         "|\n|---|---|---|---|---|\n");

@@ -7,6 +7,7 @@
 #include <map>
 
 #include "core/error.h"
+#include "core/parallel.h"
 #include "core/scattering/data/column_headings.h"
 #include "core/scattering/data/text_rows.h"
 
@@ -15,6 +16,7 @@ namespace {
 
 constexpr std::size_t kRowsOfSureTable = 5;
 constexpr std::size_t kRowsToSurvey = 2000;
+constexpr std::size_t kBlockBytes = 1 << 19;
 constexpr std::size_t kLinesKeptAbove = 200;
 constexpr std::size_t kLongestHeaderLine = 4000;
 
@@ -90,6 +92,31 @@ struct LeftOut {
     }
 };
 
+/// A stretch of whole lines. Most of a large file is nothing but full rows, and those are parsed on all cores.
+struct Block {
+    std::string_view text;
+    bool isPlain = false;
+    std::vector<double> values = {};  ///< Row by row, if it is plain.
+    TextRow marks = {};               ///< One cell for each way of writing a number that it has.
+
+    void parse(char delimiter, std::size_t width) {
+        RowParser parser(delimiter);
+        LineReader lines(text);
+        values.clear();
+        marks = {};
+        isPlain = false;
+        for (auto line = lines.next(); line; line = lines.next()) {
+            const TextRow& row = parser.parse(*line);
+            if (row.numberCount != width || row.values.size() != width) return;
+            values.insert(values.end(), row.values.begin(), row.values.end());
+            for (const auto cell : {&TextRow::pointCell, &TextRow::commaCell, &TextRow::doubtfulCell}) {
+                if ((marks.*cell).empty()) marks.*cell = row.*cell;
+            }
+        }
+        isPlain = true;
+    }
+};
+
 class TableBuilder {
 public:
     TableBuilder(std::size_t width, char delimiter, std::size_t likelyRows, DataBudget& budget)
@@ -116,6 +143,23 @@ public:
             table.columns[i].values.push_back(i < row.values.size() ? row.values[i]
                                                                     : std::numeric_limits<double>::quiet_NaN());
         }
+    }
+
+    /// False if the block must be read line by line, to find headings or the line of a fault.
+    bool addBlock(const Block& block) {
+        const bool hasPoints = !m_pointCell.empty() || !block.marks.pointCell.empty();
+        const bool hasCommas = !m_commaCell.empty() || !block.marks.commaCell.empty();
+        if (!block.isPlain || m_tables.empty() || !m_pendingText.empty() || (hasPoints && hasCommas)) return false;
+        requireOneDecimalMark(block.marks, 0);
+        DataTable& table = m_tables.back();
+        DataBudget::requireShape(table.rowCount() + block.values.size() / m_width, m_width);
+        m_budget.addValues(block.values.size());
+        parallelFor(m_width, [&](std::size_t column) {
+            std::vector<double> values = std::move(table.columns[column].values);
+            for (std::size_t i = column; i < block.values.size(); i += m_width) values.push_back(block.values[i]);
+            table.columns[column].values = std::move(values);
+        });
+        return true;
     }
 
     std::vector<DataTable> finish() {
@@ -202,6 +246,27 @@ private:
     std::string_view m_doubtfulCell;
 };
 
+/// Returns the number of lines.
+std::size_t addLines(TableBuilder& builder, std::string_view text, std::size_t linesBefore, const Run& start,
+                     char delimiter) {
+    RowParser parser(delimiter);
+    LineReader lines(text);
+    for (auto line = lines.next(); line; line = lines.next()) {
+        const TextRow& row = parser.parse(*line);
+        if (row.kind == TextRow::Kind::Blank) continue;
+        const bool isRow =
+            row.kind == TextRow::Kind::Numbers ||
+            (row.values.size() == start.width && (row.startsWithNumber || 2 * row.numberCount >= start.width)) ||
+            (row.numberCount > 0 && !row.groupedCell.empty());
+        if (isRow && linesBefore + lines.lineNumber() >= start.firstLine) {
+            builder.addRow(row, linesBefore + lines.lineNumber());
+        } else {
+            builder.addText(*line);
+        }
+    }
+    return lines.lineNumber();
+}
+
 }  // namespace
 
 std::vector<DataTable> readColumnText(std::string_view text, DataBudget& budget) {
@@ -215,19 +280,20 @@ std::vector<DataTable> readColumnText(std::string_view text, DataBudget& budget)
     TableBuilder builder(
         start.width, delimiter,
         std::min({lineCount, text.size() / (2 * start.width), kMaxDataRows, kMaxDataValues / start.width}), budget);
-    RowParser parser(delimiter);
-    LineReader lines(text);
-    for (auto line = lines.next(); line; line = lines.next()) {
-        const TextRow& row = parser.parse(*line);
-        if (row.kind == TextRow::Kind::Blank) continue;
-        const bool isRow =
-            row.kind == TextRow::Kind::Numbers ||
-            (row.values.size() == start.width && (row.startsWithNumber || 2 * row.numberCount >= start.width)) ||
-            (row.numberCount > 0 && !row.groupedCell.empty());
-        if (isRow && lines.lineNumber() >= start.firstLine) {
-            builder.addRow(row, lines.lineNumber());
-        } else {
-            builder.addText(*line);
+    std::vector<Block> blocks(4 * coreCount());
+    std::size_t linesRead = 0;
+    for (LineReader rest(text); !rest.isAtEnd();) {
+        budget.addValues(0);  // Text without numbers can be cancelled too.
+        for (Block& block : blocks) block.text = rest.nextLines(kBlockBytes);
+        parallelFor(blocks.size(), [&](std::size_t index) {
+            // A local, since neighbours share a cache line.
+            Block block = std::move(blocks[index]);
+            block.parse(delimiter, start.width);
+            blocks[index] = std::move(block);
+        });
+        for (const Block& block : blocks) {
+            linesRead += builder.addBlock(block) ? block.values.size() / start.width
+                                                 : addLines(builder, block.text, linesRead, start, delimiter);
         }
     }
     return builder.finish();

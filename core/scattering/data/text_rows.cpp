@@ -79,6 +79,12 @@ std::optional<std::string_view> LineReader::next() {
     return line;
 }
 
+std::string_view LineReader::nextLines(std::size_t bytes) {
+    const std::string_view lines = m_rest.substr(0, std::min(m_rest.find(m_ending, bytes), m_rest.size()) + 1);
+    m_rest.remove_prefix(lines.size());
+    return lines;
+}
+
 std::optional<double> parseNumber(std::string_view cell) {
     if (const auto value = parsePlainNumber(cell)) return value;
     if (cell.empty() || cell.size() > kLongestNumber) return std::nullopt;

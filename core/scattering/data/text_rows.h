@@ -14,7 +14,9 @@ public:
     std::optional<std::string_view> next();
     /// Of the line last returned, from 1.
     std::size_t lineNumber() const { return m_lineNumber; }
-    std::string_view rest() const { return m_rest; }
+    /// Whole lines of about so many bytes, which lineNumber() does not count.
+    std::string_view nextLines(std::size_t bytes);
+    bool isAtEnd() const { return m_rest.empty(); }
 
 private:
     std::string_view m_rest;

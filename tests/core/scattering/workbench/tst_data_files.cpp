@@ -156,6 +156,19 @@ private slots:
         QVERIFY(mentions(read("0.1,5\n0.2,4\n0.3x,3\n0.4,2\n"), "1 row with no finite q"));
     }
 
+    void aLongFileKeepsItsRowsAndLineNumbers() {
+        QByteArray text = "q I\n";
+        for (int row = 1; row <= 200'000; ++row) {
+            text += QByteArray::number(row) + ".5e-6 " + QByteArray::number(row) +
+                    (row == 150'000 ? "\n# pause\n0.1 2 3\n" : "\n");
+        }
+        const Measurement data = read(text);
+        QCOMPARE(data.size(), 200'000U);
+        for (std::size_t row = 0; row < data.size(); ++row) QCOMPARE(data[Intensity][row], double(row + 1));
+        QVERIFY(mentions(data, "on line 150003"));
+        QVERIFY(refusalOf([&] { read(text + "1,500 7\n"); }).startsWith("line 200004"));
+    }
+
     void judgesAnUnnamedFourthColumn() {
         const Measurement plausible = read("0.1 500 1 0.01\n0.2 300 1 0.02\n");
         QCOMPARE(plausible[Dq], (Numbers{0.01, 0.02}));
