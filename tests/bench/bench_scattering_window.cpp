@@ -42,24 +42,39 @@ private:
     Stopwatch m_sinceLast;
 };
 
-/// To and fro over a quarter of the slider's travel, with a mouse that reports 125 times a second.
-void dragAbout(QSlider& slider, double seconds) {
+/// To and fro, a pixel at a time, with a mouse that reports 125 times a second.
+void dragAbout(QSlider& slider, bool wholeTravel, double seconds) {
     const QPoint start = ScatteringWindow::handleOf(slider);
     QTest::mousePress(&slider, Qt::LeftButton, {}, start);
     QEventLoop loop;
     QTimer mouse;
     mouse.setTimerType(Qt::PreciseTimer);
     const Stopwatch clock;
-    int step = 0;
+    const int reach = slider.width() / 8;
+    const int left = wholeTravel ? 0 : start.x() - reach;
+    const int right = wholeTravel ? slider.width() : start.x() + reach;
+    QPoint pointer = start;
+    int direction = 1;
     QObject::connect(&mouse, &QTimer::timeout, [&] {
-        const int reach = slider.width() / 8;
-        const int offset = std::abs((++step + 3 * reach) % (4 * reach) - 2 * reach) - reach;
-        ScatteringWindow::moveTo(slider, start + QPoint(offset, 0));
+        if (pointer.x() <= left || pointer.x() >= right) direction = pointer.x() <= left ? 1 : -1;
+        ScatteringWindow::moveTo(slider, pointer += QPoint(direction, 0));
         if (clock.milliseconds() > 1000 * seconds) loop.quit();
     });
     mouse.start(8);
     loop.exec();
     QTest::mouseRelease(&slider, Qt::LeftButton, {}, start);
+}
+
+void timeSlider(ScatteringWindow& ui, const QString& name, bool wholeTravel, double seconds) {
+    auto& slider = ui.find<QSlider>(name + " slider");
+    RepaintCounter counter(ui);
+    const Stopwatch dragging;
+    dragAbout(slider, wholeTravel, seconds);
+    std::printf("| `%s` | %.0f | %.0f%% | %.0f ", qPrintable(name), 1000 * counter.fresh / dragging.milliseconds(),
+                100.0 * counter.rough / std::max(counter.fresh, 1), counter.longestGap);
+    const Stopwatch resting;
+    while (!ui.workspace.liveMap().isSettled()) QApplication::processEvents(QEventLoop::WaitForMoreEvents);
+    std::printf("| %.0f |\n", resting.milliseconds());
 }
 
 void timeOpening(ScatteringWindow& ui, const QString& path) {
@@ -81,28 +96,19 @@ void timeOpening(ScatteringWindow& ui, const QString& path) {
 
 int main(int argc, char* argv[]) {
     const QApplication application(argc, argv);
-    const double seconds = QApplication::arguments().value(1, "1.5").toDouble();
+    const double seconds = QApplication::arguments().value(1, "2").toDouble();
     ScatteringWindow ui;
     if (argc > 2) timeOpening(ui, QApplication::arguments()[2]);
     if (seconds == 0) return 0;
-    std::printf(
-        "| Slider | Repaints a second | Of them previews | Longest gap, ms | Exact after release, ms "
-        "|\n|---|---|---|---|---|\n");
-    for (const Variable& variable : variablesOf(ui.state().particle)) {
-        const QString name = variable.name(ui.state().particle);
-        {
-            RepaintCounter counter(ui);
-            const Stopwatch dragging;
-            dragAbout(ui.find<QSlider>(name + " slider"), seconds);
-            const double rate = 1000 * counter.fresh / dragging.milliseconds();
-            const double previews = 100.0 * counter.rough / std::max(counter.fresh, 1);
-            const double gap = counter.longestGap;
-            const Stopwatch resting;
-            while (!ui.workspace.liveMap().isSettled()) QApplication::processEvents(QEventLoop::WaitForMoreEvents);
-            std::printf("| `%s` | %.0f | %.0f%% | %.0f | %.0f |\n", qPrintable(name), rate, previews, gap,
-                        resting.milliseconds());
+    for (const bool isWhole : {false, true}) {
+        std::printf(
+            "\nOver %s travel:\n\n| Slider | Repaints a second | Of them previews | Longest gap, ms | Exact after "
+            "release, ms |\n|---|---|---|---|---|\n",
+            isWhole ? "the whole" : "a quarter of the");
+        for (const Variable& variable : variablesOf(ui.state().particle)) {
+            timeSlider(ui, variable.name(ui.state().particle), isWhole, seconds);
+            ui.workspace.undo();
+            ui.settle();
         }
-        ui.workspace.undo();
-        ui.settle();
     }
 }

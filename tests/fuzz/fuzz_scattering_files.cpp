@@ -1,5 +1,6 @@
 // Feeds libFuzzer's bytes to the readers of measured data, SasView's parameters and saved workspaces, and on through
 // masks, cuts and colours. Only an InputError is an acceptable way to fail.
+//   cmake --preset fuzz && cmake --build build/fuzz --target fuzz_scattering_files
 
 #include "core/error.h"
 #include "core/scattering/data/data_file.h"
