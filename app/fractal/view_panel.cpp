@@ -36,7 +36,8 @@ void showText(QLineEdit& edit, const QString& text) {
 
 QString shownCoordinate(const BigReal& coordinate, const Viewport& view) {
     if (double(coordinate.bits()) * std::log10(2.0) < kMostShownDigits) return coordinateText(coordinate, view);
-    return coordinate.withBits(200).toString(50) + kEllipsis;
+    const BigReal leading = coordinate.withBits(200);
+    return leading == coordinate ? leading.toString(200) : leading.toString(50) + kEllipsis;
 }
 
 }  // namespace
