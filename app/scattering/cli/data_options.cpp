@@ -49,6 +49,8 @@ void convertMeasurement(Command& command, const QString& path) {
         if (hasExtension(output, {"csv"})) {
             writeColumnsCsv(output, columnsOf(data), command.control());
         } else {
+            if (data.has(ColumnRole::SlitLength))
+                printNotes(output, {"SasView's text has no place for the slit length; CSV keeps it."});
             writeSasViewText(output, data, command.control());
         }
     }

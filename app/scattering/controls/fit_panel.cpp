@@ -3,7 +3,7 @@
 #include <QBoxLayout>
 #include <QLabel>
 #include <QPlainTextEdit>
-#include <QScopedValueRollback>
+
 #include <QToolButton>
 
 #include "app/scattering/controls/bound_controls.h"
@@ -19,6 +19,11 @@
 
 namespace farfield {
 namespace {
+
+bool isSameProblem(const ScatteringState& a, const ScatteringState& b) {
+    return a.particle == b.particle && a.variables == b.variables && a.data == b.data && a.selection == b.selection &&
+           a.smeared == b.smeared;
+}
 
 QStringList notesOn(const LoadedData& loaded) {
     QStringList notes = loaded.notes();
@@ -77,7 +82,10 @@ FitPanel::FitPanel(StateStore& store, Shell& shell, const LiveScene& map, const 
             m_store.edit([other](ScatteringState& state) { state.particle = other->particle; });
     });
     connect(&store, &StateStore::changed, this, [this] {
-        if (!m_isEditing && m_worker.isBusy()) m_worker.cancel();
+        if (m_worker.isBusy() && !isSameProblem(m_fitted, m_store.state())) {
+            m_worker.cancel();
+            m_shell.showStatus(tr("The change has stopped the fit."));
+        }
         refresh();
     });
     for (const LiveScene* live : {&map, &curve}) connect(live, &LiveScene::updated, this, &FitPanel::showAgreement);
@@ -89,7 +97,8 @@ FitPanel::FitPanel(StateStore& store, Shell& shell, const LiveScene& map, const 
 void FitPanel::start() {
     m_store.endGesture();
     m_shell.showError({});
-    m_worker.submit([this, state = m_store.state()](const JobControl& control, const Worker::Deliver& deliver) {
+    m_fitted = m_store.state();
+    m_worker.submit([this, state = m_fitted](const JobControl& control, const Worker::Deliver& deliver) {
         const FitRequest request = fitRequestOf(state);
         const auto showProgress = [&](const Particle& particle, double) {
             deliver([this, particle] { takeFromFit([&](ScatteringState& next) { next.particle = particle; }); });
@@ -108,8 +117,12 @@ void FitPanel::cancel() {
 }
 
 void FitPanel::takeFromFit(const std::function<void(ScatteringState&)>& change) {
-    const QScopedValueRollback editing(m_isEditing, true);
-    m_store.edit(change, "fit");
+    m_store.edit(
+        [&](ScatteringState& state) {
+            change(state);
+            m_fitted = state;
+        },
+        "fit");
 }
 
 void FitPanel::matchScale() {

@@ -21,7 +21,7 @@ class FitPanel final : public QWidget {
 public:
     FitPanel(StateStore& store, Shell& shell, const LiveScene& map, const LiveScene& curve);
 
-    /// The whole fit is one step of undo. Any other edit cancels it.
+    /// The whole fit is one step of undo. An edit of what it fits cancels it.
     void start();
     /// Keeps the best particle so far.
     void cancel();
@@ -44,7 +44,7 @@ private:
     QToolButton* m_start;
     QToolButton* m_other;
     QPlainTextEdit* m_report;
-    bool m_isEditing = false;
+    ScatteringState m_fitted;  ///< As the running fit last left it.
     Worker m_worker;
 };
 

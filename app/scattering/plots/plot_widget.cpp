@@ -87,7 +87,14 @@ void PlotWidget::mousePressEvent(QMouseEvent* event) {
     if (!drag) return;
     m_store.endGesture();
     m_drag = [this, drag, axes = *panel, start = state()](QPointF pixel) {
-        m_store.edit([&](ScatteringState& next) { drag(next = start, axes.toValue(pixel)); }, "drag");
+        m_store.edit(
+            [&](ScatteringState& next) {
+                // Only what a drag can change starts over: a fit may be moving the particle meanwhile.
+                std::tie(next.map, next.curve, next.cut, next.selection) =
+                    std::tie(start.map, start.curve, start.cut, start.selection);
+                drag(next, axes.toValue(pixel));
+            },
+            "drag");
     };
 }
 

@@ -258,6 +258,11 @@ private slots:
             ui.click(name + " free");
         const Particle start = ui.state().particle;
         ui.click("Fit");
+        ui.click("Fit");
+        ui.settle();
+        QVERIFY(ui.state().particle == start && ui.state().fits.empty());
+        ui.click("Fit");
+        ui.click("Log");
         QTRY_VERIFY_WITH_TIMEOUT(
             ui.find<QPlainTextEdit>("Fit report").toPlainText().startsWith("Best minimum: prolate"), 20'000);
         QVERIFY(isNear(ui.value("radius_polar"), 60, 1e-3));
