@@ -22,8 +22,6 @@ public:
     /// leaves the particle invalid, nothing changes and refused() says why.
     bool edit(const Change& change, const QString& gesture = {});
     void endGesture() { m_gesture.clear(); }
-    /// The gesture of the last edit, unless it has ended.
-    const QString& gesture() const { return m_gesture; }
 
     void undo() { travel(m_past, m_future); }
     void redo() { travel(m_future, m_past); }
