@@ -14,11 +14,7 @@ void SecondCore::standByDuring(const std::function<void()>& loop) {
             const auto close = qScopeGuard([this] { m_offer = Offer::Closed; });
             return loop();
         }
-        constexpr int kSpinsBeforeYielding = 1 << 14;
-        for (int idle = 0; m_offer.load(std::memory_order_relaxed) != Offer::Closed;) {
-            idle = workIfOffered() ? 0 : std::min(idle + 1, kSpinsBeforeYielding);
-            if (idle == kSpinsBeforeYielding) std::this_thread::yield();
-        }
+        workUntil(Offer::Closed);
     });
 }
 
@@ -26,7 +22,16 @@ void SecondCore::share(const std::function<void(int)>& work) {
     m_work = &work;
     m_offer.store(Offer::Open, std::memory_order_release);
     work(0);
-    while (m_offer.load(std::memory_order_acquire) != Offer::Done) workIfOffered();
+    workUntil(Offer::Done);
+}
+
+// On a busy machine the other thread may be waiting for this very core.
+void SecondCore::workUntil(Offer awaited) {
+    constexpr int kSpinsBeforeYielding = 1 << 14;
+    for (int idle = 0; m_offer.load(std::memory_order_acquire) != awaited;) {
+        idle = workIfOffered() ? 0 : std::min(idle + 1, kSpinsBeforeYielding);
+        if (idle == kSpinsBeforeYielding) std::this_thread::yield();
+    }
 }
 
 bool SecondCore::workIfOffered() {

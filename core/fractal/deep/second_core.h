@@ -17,6 +17,7 @@ public:
 private:
     enum class Offer { None, Open, Taken, Done, Closed };
 
+    void workUntil(Offer awaited);
     bool workIfOffered();
 
     alignas(128) std::atomic<Offer> m_offer = Offer::None;
