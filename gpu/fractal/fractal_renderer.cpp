@@ -46,7 +46,7 @@ void runShowingPartials(PixelPipeline& pipeline, int tiles, FieldBuffer& field,
             sinceShown = {};
             interval = kPartialMilliseconds;
         }
-        group = int(std::clamp<double>(tilesPerMillisecond * (interval - sinceShown.milliseconds()), kFirstGroup / 2,
+        group = int(std::clamp<double>(tilesPerMillisecond * (interval - sinceShown.milliseconds()), kFirstGroup / 2.0,
                                        16 * group));
     }
 }

@@ -39,7 +39,7 @@ struct Caller;
 template <class... Parameters, void (*kernel)(Parameters...)>
 struct Caller<kernel> {
     static constexpr std::array<std::size_t, sizeof...(Parameters)> parameterBytes = {
-        (std::is_pointer_v<Parameters> ? 0 : sizeof(Parameters))...};
+        (std::is_pointer_v<Parameters> ? 0 : sizeof(Parameters))...};  // NOLINT(bugprone-sizeof-expression)
 
     static void run(const void* const* arguments, int first, int last, int count) {
         [&]<std::size_t... index>(std::index_sequence<index...>) {

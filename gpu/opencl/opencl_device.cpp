@@ -193,7 +193,7 @@ protected:
     }
 
 private:
-    struct BuiltKernel {
+    struct BuiltKernel {  // NOLINT(bugprone-exception-escape): OpenCL-CLHPP's move assignment can throw
         cl::Kernel kernel;
         std::size_t localSize;
     };
