@@ -25,7 +25,8 @@ struct Stencil {
     bool operator==(const Stencil&) const = default;
 };
 
-inline constexpr std::array kTapCounts{8, 16, 24};
+/// The longest first, since it wins a tie between tables that are all too large.
+inline constexpr std::array kTapCounts{24, 16, 8};
 /// Lagrange's error is this times halfStepSine() to the power of the taps, give or take a third.
 constexpr double kLagrangeError = 0.2;
 

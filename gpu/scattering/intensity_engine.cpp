@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/large_memory.h"
 #include "core/parallel.h"
 #include "gpu/scattering/curve_sum.h"
 #include "gpu/scattering/oriented_sum.h"
@@ -14,6 +15,8 @@ constexpr double kLargestPhase = 1e7;
 constexpr double kLargestRadius = 1e12;
 /// From Å and 1e-6/Å² to 1/cm.
 constexpr double kUnits = 1e-4;
+/// A quicker map is computed again, since the memory for a copy would cost as much.
+constexpr double kSecondsWorthKeeping = 0.005;
 
 Range reachOf(const QGrid& grid) {
     const auto nearest = [](Range range) { return std::clamp(0.0, range.low, range.high); };
@@ -72,12 +75,12 @@ void IntensityEngine::useSizes(SizeAverage sizes) {
     m_map.reset();
 }
 
-void IntensityEngine::useOrientations(OrientationAverage orientations) {
+const OrientationAverage& IntensityEngine::useOrientations(OrientationAverage orientations) {
     if (m_orientations != orientations) {
         m_factors.forgetOrientations();
         m_map.reset();
     }
-    m_orientations = std::move(orientations);
+    return m_orientations.emplace(std::move(orientations));
 }
 
 void IntensityEngine::evaluate(const ScatteringRequest& request, std::span<double> intensity, const JobControl& control,
@@ -140,26 +143,29 @@ std::span<const double> IntensityEngine::mapFor(const Job& job, std::size_t coun
     if (job.structure.usesBeta()) {
         throw InputError("The beta approximation is for curves only. Set structure_factor_mode=0 for a map.");
     }
-    useOrientations(OrientationAverage(job.request.particle, job.sizes, job.reach.high));
+    const OrientationAverage& orientations = useOrientations({job.request.particle, job.sizes, job.reach.high});
     // In coarse steps, so that scale and background mostly just rescale the last map. S(q) stays below 16.
     const double slack = job.background > 0 ? std::pow(16, std::floor(std::log2(job.background / job.factor) / 4)) /
                                                   (job.structure.isActive() ? 16 : 1)
                                             : 0;
-    Map map{job.request.sampling, m_orientations->azimuth(), slack, smeared ? job.structure : StructureFactor()};
-    if (!m_map || std::tie(m_map->sampling, m_map->azimuth, m_map->slack, m_map->structure) !=
-                      std::tie(map.sampling, map.azimuth, map.slack, map.structure)) {
-        m_map.reset();
-        map.values = m_device->allocateHost(count * sizeof(double));
-        const bool onGrids = !job.sizes.isContinuous() && !m_orientations->isContinuous();
-        const OrientedSum::Demand demand{smeared   ? 3e-5
-                                         : onGrids ? 5e-7
-                                                   : 1e-5,
-                                         onGrids ? 1e-6 : 1e-4, !smeared && m_fidelity == Fidelity::Full, slack};
-        OrientedSum sum(job.launcher, m_factors, job.sizes, *m_orientations, demand, m_method);
-        compute(sum, {static_cast<double*>(map.values.get()), count});
+    Map map{job.request.sampling, orientations.azimuth(), slack, smeared ? job.structure : StructureFactor()};
+    const auto keyOf = [](const Map& of) { return std::tie(of.sampling, of.azimuth, of.slack, of.structure); };
+    if (m_map && keyOf(*m_map) == keyOf(map)) return {static_cast<const double*>(m_map->values.get()), count};
+
+    m_map.reset();
+    const bool onGrids = !job.sizes.isContinuous() && !orientations.isContinuous();
+    const double tolerance = onGrids ? 5e-7 : 1e-5, promise = onGrids ? 1e-6 : 1e-4;
+    const OrientedSum::Demand demand{smeared ? 3e-5 : tolerance, promise, !smeared && m_fidelity == Fidelity::Full,
+                                     slack};
+    OrientedSum sum(job.launcher, m_factors, job.sizes, orientations, demand, m_method);
+    const std::span<double> values = job.intensity.first(count);
+    compute(sum, values);
+    if (job.launcher.expectedSeconds() > kSecondsWorthKeeping) {
+        map.values = allocateLarge(values.size_bytes());
+        std::ranges::copy(values, static_cast<double*>(map.values.get()));
         m_map = std::move(map);
     }
-    return {static_cast<const double*>(m_map->values.get()), count};
+    return values;
 }
 
 void IntensityEngine::evaluate(const Job& job, const DetectorPoints& points) {

@@ -40,14 +40,14 @@ private:
     };
 
     void useSizes(SizeAverage sizes);
-    void useOrientations(OrientationAverage orientations);
+    const OrientationAverage& useOrientations(OrientationAverage orientations);
 
     void evaluate(const Job& job, const CurvePoints& points);
     void evaluate(const Job& job, const DetectorPoints& points);
     void evaluate(const Job& job, const QGrid& grid);
 
     std::vector<double> curveAt(const Job& job, std::vector<double> q);
-    /// Calls `compute` unless the last map is the same.
+    /// Calls `compute`, on the start of the job's result, unless the last map is the same.
     std::span<const double> mapFor(const Job& job, std::size_t count, bool smeared,
                                    const std::function<void(class OrientedSum&, std::span<double>)>& compute);
 

@@ -50,6 +50,7 @@ public:
 
     /// Announces work. Throws an InputError if the job would take longer than anybody waits.
     void expect(double seconds);
+    double expectedSeconds() const { return m_expected; }
 
     /// Room for `count` doubles, and for reading whole vectors past them. Fresh memory is slow to
     /// touch, so it reuses what the job has let go.

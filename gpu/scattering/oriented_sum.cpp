@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <limits>
-#include <ranges>
 
 namespace farfield {
 namespace {
@@ -128,7 +127,8 @@ OrientedSum::Plan OrientedSum::planTables(const PointSet& points, MapMethod meth
     double shared = 0;
     if (method == MapMethod::Factorised) {
         // Rounded up, so that the orientation factor outlasts small changes of size.
-        const Harmonics all = RingTable(m_sizes, points.reach, plan.quality, plan.harmonics).harmonics();
+        const Harmonics all =
+            RingTable(m_sizes, m_orientations, points.reach, plan.quality, plan.harmonics).harmonics();
         const auto roundedUp = [](int value, int unit) { return (value + unit - 1) / unit * unit; };
         plan.harmonics.degree = std::min(roundedUp(all.degree, 16), mostDegree);
         plan.harmonics.order = std::min(roundedUp(all.order, 4), plan.harmonics.degree);
@@ -140,16 +140,15 @@ OrientedSum::Plan OrientedSum::planTables(const PointSet& points, MapMethod meth
 
     const auto ringCost = [&](Range q) {
         m_launcher.control().throwIfStopped();
-        const RingTable ring(m_sizes, q, plan.quality, plan.harmonics);
+        const RingTable ring(m_sizes, m_orientations, q, plan.quality, plan.harmonics);
         return m_launcher.cost(points.size(), kRingTestWork) +
-               (method == MapMethod::Polar
-                    ? ring.summingCost(m_launcher, m_orientations)
-                    : ring.sizeFactorCost(m_launcher) + ring.combiningCost(m_launcher, m_orientations.isMirrored()));
+               (method == MapMethod::Polar ? ring.summingCost(m_launcher)
+                                           : ring.sizeFactorCost(m_launcher) + ring.combiningCost(m_launcher));
     };
     // Many points on a small table favour a short stencil.
     int& taps = plan.quality.stencil.taps;
     const auto resampling = [&] { return m_launcher.cost(points.size(), resampleWork(taps)); };
-    taps = std::ranges::min(kTapCounts | std::views::reverse, {}, [&](int count) {
+    taps = std::ranges::min(kTapCounts, {}, [&](int count) {
         taps = count;
         return 0.6 * ringCost(points.reach) + resampling();
     });
@@ -166,11 +165,10 @@ double OrientedSum::remainingCost(const Plan& plan) const {
         cost -= orientationFactorCost(m_launcher, m_orientations, plan.harmonics);
     }
     for (const Range q : plan.rings.ranges) {
-        const RingTable ring(m_sizes, q, plan.quality, plan.harmonics);
+        const RingTable ring(m_sizes, m_orientations, q, plan.quality, plan.harmonics);
         const FactorCache::Ring* kept = m_cache.find({q, plan.quality, ring.harmonics(), plan.method});
         if (kept && kept->sizeFactor) cost -= ring.sizeFactorCost(m_launcher);
-        if (kept && kept->table && plan.method == MapMethod::Polar)
-            cost -= ring.summingCost(m_launcher, m_orientations);
+        if (kept && kept->table && plan.method == MapMethod::Polar) cost -= ring.summingCost(m_launcher);
     }
     return cost;
 }
@@ -214,7 +212,7 @@ FactorCache::Ring OrientedSum::completeRing(const Plan& plan, const RingTable& r
     FactorCache::Ring entry{q, plan.quality, ring.harmonics(), plan.method};
     if (const FactorCache::Ring* kept = m_cache.find(entry)) entry = *kept;
     if (plan.method == MapMethod::Polar) {
-        if (!entry.table) entry.table = ring.sum(m_launcher, m_orientations);
+        if (!entry.table) entry.table = ring.sum(m_launcher);
     } else if (!entry.table || entry.tableDegree != degree) {
         BufferPtr orientationFactor = m_cache.orientationFactor(plan.harmonics);
         if (!orientationFactor) {
@@ -222,8 +220,7 @@ FactorCache::Ring OrientedSum::completeRing(const Plan& plan, const RingTable& r
             m_cache.keepOrientationFactor(plan.harmonics, orientationFactor);
         }
         if (!entry.sizeFactor) entry.sizeFactor = ring.sizeFactor(m_launcher, plan.blur);
-        entry.table =
-            ring.combine(m_launcher, entry.sizeFactor, orientationFactor, degree, m_orientations.isMirrored());
+        entry.table = ring.combine(m_launcher, entry.sizeFactor, orientationFactor, degree);
         entry.tableDegree = degree;
     }
     m_cache.keep(entry);
@@ -240,6 +237,7 @@ void OrientedSum::interpolate(const Plan& plan, int degree, bool checksMinima, c
     const int run = m_launcher.lanes(kStencilProgram) > 1 ? RESAMPLE_RUN : 1;
 
     PolarTable table{};
+    table.mirrored = m_orientations.isMirrored() ? 1 : 0;
     if (checksMinima) {
         // A wave's differences grow by twice this sine with each order, and the error is that of the next order.
         const double sine = plan.quality.stencil.halfStepSine();
@@ -250,7 +248,7 @@ void OrientedSum::interpolate(const Plan& plan, int degree, bool checksMinima, c
     }
     for (std::size_t index = 0; index < plan.rings.ranges.size(); ++index) {
         const Range q = plan.rings.ranges[index], served = plan.rings.served(index);
-        const RingTable ring(m_sizes, q, plan.quality, plan.harmonics);
+        const RingTable ring(m_sizes, m_orientations, q, plan.quality, plan.harmonics);
         const FactorCache::Ring entry = completeRing(plan, ring, q, degree);
         table.q = ring.q();
         table.lowSquare = served.low * served.low;

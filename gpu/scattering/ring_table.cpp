@@ -21,8 +21,9 @@ int rowsAtOnce(double rowLength, int rows) {
 
 }  // namespace
 
-RingTable::RingTable(const SizeAverage& sizes, Range q, const TableQuality& quality, const Harmonics& most)
-    : m_sizes(sizes), m_quality(quality), m_most(most), m_harmonics(most) {
+RingTable::RingTable(const SizeAverage& sizes, const OrientationAverage& orientations, Range q,
+                     const TableQuality& quality, const Harmonics& most)
+    : m_sizes(sizes), m_orientations(orientations), m_quality(quality), m_most(most), m_harmonics(most) {
     std::tie(m_q, m_resolution) = quality.stencil.nodesAlongQ(sizes, q);
     const double around = sizes.turnBandwidth(m_resolution, most.polarAxis);
     m_harmonics.degree =
@@ -34,7 +35,12 @@ RingTable::RingTable(const SizeAverage& sizes, Range q, const TableQuality& qual
 }
 
 EvenNodes RingTable::azimuths() const {
-    return {0, std::numbers::pi / m_period, m_period + m_q.taps, m_q.taps};
+    return {0, std::numbers::pi / m_period, m_period / 2 * kindsOfTerm() + m_q.taps, m_q.taps};
+}
+
+/// Cosines, and sines unless the map is mirrored.
+int RingTable::kindsOfTerm() const {
+    return m_orientations.isMirrored() ? 1 : 2;
 }
 
 bool RingTable::tableFits() const {
@@ -49,15 +55,15 @@ SizeSum::Job RingTable::sizeJob(double rows, double directionsPerRow) const {
     return {m_sizes, m_resolution, m_quality.sizeTolerance, double(m_q.count), m_q, 2, rows, directionsPerRow};
 }
 
-double RingTable::summingCost(const Launcher& launcher, const OrientationAverage& orientations) const {
-    const double frames = orientations.count(frameBandwidth());
+double RingTable::summingCost(const Launcher& launcher) const {
+    const double frames = m_orientations.count(frameBandwidth());
     if (!tableFits() || frames * azimuths().count > kMostDirections) return HUGE_VAL;
     return SizeSum::cost(launcher, sizeJob(azimuths().count, frames)) +
-           launcher.cost(double(m_q.count) * m_period, kMemoryWork);
+           launcher.cost(double(m_q.count) * azimuths().count, kMemoryWork);
 }
 
-BufferPtr RingTable::sum(Launcher& launcher, const OrientationAverage& orientations) const {
-    const std::vector<double> frames = orientations.frames(frameBandwidth(), 0);
+BufferPtr RingTable::sum(Launcher& launcher) const {
+    const std::vector<double> frames = m_orientations.frames(frameBandwidth(), 0);
     const EvenNodes rows = azimuths();
     std::vector<double> directions;
     for (int row = 0; row < rows.count; ++row) {
@@ -123,20 +129,20 @@ BufferPtr RingTable::sizeFactor(Launcher& launcher, double blur) const {
     return factor;
 }
 
-double RingTable::combiningCost(const Launcher& launcher, bool mirrored) const {
+double RingTable::combiningCost(const Launcher& launcher) const {
     if (!tableFits()) return HUGE_VAL;
     const double degrees = m_harmonics.degrees(), quarter = m_period / 4.0;
     const double perPart = m_harmonics.orders() * launcher.productCost(degrees, m_q.count, degrees / 2) +
                            2 * launcher.productCost(quarter, m_q.count, degrees / 2) +
                            launcher.cost(quarter, degrees * kMemoryWork);
-    return (mirrored ? 1 : 2) * perPart + launcher.cost(double(m_q.count) * m_period, 2 * kMemoryWork);
+    return kindsOfTerm() * perPart + launcher.cost(double(m_q.count) * azimuths().count, 2 * kMemoryWork);
 }
 
 BufferPtr RingTable::combine(Launcher& launcher, const BufferPtr& sizeFactor, const BufferPtr& orientationFactor,
-                             int degree, bool mirrored) const {
+                             int degree) const {
     const int terms = std::min(degree, m_harmonics.degree) / 2 + 1, columns = m_q.count, stride = m_most.degrees();
     const BufferPtr series = launcher.allocate("ring series", 2 * std::size_t(terms) * columns);
-    for (int part = 0; part < (mirrored ? 1 : 2); ++part) {
+    for (int part = 0; part < kindsOfTerm(); ++part) {
         for (int order = 0; order < m_harmonics.orders(); ++order) {
             launcher.multiply({terms, columns, terms, PRODUCT_TRIANGULAR | (order > 0 ? PRODUCT_ADDS : 0)},
                               {orientationFactor, (2 * order * stride + part) * stride, 1, 2 * stride},
@@ -144,11 +150,11 @@ BufferPtr RingTable::combine(Launcher& launcher, const BufferPtr& sizeFactor, co
                               {series, part * terms * columns, columns});
         }
     }
-    return sumSeries(launcher, series, terms, mirrored);
+    return sumSeries(launcher, series, terms);
 }
 
 /// Even and odd cosines and sines are each summed on a quarter of the period; their symmetries give the rest.
-BufferPtr RingTable::sumSeries(Launcher& launcher, const BufferPtr& series, int terms, bool mirrored) const {
+BufferPtr RingTable::sumSeries(Launcher& launcher, const BufferPtr& series, int terms) const {
     std::vector<double> circles(2 * std::size_t(m_period));
     for (int i = 0; i < m_period; ++i) {
         circles[i] = std::cos(2 * std::numbers::pi * i / m_period);
@@ -156,7 +162,7 @@ BufferPtr RingTable::sumSeries(Launcher& launcher, const BufferPtr& series, int 
     }
     const BufferPtr cosineAndNegatedSine = launcher.upload("circle", std::move(circles));
 
-    const int quarter = m_period / 4 + 1, columns = m_q.count, kinds = mirrored ? 1 : 2;
+    const int quarter = m_period / 4 + 1, columns = m_q.count, kinds = kindsOfTerm();
     const int atOnce = rowsAtOnce(terms, quarter);
     const BufferPtr waves = launcher.allocate("waves", std::size_t(atOnce) * terms);
     const BufferPtr parts = launcher.allocate("ring parts", std::size_t(2 * kinds) * quarter * columns);
@@ -174,7 +180,7 @@ BufferPtr RingTable::sumSeries(Launcher& launcher, const BufferPtr& series, int 
     }
     BufferPtr table = launcher.allocate("polar table", std::size_t(azimuths().count) * columns);
     launcher.launch({kMatrixProgram, "unfoldSeries"}, azimuths().count, columns,
-                    {parts, m_period, m_q.taps, columns, kinds - 1, table});
+                    {parts, m_period, azimuths(), columns, kinds - 1, table});
     return table;
 }
 

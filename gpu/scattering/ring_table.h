@@ -20,34 +20,37 @@ struct TableQuality {
 class RingTable {
 public:
     /// Uses harmonics up to the degree and order of `most`, at which the orientation factor has died out or ends.
-    RingTable(const SizeAverage& sizes, Range q, const TableQuality& quality, const Harmonics& most);
+    RingTable(const SizeAverage& sizes, const OrientationAverage& orientations, Range q, const TableQuality& quality,
+              const Harmonics& most);
 
     const EvenNodes& q() const { return m_q; }
-    /// From 0 to π.
+    /// From 0 to π, or to π/2 if the map is mirrored.
     EvenNodes azimuths() const;
     const Harmonics& harmonics() const { return m_harmonics; }
 
     /// Costs are infinite for a ring that does not fit into memory.
-    double summingCost(const Launcher& launcher, const OrientationAverage& orientations) const;
-    BufferPtr sum(Launcher& launcher, const OrientationAverage& orientations) const;
+    double summingCost(const Launcher& launcher) const;
+    BufferPtr sum(Launcher& launcher) const;
 
     /// The spherical harmonics of the size average: for each order and then each degree, a row along q.
     double sizeFactorCost(const Launcher& launcher) const;
     BufferPtr sizeFactor(Launcher& launcher, double blur) const;
 
-    double combiningCost(const Launcher& launcher, bool mirrored) const;
+    double combiningCost(const Launcher& launcher) const;
     /// Multiplies the factors, leaving out the harmonics above `degree`.
-    BufferPtr combine(Launcher& launcher, const BufferPtr& sizeFactor, const BufferPtr& orientationFactor, int degree,
-                      bool mirrored) const;
+    BufferPtr combine(Launcher& launcher, const BufferPtr& sizeFactor, const BufferPtr& orientationFactor,
+                      int degree) const;
 
 private:
+    int kindsOfTerm() const;
     bool tableFits() const;
     double frameBandwidth() const;
     SphereRule sphereRule() const;
     SizeSum::Job sizeJob(double rows = 1, double directionsPerRow = 1) const;
-    BufferPtr sumSeries(Launcher& launcher, const BufferPtr& series, int terms, bool mirrored) const;
+    BufferPtr sumSeries(Launcher& launcher, const BufferPtr& series, int terms) const;
 
     const SizeAverage& m_sizes;
+    const OrientationAverage& m_orientations;
     TableQuality m_quality;
     Harmonics m_most;
     Harmonics m_harmonics;

@@ -13,7 +13,7 @@ enum ScatteringLayout {
 };
 
 // So many nodes of a stencil lie below the interval that it serves.
-#define TAPS_BELOW(taps) ((taps) / 2 - 1)
+#define TAPS_BELOW(taps) (((taps) >> 1) - 1)
 
 // The particle sizes of a sum, one field after another.
 struct SizeTerms {
@@ -102,4 +102,5 @@ struct PolarTable {
     double doubtPerMoment;
     double doubtPerScale;
     double slack;
+    int mirrored;  // then the rows end at π/2, and the rest is their mirror image
 };

@@ -140,15 +140,15 @@ KERNEL void tabulateWaves(GLOBAL const real* circle, int circleOffset, int perio
     }
 }
 
-// Makes a period of a Fourier series, and the overlap for stencils, from the first quarter of its four parts: the
+// Makes the rows of a Fourier series from the first quarter of its four parts: the
 // cosines of even and of odd harmonics, then the sines, if there are any.
-KERNEL void unfoldSeries(GLOBAL const real* parts, int period, int taps, int columns, int hasSines,
+KERNEL void unfoldSeries(GLOBAL const real* parts, int period, struct EvenNodes rows, int columns, int hasSines,
                          GLOBAL real* table) {
     const int itemsPerRow = (columns + LANES - 1) / LANES;
     const int row = GLOBAL_ID / itemsPerRow;
     const int column = GLOBAL_ID % itemsPerRow * LANES;
-    if (row >= period + taps) return;
-    const int phase = (row - TAPS_BELOW(taps) + 4 * period) % period;
+    if (row >= rows.count) return;
+    const int phase = (row - TAPS_BELOW(rows.taps) + 4 * period) % period;
     const int fromZero = min(phase, period - phase);
     const real sineSign = phase == fromZero ? 1 : -1;
     const real oddSign = 4 * fromZero > period ? -1 : 1;

@@ -81,7 +81,7 @@ DEVICE void resampleRun(GLOBAL const real* qx, GLOBAL const real* qy, struct Poi
     // On a grid the run goes down, since a compact patch of points shares most of its stencils.
     const int width = layout.isGrid ? LANES : RUN * LANES, itemsPerRow = (layout.columns + width - 1) / width;
     const int firstRow = GLOBAL_ID / itemsPerRow * RUN, firstColumn = GLOBAL_ID % itemsPerRow * width;
-    const real columnsPerUnit = 1 / ring.q.step;
+    const real columnsPerUnit = 1 / ring.q.step, rowsPerTurn = 3.141592653589793 / ring.azimuths.step;
     real memberX[RUN * LANES] = {0}, memberY[RUN * LANES] = {0};
     int members[RUN * LANES], count = 0;
     for (int i = 0; i < RUN; ++i) {
@@ -104,7 +104,7 @@ DEVICE void resampleRun(GLOBAL const real* qx, GLOBAL const real* qy, struct Poi
     for (int i = 0; i * LANES < count; ++i) {
         const vreal x = loadLanes(memberX + i * LANES), y = loadLanes(memberY + i * LANES);
         const vreal turns = (lineAzimuth(x, y) - ring.azimuths.start) * 0.3183098861837907;
-        const vreal row = (turns - floor(turns)) * (real)(ring.azimuths.count - taps);
+        const vreal row = (ring.mirrored ? fabs(turns - rint(turns)) : turns - floor(turns)) * rowsPerTurn;
         const vreal column = (sqrt(mulAdd(x, x, y * y)) - ring.q.start) * columnsPerUnit;
         locateStencils(rows + i, row, ring.azimuths.count, taps, 1.0);
         locateStencils(columns + i, column, ring.q.count, taps, 1.0);

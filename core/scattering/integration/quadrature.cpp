@@ -46,10 +46,12 @@ Quadrature::Quadrature(const Spread& spread, const Options& options) : m_spread(
         return;
     }
 
-    // An exponential tail holds much of the variance, which fills the minima.
-    const double tail = options.tolerance / (spread.type() == Distribution::Boltzmann ? 200 : 10);
-    // Small particles dominate at high q and large ones at low q.
-    m_range = {spread.support(tail).low, spread.support(tail, options.power).high};
+    // Small particles dominate at high q and large ones at low q. An exponential tail also holds much of the higher
+    // moments, which fill the minima.
+    const bool exponential = spread.type() == Distribution::Boltzmann;
+    const double tail = options.tolerance / (exponential ? 500 : 10);
+    const int power = exponential && options.power > 0 ? options.power + 4 : options.power;
+    m_range = {spread.support(tail).low, spread.support(tail, power).high};
     m_pieces = spread.pieces(m_range);
     if (options.latitude) {
         for (double pole = 90 - *options.latitude + 180 * std::floor(m_range.low / 180 - 2); pole < m_range.high;

@@ -43,7 +43,7 @@ SizeAverage::SizeAverage(const Particle& particle, double qMax, Fidelity fidelit
     const double fringes = qMax * std::ranges::max(outerSemiAxes(m_shape, largest));
     m_manyFringes = fringes > (fidelity == Fidelity::Rough ? 20 : 70);
     // Each distribution damps the errors of the others.
-    m_tolerance = quadratureTolerance(fidelity) * (m_continuousSizes > 2 ? 10 : 1);
+    m_tolerance = quadratureTolerance(fidelity) * std::array{1, 1, 1, 3, 8}.at(m_continuousSizes);
     for (const Spread& spread : spreads) {
         const int power = powerInSquaredVolume(m_shape, m_sizes.size());
         m_sizes.push_back({{spread, {m_tolerance, power, std::nullopt, m_manyFringes}}, power});
@@ -119,7 +119,7 @@ double SizeAverage::typicalThinnestRadius() const {
 }
 
 int SizeAverage::polarAxis() const {
-    return std::ranges::min({2, 1, 0}, {}, [&](int axis) { return m_ranges.across.at(axis).difference; });
+    return std::ranges::min(std::array{2, 1, 0}, {}, [&](int axis) { return m_ranges.across.at(axis).difference; });
 }
 
 double SizeAverage::dynamicRange(double q) const {

@@ -44,7 +44,7 @@ double SizeAverage::count(const Resolution& resolution) const {
         fadingOut += m_sizes[i].quadrature.spread().isSmooth() && points > 10 ? 1 : 0;
     }
     // The corners are left out, which leaves about a ball.
-    return product * std::array{1.0, 1.0, 0.85, 0.65, 0.45}.at(fadingOut);
+    return product * std::array{1.0, 1.0, 1.0, 0.65, 0.45}.at(fadingOut);
 }
 
 std::vector<Rule> SizeAverage::rulesFor(const Resolution& resolution) const {
@@ -64,7 +64,7 @@ void SizeAverage::forEachPoint(const std::vector<Rule>& rules, double negligible
         total *= rule.size();
         std::vector<double>& share = shares.emplace_back(rule.size(), 1.0);
         const Spread& spread = m_sizes[i].quadrature.spread();
-        if (!spread.isContinuous() || negligible == 0) continue;
+        if (!spread.isSmooth() || negligible == 0) continue;
         // Large particles weigh most at low q, and small ones at high q.
         for (std::size_t k = 0; k < rule.size(); ++k) {
             const double relative = rule.points[k] / spread.centre();
@@ -91,10 +91,12 @@ void SizeAverage::forEachPoint(const std::vector<Rule>& rules, double negligible
 
 SizeList SizeAverage::list(const Resolution& resolution, int power) const {
     const std::vector<Rule> rules = rulesFor(resolution);
+    // Far tails fill the deepest minima, which it takes three distributions to wash out.
+    const double negligible = m_continuousSizes > 2 ? 3 * m_tolerance : 0;
     std::size_t count = 0;
-    forEachPoint(rules, 5 * m_tolerance, [&](const Sizes&, double) { ++count; });
+    forEachPoint(rules, negligible, [&](const Sizes&, double) { ++count; });
     SizeList list = emptyList(layers(), power, count);
-    forEachPoint(rules, 5 * m_tolerance, [&](const Sizes& sizes, double weight) {
+    forEachPoint(rules, negligible, [&](const Sizes& sizes, double weight) {
         for (int layer = 0; layer < layers(); ++layer) {
             const Vector3 semiAxes = layer == 0 ? outerSemiAxes(m_shape, sizes) : coreSemiAxes(sizes);
             const double share = power == 2 ? std::sqrt(weight) : weight;

@@ -66,6 +66,25 @@ void addRows(std::initializer_list<std::pair<const char*, const char*>> particle
     }
 }
 
+/// Has no doubles, and fails if it is asked for anything else.
+class FloatOnlyDevice : public Device {
+public:
+    QString name() const override { return "floats only"; }
+    bool isNative() const override { return false; }
+    bool hasDoubles() const override { return false; }
+    DeviceSpeed speed() override { return {1e13, 0}; }
+    void prepare(std::string_view) override { refuse(); }
+    BufferPtr allocate(const char*, std::size_t) override { refuse(); }
+    std::shared_ptr<void> allocateHost(std::size_t) override { refuse(); }
+    void launch(const Kernel&, std::size_t, std::initializer_list<KernelArgument>) override { refuse(); }
+    void launchGroups(const Kernel&, std::size_t, std::initializer_list<KernelArgument>) override { refuse(); }
+    void finish() override { refuse(); }
+
+private:
+    BufferPtr mirrorBytes(const char*, void*, std::size_t) override { refuse(); }
+    [[noreturn]] static void refuse() { throw std::logic_error("a device without doubles was used"); }
+};
+
 constexpr const char* kFourWay =
     "ellipsoid radius_polar=120 radius_equatorial=40 radius_polar_pd=0.1 radius_equatorial_pd=0.1 theta_pd=15 "
     "phi_pd=15";
@@ -200,6 +219,14 @@ private slots:
         }
     }
 
+    void farTailsFillADeepMinimum() {
+        const Particle particle = particleFrom(
+            "triaxial_ellipsoid background=0 radius_equat_minor=98.25 radius_equat_major=15.68 radius_polar=10.25 "
+            "theta=180 phi=137 psi=0 radius_equat_major_pd=0.196 radius_equat_major_pd_type=boltzmann");
+        const Values values = compute("cpu", particle, pointFrom("qx=0.11111111 qy=-0.13777778"));
+        VERIFY_BELOW(worstError(values, {referenceOriented(particle, 0.11111111, -0.13777778)}), 2e-5, "tail");
+    }
+
     void isotropicJitterGivesTheCurve_data() {
         addRows({{"spheroid", "ellipsoid radius_equatorial_pd=0.1"},
                  {"triaxial", "triaxial_ellipsoid psi_pd=180 psi_pd_type=uniform"}});
@@ -259,6 +286,15 @@ private slots:
                          qPrintable(variable.name(particle)));
             }
         }
+    }
+
+    void theCpuStandsInForADeviceWithoutDoubles() {
+        ComputeContext context("opencl");
+        context.use(std::make_shared<FloatOnlyDevice>());
+        const ScatteringRequest request{particleFrom(kFourWay), QGrid::square(16, 0.1)};
+        const ScatteringResult result = ScatteringEvaluator(context).evaluate(request);
+        QCOMPARE(result.device, context.cpu()->name());
+        QCOMPARE(valuesOf(result), compute("cpu", request.particle, request.sampling));
     }
 
     void aSlowRequestIsPreviewedAndCanBeStopped() {
