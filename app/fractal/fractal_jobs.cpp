@@ -22,11 +22,17 @@ void FractalJobs::openFile(const QString& path) {
     m_shell.runInBackground(tr("Opening"),
                             [this, path, base = m_model.scene()](const JobControl&, const Worker::Deliver& deliver) {
                                 deliver([this, path, base, import = importFile(path, base)] {
-                                    // Of a location and a palette that are dropped together, the later must build on
-                                    // the earlier.
-                                    if (m_model.scene().view != base.view && import.scene.view == base.view)
-                                        return openFile(path);
-                                    apply(import);
+                                    // A location and a palette that are dropped together each keep what the other has
+                                    // changed meanwhile.
+                                    Import merged = import;
+                                    const Scene& current = m_model.scene();
+                                    if (import.scene.view == base.view && import.scene.limit == base.limit) {
+                                        merged.scene.view = current.view;
+                                        merged.scene.limit = current.limit;
+                                    }
+                                    if (import.scene.colouring == base.colouring)
+                                        merged.scene.colouring = current.colouring;
+                                    apply(merged);
                                 });
                             });
 }
