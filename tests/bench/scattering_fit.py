@@ -106,7 +106,7 @@ def time_peer(fit: Fit, data: Columns) -> str:
         return (model(dict(zip(fit.start, values))) - data["intensity"]) / data["error"]
 
     model, start = peer_model(data, 1, 35), time.perf_counter()
-    oblate = {**fit.start, "radius_polar": 25, "radius_equatorial": 55}
+    oblate: Settings = {**fit.start, "radius_polar": 25.0, "radius_equatorial": 55.0}
     costs = [least_squares(residuals, list(s.values()), bounds=(0, math.inf), x_scale="jac").cost for s in (fit.start, oblate)]
     chi2 = 2 * min(costs) / (len(data["q"]) - len(fit.start))
     return f"{time.perf_counter() - start:.1f} s from a prolate and an oblate start on a 35-point grid, χ² {chi2:.3f}"
