@@ -50,15 +50,14 @@ QSize AutomaticLimit::probeSize(QSize pictureSize) {
     return {std::max(1, int(std::int64_t(pictureSize.width()) * height / pictureSize.height())), height};
 }
 
-std::int64_t AutomaticLimit::choose(const Viewport& view, QSize size, std::int64_t expected, std::int64_t ceiling,
-                                    const Probe& probe) {
+std::int64_t AutomaticLimit::choose(const Viewport& view, QSize size, std::int64_t expected, const Probe& probe) {
     if (!continues(view)) m_recent.clear();
     if (m_recent.empty() || !(view == m_view) || size != m_size) {
-        std::int64_t limit =
-            std::min(ceiling, std::max({8 * kLeastLimit, 8 * expected, m_recent.empty() ? 0 : m_recent.back()}));
+        std::int64_t limit = std::min(
+            kMostIterations, std::max({8 * kLeastLimit, 8 * expected, m_recent.empty() ? 0 : m_recent.back()}));
         Census census(probe(limit));
-        while (limit < ceiling && !isConclusive(census, limit)) {
-            limit = std::min(ceiling, 8 * limit);
+        while (limit < kMostIterations && !isConclusive(census, limit)) {
+            limit = std::min(kMostIterations, 8 * limit);
             census = Census(probe(limit));
         }
         // With no escape to go by, pixels that the probe missed get many turns of the reference.
@@ -70,7 +69,7 @@ std::int64_t AutomaticLimit::choose(const Viewport& view, QSize size, std::int64
         m_view = view;
         m_size = size;
     }
-    return std::min(ceiling, std::ranges::max(m_recent));
+    return std::ranges::max(m_recent);
 }
 
 bool AutomaticLimit::continues(const Viewport& view) const {

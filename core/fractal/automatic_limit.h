@@ -15,9 +15,8 @@ public:
 
     static QSize probeSize(QSize pictureSize);
 
-    /// No pixel escapes much before `expected` iterations, and the limit cannot exceed `ceiling`.
-    std::int64_t choose(const Viewport& view, QSize size, std::int64_t expected, std::int64_t ceiling,
-                        const Probe& probe);
+    /// No pixel escapes much before `expected` iterations.
+    std::int64_t choose(const Viewport& view, QSize size, std::int64_t expected, const Probe& probe);
 
 private:
     bool continues(const Viewport& view) const;

@@ -87,10 +87,9 @@ public:
                          const JobControl& control) {
         if (request.limit) return *request.limit;
         const int length = method.perturbs ? m_reference.table()->length() : 0;
-        const std::int64_t ceiling = length == ReferenceOrbit::longestLength() ? length : kMostIterations;
         const RenderRequest probe{.view = request.view, .size = AutomaticLimit::probeSize(request.size)};
         const JobControl probing{control.stop, [&](const char*, double) { control.report("Iteration limit", -1); }};
-        return m_automaticLimit.choose(request.view, request.size, length, ceiling, [&](std::int64_t limit) {
+        return m_automaticLimit.choose(request.view, request.size, length, [&](std::int64_t limit) {
             return fill(device, method, probe, limit, probing, {});
         });
     }

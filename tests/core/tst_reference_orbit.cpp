@@ -101,7 +101,7 @@ private slots:
         Viewport view;
         const auto next = [&](std::int64_t count) {
             view.zoom = view.zoom * 2;
-            return automatic.choose(view, {640, 480}, 0, kMostIterations, escapingAt(count));
+            return automatic.choose(view, {640, 480}, 0, escapingAt(count));
         };
         const std::int64_t low = next(100), high = next(50'000'000);
         QVERIFY(low >= 100 && low <= 2000);

@@ -39,8 +39,7 @@ void DeepReference::update(const RenderRequest& request, double secondsPerPixelS
     m_radiusExponent = int(std::ceil(m_log2Pixel + log2Reach));
 
     const Stopwatch watch;
-    const int length =
-        m_orbit->lengthFor(m_radiusExponent, request.limit.value_or(ReferenceOrbit::longestLength()), control);
+    const int length = m_orbit->lengthFor(m_radiusExponent, request.limit.value_or(kMostIterations), control);
     m_orbitMilliseconds = watch.milliseconds();
 
     const int toleranceExponent = std::min(kSkipErrorExponent - int(std::ceil(log2Reach)), -22);

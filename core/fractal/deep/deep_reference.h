@@ -10,7 +10,7 @@ namespace farfield {
 /// The reference orbit and skip table of the current view. Each is kept for the next view as long as it stays valid.
 class DeepReference {
 public:
-    /// Without a limit, the orbit goes as far as it needs to, or as memory allows. The table is made the finer, the
+    /// Without a limit, the orbit goes as far as it needs to. The table is made the finer, the
     /// longer the device takes for one step of one pixel.
     void update(const RenderRequest& request, double secondsPerPixelStep, const JobControl& control);
 
