@@ -3,6 +3,7 @@
 #include <QRegularExpression>
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "core/scattering/data/units.h"
 
@@ -161,6 +162,12 @@ void guessFromOrder(DataTable& table) {
     if (!isMap && width >= 4) guessResolution(table);
 }
 
+/// Rather than a slit length, which NIST's files store as a negative dq.
+bool hasPinholeWidths(const DataTable& table) {
+    const DataColumn* dq = table.find(Dq);
+    return dq && std::ranges::none_of(dq->values, [](double width) { return width < 0; });
+}
+
 /// Headings such as "q, lysozyme, uncertainty" name the sample in place of the intensity.
 void completeRoles(DataTable& table) {
     std::vector<ColumnRole> seen;
@@ -179,8 +186,10 @@ void completeRoles(DataTable& table) {
             static const QRegularExpression error(R"(err|sigma|std|uncert|^$)", kAnyCase);
             if (error.match(column.heading).hasMatch()) column.role = Uncertainty;
             table.doubts << label + (column.role == Uncertainty ? " is taken as the error." : " is not used.");
-        } else if (column.heading.toLower() == "meanq") {
-            table.doubts << label + " is not used, although SasView takes it for q.";
+        } else if (column.heading.toLower() == "meanq" && table.columns[0].role == Q && hasPinholeWidths(table)) {
+            column.role = std::exchange(table.columns[0].role, Ignored);
+            column.unit = table.columns[0].unit;
+            table.doubts << label + ", the centre of each point's resolution, is taken as q, as in SasView.";
         } else if (column.heading.contains("fwhm", Qt::CaseInsensitive)) {
             table.doubts << label + " is not used: dq must be one standard deviation.";
         }

@@ -195,6 +195,13 @@ private slots:
         QCOMPARE(read(text, 1)[Intensity], (Numbers{50, 40}));
     }
 
+    void takesTheMeanQOfNistCurves() {
+        const QByteArray header =
+            "The 6 columns are | Q (1/A) | I(Q) (1/cm) | std. dev. I(Q) (1/cm) | sigmaQ | meanQ | ShadowFactor|\n";
+        QCOMPARE(read(header + "0.1 9 1 0.01 0.11 1\n0.2 8 1 0.02 0.21 1\n")[Q], (Numbers{0.11, 0.21}));
+        QCOMPARE(read(header + "0.1 9 1 -0.117 -0.117 -0.117\n0.2 8 1 -0.117 -0.117 -0.117\n")[Q], (Numbers{0.1, 0.2}));
+    }
+
     void readsNistMaps() {
         const Measurement old = read(
             "Data columns are Qx - Qy - I(Qx,Qy) - Qz - SigmaQx - SigmaQy - fSubS(beam stop shadow)\n\n"
