@@ -17,15 +17,6 @@ ScaledComplex twice(const ScaledComplex& number) {
     return {number.mantissa, number.exponent + 1};
 }
 
-ScaledComplex operator/(const ScaledComplex& a, const ScaledComplex& b) {
-    return a * ScaledComplex(PlainComplex{b.mantissa.re, -b.mantissa.im} * (1 / b.mantissa.norm()), -b.exponent);
-}
-
-BigComplex widened(const ScaledComplex& number) {
-    return {BigReal(number.mantissa.re).timesPowerOfTwo(number.exponent),
-            BigReal(number.mantissa.im).timesPowerOfTwo(number.exponent)};
-}
-
 /// So that progress is reported, and a cancellation seen, every few milliseconds.
 bool isTimeToReport(std::int64_t step, long bits) {
     return step % std::max(1L, (1L << 19) / bits) == 0;

@@ -12,10 +12,6 @@ BigComplex scaled(const BigComplex& value, long exponent) {
     return {value.re.timesPowerOfTwo(exponent), value.im.timesPowerOfTwo(exponent)};
 }
 
-BigComplex widened(PlainComplex value) {
-    return {value.re, value.im};
-}
-
 /// Keeps w below 1, on the first grid of a quad-double.
 int scaleExponentOf(QSize size) {
     return std::bit_width(unsigned(std::max(size.width(), size.height())));

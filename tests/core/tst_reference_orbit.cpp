@@ -8,10 +8,6 @@ using namespace farfield;
 
 namespace {
 
-BigComplex widened(const ScaledComplex& z) {
-    return {BigReal(z.mantissa.re).timesPowerOfTwo(z.exponent), BigReal(z.mantissa.im).timesPowerOfTwo(z.exponent)};
-}
-
 /// A probe in which every pixel escapes at `count`.
 AutomaticLimit::Probe escapingAt(std::int64_t count) {
     return [count](std::int64_t limit) {

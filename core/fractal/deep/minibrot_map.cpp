@@ -16,8 +16,7 @@ std::optional<MinibrotMap> MinibrotMap::find(const SkipTable& table, int radiusE
     const int largest = std::max(origin.exponent, perOffset.exponent + radiusExponent - table.unitExponent());
     if (normExponent < kEscapeNormExponent || largest > kLargestCExponent) return std::nullopt;
 
-    const PlainComplex conjugate{gain.mantissa.re, -gain.mantissa.im};
-    const ScaledComplex inverse(conjugate * (1 / conjugate.norm()), -gain.exponent);
+    const ScaledComplex inverse = ScaledComplex({1, 0}) / gain;
     return MinibrotMap{period.length, origin.inUnitsOf(0), perOffset.inUnitsOf(0), inverse * inverse, normExponent};
 }
 

@@ -5,6 +5,8 @@
 #include <cmath>
 #include <cstdint>
 
+#include "core/fractal/big_real.h"
+
 namespace farfield {
 
 /// Unlike std::complex, its product does not look for infinities.
@@ -50,6 +52,9 @@ struct ScaledComplex {
     friend ScaledComplex operator*(const ScaledComplex& a, const ScaledComplex& b) {
         return {a.mantissa * b.mantissa, a.exponent + b.exponent};
     }
+    friend ScaledComplex operator/(const ScaledComplex& a, const ScaledComplex& b) {
+        return a * ScaledComplex(PlainComplex{b.mantissa.re, -b.mantissa.im} * (1 / b.mantissa.norm()), -b.exponent);
+    }
     friend ScaledComplex operator+(const ScaledComplex& a, const ScaledComplex& b) {
         const int larger = std::max(a.exponent, b.exponent);
         return {a.inUnitsOf(larger) + b.inUnitsOf(larger), larger};
@@ -58,5 +63,10 @@ struct ScaledComplex {
     PlainComplex mantissa;
     int exponent = kLeastExponent;
 };
+
+inline BigComplex widened(const ScaledComplex& number) {
+    return {BigReal(number.mantissa.re).timesPowerOfTwo(number.exponent),
+            BigReal(number.mantissa.im).timesPowerOfTwo(number.exponent)};
+}
 
 }  // namespace farfield
