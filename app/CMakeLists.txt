@@ -10,7 +10,6 @@ target_compile_options(farfield_app PRIVATE $<$<CONFIG:Release>:-O1>)
 add_executable(farfield main.cpp)
 target_compile_definitions(farfield PRIVATE FARFIELD_VERSION="${PROJECT_VERSION}")
 target_link_libraries(farfield PRIVATE farfield_app)
-install(TARGETS farfield)
 
 find_library(QCUSTOMPLOT_LIBRARY NAMES QCustomPlotQt6 qcustomplot-qt6 REQUIRED)
 target_link_libraries(farfield_app PRIVATE ${QCUSTOMPLOT_LIBRARY} Qt6::PrintSupport)
