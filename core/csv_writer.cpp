@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <vector>
 
-#include "core/error.h"
 #include "core/output_file.h"
 #include "core/parallel.h"
 
@@ -47,10 +46,7 @@ void CsvWriter::append(std::size_t rowCount, const FillRow& fill, const JobContr
             }
             blocks[block] = std::move(rows);
         });
-        for (const CsvRow& block : blocks) {
-            if (m_file.write(block.m_text.data(), qint64(block.m_used)) < 0)
-                throw Error("cannot write the table: " + m_file.errorString());
-        }
+        for (const CsvRow& block : blocks) m_file.write(block.m_text.data(), qint64(block.m_used));
     }
 }
 

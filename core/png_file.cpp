@@ -119,7 +119,7 @@ void PngWriter::append(const QImage& band) {
         pieces[index] = {chunk("IDAT", deflatedPiece(plain)), adler32_z(1, bytesOf(plain), plain.size()), plain.size()};
     });
     for (const Piece& piece : pieces) {
-        if (m_file.write(piece.chunk) < 0) throw Error("cannot write the picture: " + m_file.errorString());
+        m_file.write(piece.chunk);
         m_checksum = adler32_combine(m_checksum, piece.checksum, piece.plainBytes);
     }
 }

@@ -38,7 +38,8 @@ void requireFfmpeg() {
 
 Ffmpeg::Ffmpeg(const QStringList& arguments, const JobControl& control) : m_control(control) {
     m_process.setProcessChannelMode(QProcess::MergedChannels);
-    m_process.start("ffmpeg", QStringList{"-nostdin", "-y", "-loglevel", "error"} + arguments);
+    // Without -xerror, it reports success when the disk has no room for the end of the file.
+    m_process.start("ffmpeg", QStringList{"-nostdin", "-xerror", "-y", "-loglevel", "error"} + arguments);
     if (!m_process.waitForStarted()) throw Error("cannot start ffmpeg: " + m_process.errorString());
 }
 
@@ -78,9 +79,9 @@ void VideoEncoder::append(const QImage& frame) {
 }
 
 void joinVideos(const QString& listPath, const QString& path, const JobControl& control) {
-    Ffmpeg({"-xerror", "-f", "concat", "-i", fileUrl(listPath), "-c", "copy", "-movflags", "+faststart", "-f", "mp4",
-            fileUrl(path)},
-           control)
+    Ffmpeg(
+        {"-f", "concat", "-i", fileUrl(listPath), "-c", "copy", "-movflags", "+faststart", "-f", "mp4", fileUrl(path)},
+        control)
         .finish();
 }
 
