@@ -3,6 +3,7 @@
 #include <atomic>
 #include <condition_variable>
 #include <csignal>
+#include <cstdlib>
 #include <mutex>
 
 namespace farfield {
@@ -15,10 +16,14 @@ extern "C" void onSignal(int number) {
     std::signal(number, SIG_DFL);
 }
 
+void raiseReceived() {
+    if (received != 0) std::raise(received);
+}
+
 }  // namespace
 
 Interruption::Interruption() {
-    for (const int number : {SIGINT, SIGTERM}) {
+    for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
         if (std::signal(number, onSignal) == SIG_IGN) std::signal(number, SIG_IGN);
     }
     // A signal handler may not call request_stop().
@@ -34,7 +39,15 @@ Interruption::Interruption() {
 }
 
 Interruption::~Interruption() {
-    if (received != 0) std::raise(received);
+    raiseReceived();
+}
+
+void endProcessSoon() {
+    std::thread([] {
+        std::this_thread::sleep_for(std::chrono::milliseconds(700));
+        raiseReceived();
+        std::_Exit(0);
+    }).detach();
 }
 
 }  // namespace farfield

@@ -44,7 +44,7 @@ const Subcommand* findSubcommand(const QString& name) {
 }
 
 void printOverview() {
-    printLine("Usage: farfield [FILE] [--device DEVICE]   Open the window\n       farfield SUBCOMMAND [OPTIONS]\n");
+    printLine("Usage: farfield [FILE...] [--device DEVICE]   Open the window\n       farfield SUBCOMMAND [OPTIONS]\n");
     for (const Subcommand& each : kSubcommands) printLine(QString("  %1 %2").arg(each.name, -9).arg(each.summary));
     printLine("\nfarfield SUBCOMMAND --help lists its options.");
 }
@@ -71,6 +71,7 @@ bool asksForWindow(const QStringList& arguments) {
 
 int runSubcommand(const QStringList& arguments) {
     const Interruption interruption;
+    const std::stop_callback deadline(interruption.token(), endProcessSoon);
     try {
         dispatch(arguments, interruption.token());
         return 0;

@@ -38,6 +38,8 @@ ColourPanel::ColourPanel(SceneModel& model, QAction* cycle)
     for (const Palette& palette : builtInPalettes()) {
         m_palettes->addItem(QPixmap::fromImage(paletteStrip(palette, kSwatch.width()).scaled(kSwatch)), palette.name);
     }
+    m_palettes->setAccessibleName(tr("Palette"));
+    setFocusProxy(m_palettes);
     form.addRow(m_palettes);
     form.addRow(m_gradient);
     m_interior->setIconSize(kSwatch);

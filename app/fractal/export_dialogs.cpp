@@ -6,6 +6,7 @@
 #include <QDialogButtonBox>
 #include <QFormLayout>
 #include <QLabel>
+#include <QPageSize>
 #include <QPushButton>
 #include <QSpinBox>
 #include <cmath>
@@ -17,6 +18,8 @@
 namespace farfield {
 namespace {
 
+constexpr int kPrintDotsPerInch = 300;
+
 /// A narrower picture steps back, so that it loses nothing at the sides.
 Scene reframed(Scene scene, QSize size) {
     const double widthNeeded = double(scene.size.width()) * size.height() / scene.size.height();
@@ -26,6 +29,21 @@ Scene reframed(Scene scene, QSize size) {
     }
     scene.size = size;
     return scene;
+}
+
+/// Paper lies on its long side.
+QComboBox* createSizePresets(QSize window) {
+    auto* presets = new QComboBox;
+    presets->setObjectName("Size");
+    presets->setPlaceholderText(QObject::tr("Custom"));
+    presets->addItem(QObject::tr("As the window"), window);
+    presets->addItem(QObject::tr("Full HD screen"), QSize(1920, 1080));
+    presets->addItem(QObject::tr("4K screen"), QSize(3840, 2160));
+    for (const auto paper : {QPageSize::A4, QPageSize::A3, QPageSize::A2, QPageSize::A1, QPageSize::A0}) {
+        presets->addItem(QObject::tr("%1 poster").arg(QPageSize::name(paper)),
+                         QPageSize::sizePixels(paper, kPrintDotsPerInch).transposed());
+    }
+    return presets;
 }
 
 class SettingsDialog : public QDialog {
@@ -74,25 +92,38 @@ public:
 
 std::optional<Scene> askPictureSettings(QWidget* parent, const Scene& framed) {
     SettingsDialog dialog(parent, QObject::tr("Export Picture"));
+    QComboBox* presets = createSizePresets(framed.size);
+    dialog.form->addRow(QObject::tr("Si&ze"), presets);
     QSpinBox* width = dialog.addNumber(QObject::tr("&Width"), framed.size.width(), 1, kMostPictureSide, " px");
     QSpinBox* height = dialog.addNumber(QObject::tr("&Height"), framed.size.height(), 1, kMostPictureSide, " px");
     auto* keepShape = new QCheckBox(QObject::tr("&Keep the window's shape"));
     keepShape->setChecked(true);
     dialog.form->addRow(QString(), keepShape);
-    QSpinBox* samples = dialog.addSamples(std::max(framed.samples, Scene().samples));
     QLabel* note = dialog.addNote();
+    QSpinBox* samples = dialog.addSamples(std::max(framed.samples, Scene().samples));
 
     const auto follow = [=](const QSpinBox* changed, QSpinBox* other, double ratio) {
         const QSignalBlocker blocker(other);
         if (keepShape->isChecked()) other->setValue(int(std::lround(changed->value() * ratio)));
-        const auto centimetres = [](const QSpinBox* side) { return std::lround(side->value() * 2.54 / 300); };
-        note->setText(QObject::tr("%1 × %2 cm at 300 dpi").arg(centimetres(width)).arg(centimetres(height)));
+        const auto centimetres = [](const QSpinBox* side) {
+            return std::lround(side->value() * 2.54 / kPrintDotsPerInch);
+        };
+        note->setText(QObject::tr("%1 × %2 cm at %3 dpi")
+                          .arg(centimetres(width))
+                          .arg(centimetres(height))
+                          .arg(kPrintDotsPerInch));
+        presets->setCurrentIndex(presets->findData(QSize(width->value(), height->value())));
     };
     const double aspect = double(framed.size.width()) / framed.size.height();
     const auto followWidth = [=] { follow(width, height, 1 / aspect); };
     QObject::connect(width, &QSpinBox::valueChanged, &dialog, followWidth);
     QObject::connect(keepShape, &QCheckBox::toggled, &dialog, followWidth);
     QObject::connect(height, &QSpinBox::valueChanged, &dialog, [=] { follow(height, width, aspect); });
+    QObject::connect(presets, &QComboBox::activated, &dialog, [=](int index) {
+        keepShape->setChecked(index == 0);
+        width->setValue(presets->itemData(index).toSize().width());
+        height->setValue(presets->itemData(index).toSize().height());
+    });
     followWidth();
     if (!dialog.ask()) return {};
 

@@ -12,6 +12,20 @@
 #include "gpu/fractal/picture_export.h"
 
 namespace farfield {
+namespace {
+
+/// A location and a palette that are dropped together are both read against `base`, and each must keep what the other
+/// has changed meanwhile.
+Import rebased(Import import, const Scene& base, const Scene& current) {
+    if (import.scene.view == base.view && import.scene.limit == base.limit) {
+        import.scene.view = current.view;
+        import.scene.limit = current.limit;
+    }
+    if (import.scene.colouring == base.colouring) import.scene.colouring = current.colouring;
+    return import;
+}
+
+}  // namespace
 
 void FractalJobs::apply(const Import& import) {
     m_model.import(import.scene);
@@ -19,22 +33,10 @@ void FractalJobs::apply(const Import& import) {
 }
 
 void FractalJobs::openFile(const QString& path) {
-    m_shell.runInBackground(tr("Opening"),
-                            [this, path, base = m_model.scene()](const JobControl&, const Worker::Deliver& deliver) {
-                                deliver([this, path, base, import = importFile(path, base)] {
-                                    // A location and a palette that are dropped together each keep what the other has
-                                    // changed meanwhile.
-                                    Import merged = import;
-                                    const Scene& current = m_model.scene();
-                                    if (import.scene.view == base.view && import.scene.limit == base.limit) {
-                                        merged.scene.view = current.view;
-                                        merged.scene.limit = current.limit;
-                                    }
-                                    if (import.scene.colouring == base.colouring)
-                                        merged.scene.colouring = current.colouring;
-                                    apply(merged);
-                                });
-                            });
+    const auto read = [this, path, base = m_model.scene()](const JobControl&, const Worker::Deliver& deliver) {
+        deliver([this, base, import = importFile(path, base)] { apply(rebased(import, base, m_model.scene())); });
+    };
+    m_shell.runInBackground(tr("Opening"), read);
 }
 
 void FractalJobs::openText(const QString& text) {
@@ -55,20 +57,22 @@ void FractalJobs::runExport(const QString& path, const std::function<void(const 
                             });
 }
 
+void FractalJobs::exportPixels(const QString& path, const Scene& scene) {
+    runExport(path, [&context = m_shell.context(), job = PictureExport{scene, {path}}](const JobControl& control) {
+        farfield::exportPicture(context, job, control);
+    });
+}
+
 void FractalJobs::exportPicture() {
     const std::optional<Scene> scene = askPictureSettings(&m_canvas, m_canvas.framedScene());
     if (!scene) return;
-    const QString path = m_shell.askSavePath(tr("Export Picture"), {tr("PNG picture (*.png)")}, suggestedName("png"));
-    runExport(path, [&context = m_shell.context(), job = PictureExport{*scene, {path}}](const JobControl& control) {
-        farfield::exportPicture(context, job, control);
-    });
+    exportPixels(m_shell.askSavePath(tr("Export Picture"), {tr("PNG picture (*.png)")}, suggestedName("png")), *scene);
 }
 
 void FractalJobs::exportCounts() {
     const QString path =
         m_shell.askSavePath(tr("Export Iteration Counts"), {tr("CSV table (*.csv)")}, suggestedName("csv"));
-    runExport(path, [&context = m_shell.context(), job = PictureExport{m_canvas.framedScene(), {path}}](
-                        const JobControl& control) { farfield::exportPicture(context, job, control); });
+    exportPixels(path, m_canvas.framedScene());
 }
 
 void FractalJobs::exportLocation() {

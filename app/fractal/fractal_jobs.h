@@ -11,6 +11,7 @@ class SceneModel;
 class Shell;
 struct Import;
 struct JobControl;
+struct Scene;
 
 /// What the workspace does in the background, beside the live view: files, exports, searches and checks.
 class FractalJobs : public QObject {
@@ -38,6 +39,7 @@ private:
     void apply(const Import& import);
     /// `write` runs on a thread of its own.
     void runExport(const QString& path, const std::function<void(const JobControl&)>& write);
+    void exportPixels(const QString& path, const Scene& scene);
     QString suggestedName(const QString& extension) const;
 
     SceneModel& m_model;

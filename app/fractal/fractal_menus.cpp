@@ -8,34 +8,18 @@
 #include "app/fractal/overlays.h"
 #include "app/fractal/places_panel.h"
 #include "app/fractal/view_panel.h"
+#include "app/window/actions.h"
 #include "core/fractal/kalles_format.h"
 
 namespace farfield {
 
-QAction* FractalWorkspace::createAction(const QString& text, const QList<QKeySequence>& keys,
-                                        const std::function<void()>& trigger) {
-    auto* action = new QAction(text, this);
-    action->setShortcuts(keys);
-    connect(action, &QAction::triggered, this, trigger);
-    return action;
-}
-
-QAction* FractalWorkspace::createToggle(const QString& text, const QKeySequence& key,
-                                        const std::function<void(bool)>& toggle) {
-    auto* action = new QAction(text, this);
-    action->setShortcut(key);
-    action->setCheckable(true);
-    action->setToolTip(QString("%1 (%2)").arg(action->iconText(), key.toString(QKeySequence::NativeText)));
-    connect(action, &QAction::toggled, this, toggle);
-    return action;
-}
-
 void FractalWorkspace::createFileAndEditActions() {
     m_menus.file = {
-        createAction(tr("Export &Picture…"), {Qt::CTRL | Qt::Key_E}, [this] { m_jobs.exportPicture(); }),
-        createAction(tr("Export Zoom &Video…"), {Qt::CTRL | Qt::SHIFT | Qt::Key_E}, [this] { m_jobs.exportVideo(); }),
-        createAction(tr("Export &Location…"), {}, [this] { m_jobs.exportLocation(); }),
-        createAction(tr("Export &Iteration Counts…"), {}, [this] { m_jobs.exportCounts(); }),
+        makeAction(*this, tr("Export &Picture or Poster…"), {Qt::CTRL | Qt::Key_E}, [this] { m_jobs.exportPicture(); }),
+        makeAction(*this, tr("Export Zoom &Video…"), {Qt::CTRL | Qt::SHIFT | Qt::Key_E},
+                   [this] { m_jobs.exportVideo(); }),
+        makeAction(*this, tr("Export &Location…"), {}, [this] { m_jobs.exportLocation(); }),
+        makeAction(*this, tr("Export &Iteration Counts…"), {}, [this] { m_jobs.exportCounts(); }),
     };
     const auto copy = [this] {
         QGuiApplication::clipboard()->setText(toKallesLocation(m_model.scene()));
@@ -46,9 +30,9 @@ void FractalWorkspace::createFileAndEditActions() {
         m_viewPanel->focusCoordinates();
     };
     m_menus.edit = {
-        createAction(tr("&Copy Location"), {QKeySequence::Copy}, copy),
-        createAction(tr("&Paste Location"), {QKeySequence::Paste}, [this] { paste(); }),
-        createAction(tr("&Type Location"), {Qt::CTRL | Qt::Key_L}, type),
+        makeAction(*this, tr("&Copy Location"), {QKeySequence::Copy}, copy),
+        makeAction(*this, tr("&Paste Location"), {QKeySequence::Paste}, [this] { paste(); }),
+        makeAction(*this, tr("&Type Location"), {Qt::CTRL | Qt::Key_L}, type),
     };
 }
 
@@ -57,7 +41,7 @@ QMenu* FractalWorkspace::createGoMenu() {
     // Lists and sliders need these keys for themselves, so they work while the canvas has the focus.
     const auto addCanvasKey = [&](QMenu* to, const QString& text, const QKeySequence& key,
                                   const std::function<void()>& trigger) {
-        QAction* action = createAction(text, {key}, trigger);
+        QAction* action = makeAction(*this, text, {key}, trigger);
         action->setShortcutContext(Qt::WidgetShortcut);
         m_canvas->addAction(action);
         to->addAction(action);
@@ -88,14 +72,15 @@ QMenu* FractalWorkspace::createGoMenu() {
                  [this] { m_model.edit([](Scene& scene) { scene.view.mirrored ^= true; }); });
 
     menu->addSeparator();
-    m_findMinibrot = createToggle(tr("Find a &Minibrot"), Qt::Key_M, [this](bool on) { m_navigator.setPicking(on); });
+    m_findMinibrot =
+        makeToggle(*this, tr("Find a &Minibrot"), Qt::Key_M, [this](bool on) { m_navigator.setPicking(on); });
     menu->addAction(m_findMinibrot);
-    menu->addAction(createAction(tr("&Stop"), {Qt::Key_Escape}, [this] { stop(); }));
+    menu->addAction(makeAction(*this, tr("&Stop"), {Qt::Key_Escape}, [this] { stop(); }));
     menu->addSeparator();
     menu->addActions({
-        createAction(tr("&Add Bookmark"), {Qt::Key_B, Qt::CTRL | Qt::Key_D}, [this] { addBookmark(); }),
-        createAction(tr("&Bookmarks"), {Qt::CTRL | Qt::Key_B}, [this] { showPanel(m_bookmarks); }),
-        createAction(tr("&Gallery"), {Qt::CTRL | Qt::Key_G}, [this] { showPanel(m_gallery); }),
+        makeAction(*this, tr("&Add Bookmark"), {Qt::Key_B, Qt::CTRL | Qt::Key_D}, [this] { addBookmark(); }),
+        makeAction(*this, tr("&Bookmarks"), {Qt::CTRL | Qt::Key_B}, [this] { showPanel(m_bookmarks); }),
+        makeAction(*this, tr("&Gallery"), {Qt::CTRL | Qt::Key_G}, [this] { showPanel(m_gallery); }),
     });
     return menu;
 }
@@ -107,37 +92,38 @@ QMenu* FractalWorkspace::createViewMenu() {
         m_shell.showStatus(tr("Automatic iteration limit"));
     };
     menu->addActions({
-        createAction(tr("&Double the Iteration Limit"), {Qt::Key_Plus, Qt::Key_Equal}, [this] { scaleLimit(2); }),
-        createAction(tr("&Halve the Iteration Limit"), {Qt::Key_Minus}, [this] { scaleLimit(0.5); }),
-        createAction(tr("&Automatic Iteration Limit"), {Qt::Key_A}, automate),
+        makeAction(*this, tr("&Double the Iteration Limit"), {Qt::Key_Plus, Qt::Key_Equal}, [this] { scaleLimit(2); }),
+        makeAction(*this, tr("&Halve the Iteration Limit"), {Qt::Key_Minus}, [this] { scaleLimit(0.5); }),
+        makeAction(*this, tr("&Automatic Iteration Limit"), {Qt::Key_A}, automate),
     });
     menu->addSeparator();
-    menu->addAction(createAction(tr("&Render Again"), {Qt::Key_F5}, [this] { recompute(); }));
-    menu->addAction(createAction(tr("&Verify This View"), {Qt::Key_V}, [this] { m_jobs.verifyView(); }));
+    menu->addAction(makeAction(*this, tr("&Render Again"), {Qt::Key_F5}, [this] { recompute(); }));
+    menu->addAction(makeAction(*this, tr("&Verify This View"), {Qt::Key_V}, [this] { m_jobs.verifyView(); }));
     menu->addSeparator();
-    m_showPanel = createToggle(tr("Side &Panel"), Qt::Key_F9, [this](bool on) {
+    m_showPanel = makeToggle(*this, tr("Side &Panel"), Qt::Key_F9, [this](bool on) {
         if (m_panel) m_panel->setVisible(on);
         emit changed();
     });
     m_showPanel->setChecked(true);
     menu->addActions({
-        createToggle(tr("&Julia Preview"), Qt::Key_J, [this](bool on) { m_julia->setVisible(on); }),
+        makeToggle(*this, tr("&Julia Preview"), Qt::Key_J, [this](bool on) { m_julia->setVisible(on); }),
         m_showPanel,
-        createAction(tr("&Mouse Help"), {Qt::Key_F1}, [this] { m_hint->toggle(); }),
+        makeAction(*this, tr("&Mouse Help"), {Qt::Key_F1}, [this] { m_hint->toggle(); }),
     });
     return menu;
 }
 
 QMenu* FractalWorkspace::createColourMenu() {
     auto* menu = new QMenu(tr("&Colour"), this);
-    m_cycle = createToggle(tr("&Cycle Colours"), Qt::Key_C,
-                           [this](bool on) { on ? m_cycleTimer.start() : m_cycleTimer.stop(); });
+    m_cycle = makeToggle(*this, tr("&Cycle Colours"), Qt::Key_C,
+                         [this](bool on) { on ? m_cycleTimer.start() : m_cycleTimer.stop(); });
     menu->addActions({
-        createAction(tr("&Next Palette"), {Qt::Key_P}, [this] { stepPalette(1); }),
-        createAction(tr("&Previous Palette"), {Qt::SHIFT | Qt::Key_P}, [this] { stepPalette(-1); }),
+        makeAction(*this, tr("&Edit Colours"), {Qt::CTRL | Qt::Key_K}, [this] { showPanel(m_colourPanel); }),
+        makeAction(*this, tr("&Next Palette"), {Qt::Key_P}, [this] { stepPalette(1); }),
+        makeAction(*this, tr("&Previous Palette"), {Qt::SHIFT | Qt::Key_P}, [this] { stepPalette(-1); }),
         m_cycle,
-        createAction(tr("&Default Colours"), {Qt::Key_D},
-                     [this] { m_model.edit([](Scene& scene) { scene.colouring = {}; }); }),
+        makeAction(*this, tr("&Default Colours"), {Qt::Key_D},
+                   [this] { m_model.edit([](Scene& scene) { scene.colouring = {}; }); }),
     });
     return menu;
 }

@@ -20,6 +20,14 @@
 
 namespace farfield {
 
+WorkspaceType FractalWorkspace::type() {
+    return {kFractalWorkspace,
+            tr("Mandelbrot"),
+            tr("Farfield files, locations and palettes"),
+            {"kfr", "toml", "png", "jpg", "jpeg", "kfp", "map"},
+            [](Shell& shell) -> Workspace* { return new FractalWorkspace(shell); }};
+}
+
 FractalWorkspace::FractalWorkspace(Shell& shell)
     : m_shell(shell),
       m_canvas(new FractalCanvas(m_model, shell)),
@@ -61,6 +69,7 @@ void FractalWorkspace::createLayout() {
     overlays->addWidget(m_hint, 0, Qt::AlignHCenter);
 
     m_viewPanel = new ViewPanel(m_model, m_canvas->live(), m_shell, m_findMinibrot);
+    m_colourPanel = new ColourPanel(m_model, m_cycle);
     m_gallery = new Gallery(m_model, m_shell);
     m_bookmarks = new BookmarkList(m_model, m_shell);
     m_panel = new QTabWidget;
@@ -68,7 +77,7 @@ void FractalWorkspace::createLayout() {
     m_panel->setUsesScrollButtons(false);
     m_panel->tabBar()->setExpanding(true);
     m_panel->addTab(m_viewPanel, tr("View"));
-    m_panel->addTab(new ColourPanel(m_model, m_cycle), tr("Colour"));
+    m_panel->addTab(m_colourPanel, tr("Colour"));
     m_panel->addTab(m_gallery, tr("Gallery"));
     m_panel->addTab(m_bookmarks, tr("Bookmarks"));
     m_panel->setFixedWidth(std::max(m_panel->tabBar()->sizeHint().width(), 316));
@@ -78,6 +87,10 @@ void FractalWorkspace::createLayout() {
     layout->setSpacing(0);
     layout->addWidget(m_canvas, 1);
     layout->addWidget(m_panel);
+}
+
+QWidget* FractalWorkspace::picture() const {
+    return m_canvas;
 }
 
 Table FractalWorkspace::state() const {
@@ -145,7 +158,6 @@ void FractalWorkspace::addBookmark() {
     drawReprojected(painter, m_canvas->live().frame().pictures, scene.view, scene.size);
     painter.end();
     m_bookmarks->add(scene, picture);
-    m_shell.showStatus(tr("Bookmarked"));
 }
 
 void FractalWorkspace::stop() {

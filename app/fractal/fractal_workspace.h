@@ -19,7 +19,7 @@ class FractalWorkspace : public Workspace {
     Q_OBJECT
 
 public:
-    static Workspace* create(Shell& shell) { return new FractalWorkspace(shell); }
+    static WorkspaceType type();
 
     explicit FractalWorkspace(Shell& shell);
     ~FractalWorkspace() override;
@@ -28,6 +28,7 @@ public:
     FractalCanvas& canvas() { return *m_canvas; }
 
     Menus menus() const override { return m_menus; }
+    QWidget* picture() const override;
     Table state() const override;
     void setState(const Table& state) override;
     Table session() const override;
@@ -45,8 +46,6 @@ protected:
     void hideEvent(QHideEvent* event) override;
 
 private:
-    QAction* createAction(const QString& text, const QList<QKeySequence>& keys, const std::function<void()>& trigger);
-    QAction* createToggle(const QString& text, const QKeySequence& key, const std::function<void(bool)>& toggle);
     void createFileAndEditActions();
     QMenu* createGoMenu();
     QMenu* createViewMenu();
@@ -72,6 +71,7 @@ private:
     JuliaInset* m_julia;
     QTabWidget* m_panel = nullptr;
     ViewPanel* m_viewPanel = nullptr;
+    QWidget* m_colourPanel = nullptr;
     QWidget* m_gallery = nullptr;
     BookmarkList* m_bookmarks = nullptr;
     QAction* m_findMinibrot = nullptr;

@@ -2,12 +2,11 @@
 
 #include <QAction>
 #include <QDir>
-#include <QMessageBox>
 #include <QPainter>
 
 #include "app/fractal/scene_model.h"
+#include "app/window/actions.h"
 #include "app/window/workspace.h"
-#include "core/error.h"
 #include "gpu/fractal/picture_renderer.h"
 
 namespace farfield {
@@ -35,6 +34,7 @@ PlaceList::PlaceList(SceneModel& model) {
 void PlaceList::showPlaces(std::vector<Place> places) {
     const QSignalBlocker blocker(this);
     m_places = std::move(places);
+    const int current = std::clamp(currentRow(), 0, std::max(int(m_places.size()) - 1, 0));
     clear();
     for (const Place& place : m_places) {
         auto* entry = new QListWidgetItem(place.name, this);
@@ -42,6 +42,7 @@ void PlaceList::showPlaces(std::vector<Place> places) {
         if (!place.path.isEmpty()) entry->setFlags(entry->flags() | Qt::ItemIsEditable);
         showThumbnail(count() - 1, place.thumbnail);
     }
+    setCurrentRow(current, QItemSelectionModel::NoUpdate);
 }
 
 void PlaceList::showThumbnail(int row, const QImage& thumbnail) {
@@ -77,7 +78,6 @@ void Gallery::showEvent(QShowEvent* event) {
 
 BookmarkList::BookmarkList(SceneModel& model, Shell& shell) : PlaceList(model), m_shell(shell) {
     setObjectName("bookmarks");
-    m_disk.setMaxThreadCount(1);
     setContextMenuPolicy(Qt::ActionsContextMenu);
     addAction(tr("Rename"), Qt::Key_F2, this, [this] {
         editItem(currentItem());
@@ -86,42 +86,46 @@ BookmarkList::BookmarkList(SceneModel& model, Shell& shell) : PlaceList(model), 
     connect(this, &QListWidget::itemChanged, this, [this](QListWidgetItem* entry) {
         Place renamed = m_places[row(entry)];
         renamed.name = entry->text();
-        change([renamed](const Bookmarks& bookmarks) { bookmarks.save(renamed); });
+        store([renamed](const Bookmarks& bookmarks) { bookmarks.save(renamed); }, tr("Bookmark renamed"));
     });
 }
 
 void BookmarkList::add(const Scene& scene, const QImage& picture) {
-    change([scene, picture](const Bookmarks& bookmarks) {
+    const auto save = [scene, picture](const Bookmarks& bookmarks) {
         const QImage scaled = picture.scaled(kThumbnailSize, Qt::KeepAspectRatioByExpanding, Qt::SmoothTransformation);
         QRect middle(QPoint(), kThumbnailSize);
         middle.moveCenter(scaled.rect().center());
         bookmarks.save({tr("Zoom %1").arg(scene.view.zoom.toString(3)), scene, scaled.copy(middle)});
-    });
+    };
+    store(save, tr("Bookmarked. Ctrl+B shows the bookmarks."));
 }
 
 void BookmarkList::removeCurrent() {
     if (!currentItem()) return;
     const Place place = m_places[currentRow()];
-    QMessageBox question(QMessageBox::Question, tr("Bookmarks"), tr("Remove “%1”?").arg(place.name),
-                         QMessageBox::Yes | QMessageBox::No, this);
-    question.setTextFormat(Qt::PlainText);
-    if (question.exec() != QMessageBox::Yes) return;
-    change([place](const Bookmarks&) {
-        if (QFile::exists(place.path) && !QFile::remove(place.path)) throw Error("cannot remove " + place.path);
-    });
+    if (confirm(*this, tr("Bookmarks"), tr("Remove “%1”?").arg(place.name)))
+        store([place](const Bookmarks&) { Bookmarks::remove(place); }, tr("Bookmark removed"));
 }
 
-void BookmarkList::change(const std::function<void(const Bookmarks&)>& onDisk) {
+Bookmarks BookmarkList::onDisk() const {
+    return Bookmarks(QDir(m_shell.dataFolder()).filePath("bookmarks"));
+}
+
+void BookmarkList::store(const std::function<void(const Bookmarks&)>& change, const QString& confirmation) {
     if (m_shell.dataFolder().isEmpty()) return;
-    m_disk.start([this, onDisk, bookmarks = Bookmarks(QDir(m_shell.dataFolder()).filePath("bookmarks"))] {
+    m_shell.store([change, bookmarks = onDisk()] { change(bookmarks); },
+                  [this, confirmation] {
+                      m_shell.showStatus(confirmation);
+                      reload();
+                  });
+}
+
+void BookmarkList::reload() {
+    if (!isVisible() || m_shell.dataFolder().isEmpty()) return;
+    m_reader.submit([this, bookmarks = onDisk()](const JobControl&, const Worker::Deliver& deliver) {
         QStringList problems;
-        try {
-            onDisk(bookmarks);
-        } catch (const Error& error) {
-            problems << error.message();
-        }
         const std::vector<Place> places = bookmarks.load(problems);
-        QMetaObject::invokeMethod(this, [this, places, problems] {
+        deliver([this, places, problems] {
             showPlaces(places);
             if (!problems.isEmpty()) m_shell.showError(tr("Bookmarks: %1").arg(problems.first()));
         });
@@ -130,7 +134,7 @@ void BookmarkList::change(const std::function<void(const Bookmarks&)>& onDisk) {
 
 void BookmarkList::showEvent(QShowEvent* event) {
     QListWidget::showEvent(event);
-    change([](const Bookmarks&) {});
+    reload();
 }
 
 void BookmarkList::paintEvent(QPaintEvent* event) {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <QListWidget>
-#include <QThreadPool>
 
 #include "core/fractal/places.h"
 #include "gpu/worker.h"
@@ -50,13 +49,14 @@ protected:
     void paintEvent(QPaintEvent* event) override;
 
 private:
-    /// Makes a change on the disk, and then shows what is there, which includes other copies' bookmarks.
-    void change(const std::function<void(const Bookmarks&)>& onDisk);
+    Bookmarks onDisk() const;
+    void store(const std::function<void(const Bookmarks&)>& change, const QString& confirmation);
+    /// Shows what is on the disk, which includes other copies' bookmarks.
+    void reload();
     void removeCurrent();
 
     Shell& m_shell;
-    /// One change at a time, and none dropped on quitting.
-    QThreadPool m_disk;
+    Worker m_reader;
 };
 
 }  // namespace farfield

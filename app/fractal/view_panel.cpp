@@ -34,8 +34,18 @@ void showText(QLineEdit& edit, const QString& text) {
     edit.setCursorPosition(0);
 }
 
+/// A field shows only the start of a long number, so an exponent at its end is written out as zeros.
+QString withoutHiddenExponent(const QString& number) {
+    constexpr qsizetype kDigitsInSight = 20;
+    const int exponent = number.section('e', 1).toInt();
+    if (number.size() <= kDigitsInSight || exponent >= 0 || exponent < -kMostShownDigits) return number;
+    const QString digits = number.section('e', 0, 0).remove('-').remove('.');
+    return (number.startsWith('-') ? "-0." : "0.") + QString(-exponent - 1, '0') + digits;
+}
+
 QString shownCoordinate(const BigReal& coordinate, const Viewport& view) {
-    if (double(coordinate.bits()) * std::log10(2.0) < kMostShownDigits) return coordinateText(coordinate, view);
+    if (double(coordinate.bits()) * std::log10(2.0) < kMostShownDigits)
+        return withoutHiddenExponent(coordinateText(coordinate, view));
     const BigReal leading = coordinate.withBits(200);
     return leading == coordinate ? leading.toString(200) : leading.toString(50) + kEllipsis;
 }
@@ -103,7 +113,7 @@ void ViewPanel::addFinder(QFormLayout& form, QAction* findMinibrot) {
     m_approach->addItem(tr("Only centre it"), 0.0);
     m_approach->setToolTip(
         tr("Half way down, the pattern that you clicked appears doubled; at three quarters, fourfold."));
-    form.addRow(tr("Go"), m_approach);
+    form.addRow(tr("Approach"), m_approach);
 }
 
 void ViewPanel::addComputation(QFormLayout& form) {
@@ -154,7 +164,7 @@ void ViewPanel::applyCoordinates() {
     const auto typedOr = [](QLineEdit* edit, const QString& current) {
         const bool isTyped = edit->isModified();
         edit->setModified(false);
-        return isTyped ? edit->text() : current;
+        return isTyped ? edit->text().replace(edit->locale().decimalPoint(), ".") : current;
     };
     const QString re = typedOr(m_re, coordinateText(view.centre.re, view));
     const QString im = typedOr(m_im, coordinateText(view.centre.im, view));

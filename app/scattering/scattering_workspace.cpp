@@ -1,6 +1,5 @@
 #include "app/scattering/scattering_workspace.h"
 
-#include <QEvent>
 #include <QFileInfo>
 #include <QGridLayout>
 
@@ -89,18 +88,8 @@ ScatteringWorkspace::~ScatteringWorkspace() {
     qDeleteAll(findChildren<QWidget*>(Qt::FindDirectChildrenOnly));
 }
 
-bool ScatteringWorkspace::event(QEvent* event) {
-    if (event->type() == QEvent::Polish || event->type() == QEvent::PaletteChange) {
-        // Some dark themes leave faint text black.
-        QPalette colours = palette();
-        QColor faint = colours.color(QPalette::Active, QPalette::Text);
-        faint.setAlpha(140);
-        if (colours.color(QPalette::PlaceholderText) != faint) {
-            colours.setColor(QPalette::PlaceholderText, faint);
-            setPalette(colours);
-        }
-    }
-    return Workspace::event(event);
+QWidget* ScatteringWorkspace::picture() const {
+    return (m_arrangement == Arrangement::CurveData ? m_curvePane : m_mapPane)->findChild<PlotWidget*>();
 }
 
 void ScatteringWorkspace::follow() {

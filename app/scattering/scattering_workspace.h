@@ -28,6 +28,7 @@ public:
     void exportTo(const QString& path, Subject subject);
 
     Menus menus() const override { return m_menus; }
+    QWidget* picture() const override;
     Table state() const override;
     void setState(const Table& state) override;
     Table session() const override;
@@ -38,9 +39,6 @@ public:
     bool canUndo() const override { return !m_store.past().empty(); }
     bool canRedo() const override { return m_store.canRedo(); }
     void recompute() override;
-
-protected:
-    bool event(QEvent* event) override;
 
 private:
     enum class Arrangement { Model, CurveData, MapData };

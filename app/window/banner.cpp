@@ -14,22 +14,36 @@ Banner::Banner(QWidget* parent) : QFrame(parent), m_label(new QLabel) {
     m_label->setTextInteractionFlags(Qt::TextSelectableByMouse);
     auto* close = new QToolButton;
     close->setText("✕");
-    close->setToolTip(tr("Dismiss"));
+    close->setToolTip(tr("Dismiss (Esc)"));
     close->setAutoRaise(true);
-    connect(close, &QToolButton::clicked, this, [this] { showMessage(Kind::Notice, {}); });
+    close->setFocusPolicy(Qt::NoFocus);
+    connect(close, &QToolButton::clicked, this, &Banner::dismiss);
+    connect(&m_expiry, &QTimer::timeout, this, [this] {
+        if (isActiveWindow() && !underMouse()) dismiss();
+    });
 
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins(12, 6, 6, 6);
     layout->addWidget(m_label, 1);
     layout->addWidget(close, 0, Qt::AlignTop);
-    parent->installEventFilter(this);
     hide();
+}
+
+void Banner::floatOver(QWidget* picture) {
+    if (picture == m_picture) return;
+    if (m_picture) m_picture->removeEventFilter(this);
+    m_picture = picture;
+    m_picture->installEventFilter(this);
+    place();
 }
 
 void Banner::showMessage(Kind kind, const QString& message) {
     m_label->setText(message.left(1).toUpper() + message.mid(1));
+    m_expiry.stop();
     if (message.isEmpty()) return hide();
     const bool isError = kind == Kind::Error;
+    constexpr int kMillisecondsToNotice = 4000, kMillisecondsPerLetter = 80;
+    if (!isError) m_expiry.start(kMillisecondsToNotice + kMillisecondsPerLetter * int(message.size()));
     setStyleSheet(QString("#banner { background: %1; border: 1px solid %2; border-radius: 6px } * { color: #1c1c1c }")
                       .arg(isError ? "#fde3e0" : "#e3effd", isError ? "#d4564a" : "#5b93d6"));
     place();
@@ -42,15 +56,17 @@ QString Banner::message() const {
 }
 
 bool Banner::eventFilter(QObject* /*watched*/, QEvent* event) {
-    if (event->type() == QEvent::Resize) place();
+    if (event->type() == QEvent::Resize || event->type() == QEvent::Show) place();
     return false;
 }
 
 void Banner::place() {
     constexpr int kMargin = 10;
+    if (!m_picture) return;
+    const QRect area(m_picture->mapTo(parentWidget(), QPoint()), m_picture->size());
     const int wanted = std::min(fontMetrics().horizontalAdvance(message()) + 80, 760);
-    const int width = std::min(wanted, parentWidget()->width() - 2 * kMargin);
-    setGeometry((parentWidget()->width() - width) / 2, kMargin, width, heightForWidth(width));
+    const int width = std::min(wanted, area.width() - 2 * kMargin);
+    setGeometry(area.center().x() - width / 2, area.top() + kMargin, width, heightForWidth(width));
 }
 
 }  // namespace farfield

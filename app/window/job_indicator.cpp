@@ -25,6 +25,7 @@ JobIndicator::JobIndicator(Worker& worker, QString title, const std::function<vo
         auto* cancel = new QToolButton;
         // As high as the device picker, or the status bar would grow and resize the picture.
         cancel->setAutoRaise(true);
+        cancel->setObjectName("cancelJob");
         cancel->setText(tr("Cancel"));
         connect(cancel, &QToolButton::clicked, this, onCancel);
         layout->addWidget(cancel);

@@ -7,6 +7,7 @@
 #include <clocale>
 
 #include "app/cli/command.h"
+#include "app/cli/interruption.h"
 #include "app/window/main_window.h"
 #include "core/error.h"
 
@@ -30,10 +31,12 @@ int launchWindow(int& argc, char* argv[]) {
         printMessage("there is no display for the window; farfield --help lists what works without one");
         return 1;
     }
+    const Interruption interruption;
     const QApplication application(argc, argv);
     // Qt has just applied the user's locale, which strtod and MPFR would follow.
     std::setlocale(LC_NUMERIC, "C");
     QApplication::setApplicationDisplayName("Farfield");
+    QApplication::setDesktopFileName("farfield");
     QApplication::setWindowIcon(QIcon(":/resources/farfield.png"));
 
     QCommandLineParser parser;
@@ -43,7 +46,15 @@ int launchWindow(int& argc, char* argv[]) {
         MainWindow window(QStandardPaths::writableLocation(QStandardPaths::AppDataLocation), parser.value("device"));
         for (const QString& path : parser.positionalArguments()) window.open(path);
         window.show();
-        return QApplication::exec();
+        const std::stop_callback quitOnSignal(interruption.token(), [] {
+            // Unlike quit(), this also ends open dialogs.
+            QMetaObject::invokeMethod(
+                qApp, [] { QApplication::exit(); }, Qt::QueuedConnection);
+        });
+        QApplication::exec();
+        window.finishSaving();
+        endProcessSoon();
+        return 0;
     } catch (const InputError& error) {
         printMessage(error.message());
         return 2;

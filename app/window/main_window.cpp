@@ -2,20 +2,18 @@
 
 #include <QApplication>
 #include <QDragEnterEvent>
-#include <QFileDialog>
+#include <QFileInfo>
 #include <QMenuBar>
 #include <QMessageBox>
 #include <QMimeData>
-#include <QPointer>
-#include <QRegularExpression>
 #include <QScreen>
 #include <QStackedWidget>
 #include <QStatusBar>
 #include <QTabBar>
 
+#include "app/window/actions.h"
 #include "app/window/banner.h"
 #include "app/window/device_picker.h"
-#include "app/window/job_indicator.h"
 #include "core/input_file.h"
 
 namespace farfield {
@@ -37,19 +35,20 @@ QString workspaceFor(const QString& path) {
     return workspaceTypes().back().key;
 }
 
-QStringList extensionsIn(const QString& filter) {
-    static const QRegularExpression pattern(R"(\*\.([\w.]+))");
-    QStringList extensions;
-    for (const QRegularExpressionMatch& match : pattern.globalMatch(filter)) extensions << match.captured(1);
-    return extensions;
+/// Some dark themes leave faint text black.
+void deriveFaintText() {
+    QColor faint = QApplication::palette().color(QPalette::Active, QPalette::Text);
+    faint.setAlpha(150);
+    if (QApplication::palette().color(QPalette::PlaceholderText) == faint) return;
+    QPalette colours;
+    colours.setColor(QPalette::PlaceholderText, faint);
+    QApplication::setPalette(colours);
 }
 
 }  // namespace
 
-MainWindow::MainWindow(const QString& dataFolder, const QString& device)
-    : m_sessions(
-          dataFolder,
-          [this](const QString& message) { QMetaObject::invokeMethod(this, [=, this] { showError(message); }); }),
+MainWindow::MainWindow(QString dataFolder, const QString& device)
+    : m_dataFolder(std::move(dataFolder)),
       m_context(device, {[this](const QString& name) {
                              QMetaObject::invokeMethod(this, [=, this] { m_devicePicker->showWorkingDevice(name); });
                          },
@@ -57,11 +56,15 @@ MainWindow::MainWindow(const QString& dataFolder, const QString& device)
                              QMetaObject::invokeMethod(this, [=, this] { showNotice(message); });
                          }}),
       m_tabs(new QTabBar),
-      m_pages(new QStackedWidget),
-      m_banner(new Banner(m_pages)),
+      m_stack(new QStackedWidget),
+      m_banner(new Banner(m_stack)),
       m_devicePicker(new DevicePicker(device)),
-      m_workspaces(workspaceTypes().size()) {
-    setCentralWidget(m_pages);
+      m_dialogs(*this),
+      m_pages(workspaceTypes().size()),
+      m_ownSession(m_dataFolder, "window"),
+      m_jobs(*statusBar()) {
+    deriveFaintText();
+    setCentralWidget(m_stack);
     setAcceptDrops(true);
     m_tabs->setDrawBase(false);
     m_tabs->setFocusPolicy(Qt::NoFocus);
@@ -70,67 +73,77 @@ MainWindow::MainWindow(const QString& dataFolder, const QString& device)
     menuBar()->setCornerWidget(m_tabs);
     statusBar()->setSizeGripEnabled(false);
     statusBar()->addPermanentWidget(m_devicePicker);
-    createActions();
+    createMenus();
 
     m_saveTimer.setSingleShot(true);
     m_saveTimer.setInterval(500);
     connect(&m_saveTimer, &QTimer::timeout, this, &MainWindow::saveSessions);
     connect(m_devicePicker, &DevicePicker::chosen, this, &MainWindow::chooseDevice);
+    connect(&m_jobs, &BackgroundJobs::failed, this, &MainWindow::showError);
 
     resize(QSize(1440, 900).boundedTo(screen()->availableSize() * 0.92));
-    m_sessions.restore("window", [this](const Table& session) {
-        restoreGeometry(QByteArray::fromBase64(session.text("geometry").toLatin1()));
-        m_lastFolder = session.text("folder");
-        m_tabs->setCurrentIndex(indexOfWorkspace(session.text("current")));
+    attempt([this] {
+        m_ownSession.restore([this](const Table& session) {
+            restoreGeometry(QByteArray::fromBase64(session.text("geometry").toLatin1()));
+            m_dialogs.setFolder(session.text("folder"));
+            m_tabs->setCurrentIndex(indexOfWorkspace(session.text("current")));
+        });
     });
-    connect(m_tabs, &QTabBar::currentChanged, this, &MainWindow::activate);
     activate(m_tabs->currentIndex());
+    connect(m_tabs, &QTabBar::currentChanged, this, [this](int index) {
+        m_banner->dismiss();
+        statusBar()->clearMessage();
+        activate(index);
+        m_saveTimer.start();
+    });
 }
 
 MainWindow::~MainWindow() {
-    saveSessions();
-    // Every job uses m_context, which goes before QObject would delete the children.
-    for (Worker* job : m_jobs) job->cancel();
-    qDeleteAll(findChildren<Worker*>(Qt::FindDirectChildrenOnly));
-    qDeleteAll(m_workspaces);
+    finishSaving();
+    // Jobs use the workspaces, and both use m_context, which goes before QObject would delete the children.
+    m_jobs.endAll();
+    for (const Page& page : m_pages) {
+        if (page.workspace) page.workspace->disconnect(this);
+        delete page.workspace;
+    }
 }
 
-void MainWindow::createActions() {
-    const auto action = [this](const QString& text, const QList<QKeySequence>& keys, const auto& slot) {
-        auto* created = new QAction(text, this);
-        created->setShortcuts(keys);
-        connect(created, &QAction::triggered, this, slot);
-        return created;
-    };
-    m_open = action(tr("&Open…"), {QKeySequence::Open}, &MainWindow::askToOpen);
-    m_save = action(tr("&Save As…"), {QKeySequence::Save}, &MainWindow::askToSave);
-    m_quit = action(tr("&Quit"), {Qt::CTRL | Qt::Key_Q}, &QWidget::close);
-    m_undo = action(tr("&Undo"), {QKeySequence::Undo}, [this] { current().undo(); });
-    m_redo =
-        action(tr("&Redo"), {Qt::CTRL | Qt::SHIFT | Qt::Key_Z, Qt::CTRL | Qt::Key_Y}, [this] { current().redo(); });
+void MainWindow::createMenus() {
+    m_open = makeAction(*this, tr("&Open…"), {QKeySequence::Open}, [this] {
+        if (const QString path = m_dialogs.askOpenPath(); !path.isEmpty()) open(path);
+    });
+    m_save = makeAction(*this, tr("&Save As…"), {QKeySequence::Save}, [this] { askToSave(); });
+    m_quit = makeAction(*this, tr("&Quit"), {Qt::CTRL | Qt::Key_Q}, [this] { close(); });
+    m_undo = makeAction(*this, tr("&Undo"), {QKeySequence::Undo}, [this] { current().undo(); });
+    m_redo = makeAction(*this, tr("&Redo"), {Qt::CTRL | Qt::SHIFT | Qt::Key_Z, Qt::CTRL | Qt::Key_Y},
+                        [this] { current().redo(); });
 
     m_fileMenu = new QMenu(tr("&File"), this);
     m_editMenu = new QMenu(tr("&Edit"), this);
     m_windowMenu = new QMenu(tr("&Window"), this);
     for (int index = 0; index < m_tabs->count(); ++index) {
-        m_windowMenu->addAction(action(m_tabs->tabText(index), {Qt::CTRL | Qt::Key(Qt::Key_1 + index)},
-                                       [this, index] { m_tabs->setCurrentIndex(index); }));
+        m_windowMenu->addAction(m_tabs->tabText(index), Qt::CTRL | Qt::Key(Qt::Key_1 + index), this,
+                                [this, index] { m_tabs->setCurrentIndex(index); });
     }
     m_windowMenu->addSeparator();
     m_windowMenu->addMenu(m_devicePicker->menu());
-    m_windowMenu->addAction(
-        action(tr("&Full Screen"), {Qt::Key_F11}, [this] { setWindowState(windowState() ^ Qt::WindowFullScreen); }));
+    m_windowMenu->addAction(tr("&Full Screen"), Qt::Key_F11, this,
+                            [this] { setWindowState(windowState() ^ Qt::WindowFullScreen); });
     m_windowMenu->addSeparator();
-    m_windowMenu->addAction(action(tr("&About Farfield"), {}, [this] {
+    m_windowMenu->addAction(tr("&About Farfield"), this, [this] {
         QMessageBox::about(this, tr("About"),
                            tr("Farfield %1\nThe Mandelbrot set and small-angle scattering.\n\nFree software under the "
                               "GNU General Public License, version 3 or later.")
                                .arg(QApplication::applicationVersion()));
-    }));
+    });
 }
 
 Workspace& MainWindow::current() const {
-    return *m_workspaces[m_tabs->currentIndex()];
+    return *m_pages[m_tabs->currentIndex()].workspace;
+}
+
+const QString& MainWindow::currentKey() const {
+    return workspaceTypes()[m_tabs->currentIndex()].key;
 }
 
 Workspace& MainWindow::showWorkspace(const QString& key) {
@@ -138,27 +151,27 @@ Workspace& MainWindow::showWorkspace(const QString& key) {
     return current();
 }
 
+void MainWindow::createPage(Page& page, const WorkspaceType& type) {
+    page.workspace = type.create(*this);
+    page.session = std::make_unique<SessionFile>(m_dataFolder, type.key);
+    m_stack->addWidget(page.workspace);
+    attempt([&] { page.session->restore([&](const Table& session) { page.workspace->restoreSession(session); }); });
+    connect(page.workspace, &Workspace::changed, this, [this, &page] {
+        page.hasChanged = true;
+        if (!m_saveTimer.isActive()) m_saveTimer.start();
+        followWorkspace();
+    });
+}
+
 void MainWindow::activate(int index) {
-    if (index < 0) return;
-    Workspace*& workspace = m_workspaces[index];
-    if (!workspace) {
-        const WorkspaceType& type = workspaceTypes()[index];
-        workspace = type.create(*this);
-        m_pages->addWidget(workspace);
-        m_sessions.restore(type.key, [&](const Table& session) { workspace->restoreSession(session); });
-        connect(workspace, &Workspace::changed, this, [this, index] {
-            updateUndoActions();
-            m_unsaved.insert(index);
-            if (!m_saveTimer.isActive()) m_saveTimer.start();
-        });
-    }
-    m_pages->setCurrentWidget(workspace);
+    Page& page = m_pages[index];
+    if (!page.workspace) createPage(page, workspaceTypes()[index]);
+    m_stack->setCurrentWidget(page.workspace);
     m_banner->raise();
-    workspace->setFocus();
+    page.workspace->setFocus();
     setWindowTitle(m_tabs->tabText(index));
     rebuildMenus();
-    updateUndoActions();
-    if (isVisible()) m_saveTimer.start();
+    followWorkspace();
 }
 
 void MainWindow::rebuildMenus() {
@@ -176,31 +189,43 @@ void MainWindow::rebuildMenus() {
     for (QMenu* menu : QList{m_fileMenu, m_editMenu} + menus.own + QList{m_windowMenu}) menuBar()->addMenu(menu);
 }
 
-void MainWindow::updateUndoActions() {
+void MainWindow::followWorkspace() {
     m_undo->setEnabled(current().canUndo());
     m_redo->setEnabled(current().canRedo());
+    m_banner->floatOver(current().picture());
 }
 
 void MainWindow::chooseDevice(const QString& choice) {
     m_context.choose(choice);
-    for (Workspace* workspace : m_workspaces) {
-        if (workspace) workspace->recompute();
+    for (const Page& page : m_pages) {
+        if (page.workspace) page.workspace->recompute();
     }
 }
 
 void MainWindow::saveSessions() {
-    if (m_workspaces.empty()) return;
-    for (const int index : std::exchange(m_unsaved, {})) {
-        m_sessions.save(workspaceTypes()[index].key, m_workspaces[index]->session());
+    const auto save = [this](SessionFile& file, const Table& session) {
+        m_jobs.store([&file, session] { file.save(session); });
+    };
+    for (Page& page : m_pages) {
+        if (page.workspace && (std::exchange(page.hasChanged, false) || page.session->lastSaveFailed()))
+            save(*page.session, page.workspace->session());
     }
-    m_sessions.save("window", QVariantMap{{"geometry", QString::fromLatin1(saveGeometry().toBase64())},
-                                          {"folder", m_lastFolder},
-                                          {"current", workspaceTypes()[m_tabs->currentIndex()].key}});
+    const QVariantMap own{{"geometry", QString::fromLatin1(saveGeometry().toBase64())},
+                          {"folder", m_dialogs.folder()},
+                          {"current", currentKey()}};
+    if (std::exchange(m_ownSavedState, own) != own || m_ownSession.lastSaveFailed()) save(m_ownSession, own);
+}
+
+void MainWindow::finishSaving() {
+    saveSessions();
+    m_jobs.waitUntilStored();
 }
 
 void MainWindow::open(const QString& path) {
-    showNotice({});
-    runInBackground(tr("Opening"), [this, path](const JobControl&, const Worker::Deliver& deliver) {
+    m_banner->dismiss();
+    // A session may name the file, and be restored from another folder.
+    runInBackground(tr("Opening"), [this, path = QFileInfo(path).absoluteFilePath()](const JobControl&,
+                                                                                     const Worker::Deliver& deliver) {
         std::optional<Document> document;
         if (hasExtension(path, kDocumentExtensions)) {
             const QString text = readTextOrPictureComment(path);
@@ -215,53 +240,23 @@ void MainWindow::open(const QString& path) {
     });
 }
 
-void MainWindow::askToOpen() {
-    const auto filter = [](const QString& name, const QStringList& extensions) {
-        return QString("%1 (*.%2)").arg(name, extensions.join(" *."));
-    };
-    QStringList known = kDocumentExtensions;
-    QStringList filters;
-    for (const WorkspaceType& type : workspaceTypes()) {
-        known << type.extensions;
-        filters << filter(type.filesDescription, type.extensions);
-    }
-    known.removeDuplicates();
-    filters = QStringList{filter(tr("All known files"), known)} + filters + QStringList{tr("All files (*)")};
-    const QString path = QFileDialog::getOpenFileName(this, tr("Open"), m_lastFolder, filters.join(";;"), nullptr,
-                                                      QFileDialog::HideNameFilterDetails);
-    if (path.isEmpty()) return;
-    m_lastFolder = QFileInfo(path).path();
-    open(path);
-}
-
 void MainWindow::askToSave() {
-    const QString key = workspaceTypes()[m_tabs->currentIndex()].key;
-    const QString path = askSavePath(tr("Save As"), {tr("Farfield file (*.toml)")}, key + ".toml");
+    const QString path = askSavePath(tr("Save As"), {tr("Farfield file (*.toml)")}, currentKey() + ".toml");
     if (path.isEmpty()) return;
-    runInBackground(tr("Saving"), [this, path, document = Document{key, current().state()}](
-                                      const JobControl&, const Worker::Deliver& deliver) {
-        document.write(path);
-        deliver([this, path] { showStatus(tr("Saved %1").arg(path)); });
-    });
+    store([path, document = Document{currentKey(), current().state()}] { document.write(path); },
+          [this, path] { showStatus(tr("Saved %1").arg(path)); });
 }
 
 QString MainWindow::askSavePath(const QString& title, const QStringList& filters, const QString& suggestedName) {
-    QString path = QDir(m_lastFolder).filePath(suggestedName);
-    for (QString filter;;) {
-        path = QFileDialog::getSaveFileName(this, title, path, filters.join(";;"), &filter);
-        if (path.isEmpty()) return {};
-        m_lastFolder = QFileInfo(path).path();
-        if (hasExtension(path, extensionsIn(filters.join(' ')))) return path;
-        // The dialog has only confirmed the name as it was typed.
-        path += '.' + extensionsIn(filter.isEmpty() ? filters.first() : filter).first();
-        if (!QFileInfo::exists(path)) return path;
-        QMessageBox question(QMessageBox::Warning, title,
-                             tr("%1 already exists. Replace it?").arg(QFileInfo(path).fileName()),
-                             QMessageBox::Yes | QMessageBox::No, this);
-        question.setTextFormat(Qt::PlainText);
-        question.setDefaultButton(QMessageBox::No);
-        if (question.exec() == QMessageBox::Yes) return path;
-    }
+    return m_dialogs.askSavePath(title, filters, suggestedName, hasBackgroundJobs());
+}
+
+bool MainWindow::event(QEvent* event) {
+    if (event->type() == QEvent::PaletteChange) deriveFaintText();
+    // Esc is also each workspace's shortcut, so it never arrives as a key press.
+    if (event->type() == QEvent::ShortcutOverride && static_cast<QKeyEvent*>(event)->key() == Qt::Key_Escape)
+        m_banner->dismiss();
+    return QMainWindow::event(event);
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
@@ -291,29 +286,12 @@ void MainWindow::showStatus(const QString& message) {
     statusBar()->showMessage(message, 6000);
 }
 
-void MainWindow::watch(Worker& worker) {
-    statusBar()->insertPermanentWidget(0, new JobIndicator(worker, {}));
-    connect(&worker, &Worker::failed, this, &MainWindow::showError);
-}
-
 std::function<bool()> MainWindow::runInBackground(const QString& title, Worker::Job job) {
-    auto* worker = m_jobs.emplace_back(new Worker(this));
-    const auto end = [this, alive = QPointer(worker)] { return endJob(alive); };
-    auto* indicator = new JobIndicator(*worker, title, end);
-    statusBar()->insertPermanentWidget(0, indicator);
-    connect(worker, &Worker::failed, this, &MainWindow::showError);
-    connect(worker, &Worker::failed, this, end);
-    connect(worker, &Worker::finished, this, end);
-    connect(worker, &QObject::destroyed, indicator, &QObject::deleteLater);
-    worker->submit(std::move(job));
-    return end;
+    return m_jobs.run(title, std::move(job));
 }
 
-bool MainWindow::endJob(Worker* worker) {
-    if (std::erase(m_jobs, worker) == 0) return false;
-    worker->cancel();
-    worker->deleteLater();
-    return true;
+void MainWindow::store(const std::function<void()>& write, const std::function<void()>& then) {
+    m_jobs.store(write, then);
 }
 
 }  // namespace farfield

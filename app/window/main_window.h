@@ -1,11 +1,12 @@
 #pragma once
 
 #include <QMainWindow>
-#include <QSet>
 #include <QTimer>
 #include <vector>
 
-#include "app/window/session_store.h"
+#include "app/window/background_jobs.h"
+#include "app/window/file_dialogs.h"
+#include "app/window/session_file.h"
 #include "app/window/workspace.h"
 #include "gpu/compute_context.h"
 
@@ -17,58 +18,71 @@ namespace farfield {
 class Banner;
 class DevicePicker;
 
+/// Holds the workspaces, and gives them their menus, messages and sessions.
 class MainWindow final : public QMainWindow, public Shell {
     Q_OBJECT
 
 public:
     /// The session lives in `dataFolder`; with none, nothing is remembered.
-    explicit MainWindow(const QString& dataFolder = {}, const QString& device = "auto");
+    explicit MainWindow(QString dataFolder = {}, const QString& device = "auto");
     ~MainWindow() override;
 
     /// Makes the workspace of that key the current one.
     Workspace& showWorkspace(const QString& key);
     /// Opens any file in the workspace that it belongs to, in the background.
     void open(const QString& path);
+    /// Returns once the session, and all else that is being stored, is on the disk.
+    void finishSaving();
 
     QString bannerMessage() const;
-    bool hasBackgroundJobs() const { return !m_jobs.empty(); }
+    bool hasBackgroundJobs() const { return m_jobs.isBusy(); }
 
     ComputeContext& context() override { return m_context; }
-    QString dataFolder() const override { return m_sessions.folder(); }
+    QString dataFolder() const override { return m_dataFolder; }
     void showNotice(const QString& message) override;
     void showError(const QString& message) override;
     void showStatus(const QString& message) override;
-    void watch(Worker& worker) override;
+    void watch(Worker& worker) override { m_jobs.watch(worker); }
     std::function<bool()> runInBackground(const QString& title, Worker::Job job) override;
+    void store(const std::function<void()>& write, const std::function<void()>& then) override;
     QString askSavePath(const QString& title, const QStringList& filters, const QString& suggestedName) override;
 
 protected:
+    bool event(QEvent* event) override;
     void dragEnterEvent(QDragEnterEvent* event) override;
     void dropEvent(QDropEvent* event) override;
 
 private:
-    void createActions();
+    /// Empty until it is first shown.
+    struct Page {
+        Workspace* workspace = nullptr;
+        std::unique_ptr<SessionFile> session;
+        bool hasChanged = false;
+    };
+
+    void createMenus();
+    void createPage(Page& page, const WorkspaceType& type);
     void activate(int index);
     void rebuildMenus();
-    void updateUndoActions();
+    void followWorkspace();
     void chooseDevice(const QString& choice);
-    void askToOpen();
     void askToSave();
     void saveSessions();
-    bool endJob(Worker* worker);
     Workspace& current() const;
+    const QString& currentKey() const;
 
-    SessionStore m_sessions;
+    QString m_dataFolder;
     ComputeContext m_context;
     QTabBar* m_tabs;
-    QStackedWidget* m_pages;
+    QStackedWidget* m_stack;
     Banner* m_banner;
     DevicePicker* m_devicePicker;
-    std::vector<Workspace*> m_workspaces;  ///< By type; null until first shown.
-    std::vector<Worker*> m_jobs;
-    QSet<int> m_unsaved;
+    FileDialogs m_dialogs;
+    std::vector<Page> m_pages;  ///< By type.
+    SessionFile m_ownSession;
+    QVariantMap m_ownSavedState;
     QTimer m_saveTimer;
-    QString m_lastFolder;
+    BackgroundJobs m_jobs;
 
     QMenu* m_fileMenu = nullptr;
     QMenu* m_editMenu = nullptr;

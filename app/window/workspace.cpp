@@ -17,14 +17,7 @@ bool Shell::attempt(const std::function<void()>& action) {
 }
 
 std::span<const WorkspaceType> workspaceTypes() {
-    static const std::vector<WorkspaceType> types = {
-        {kFractalWorkspace,
-         QObject::tr("Mandelbrot"),
-         QObject::tr("Locations and palettes"),
-         {"kfr", "toml", "png", "jpg", "jpeg", "kfp", "map"},
-         FractalWorkspace::create},
-        ScatteringWorkspace::type(),
-    };
+    static const std::vector<WorkspaceType> types = {FractalWorkspace::type(), ScatteringWorkspace::type()};
     return types;
 }
 

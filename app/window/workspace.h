@@ -20,7 +20,8 @@ public:
     /// For what the user keeps, such as bookmarks. Empty if nothing is to be remembered.
     virtual QString dataFolder() const = 0;
 
-    /// In the banner, until it is dismissed or replaced. An empty message hides it.
+    /// In the banner: a notice for long enough to read it, an error until it is dismissed or replaced. An empty message
+    /// hides the banner.
     virtual void showNotice(const QString& message) = 0;
     virtual void showError(const QString& message) = 0;
     /// In the status bar, for a few seconds.
@@ -31,6 +32,9 @@ public:
     /// Runs a job on a thread of its own, with progress and a cancel button. Failures go to the banner. The job ends
     /// before any workspace is destroyed. The returned function cancels it, and tells whether it was running.
     virtual std::function<bool()> runInBackground(const QString& title, Worker::Job job) = 0;
+    /// For what must not be lost: `write` runs off the GUI thread, after earlier ones, and quitting waits for it.
+    /// If it succeeds, `then` runs on the GUI thread; a failure goes to the banner.
+    virtual void store(const std::function<void()>& write, const std::function<void()>& then) = 0;
 
     /// Asks where to save, adds a missing extension and confirms overwriting. Empty if the user cancels.
     /// Filters are like "PNG picture (*.png)".
@@ -56,6 +60,8 @@ public:
     };
 
     virtual Menus menus() const = 0;
+    /// The largest widget that holds no controls. Messages float over it.
+    virtual QWidget* picture() const = 0;
 
     /// Everything that a saved Document holds.
     virtual Table state() const = 0;

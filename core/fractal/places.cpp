@@ -47,4 +47,10 @@ void Bookmarks::save(Place bookmark) const {
     writePng(bookmark.path, bookmark.thumbnail, Document{kFractalWorkspace, state}.toToml());
 }
 
+void Bookmarks::remove(const Place& bookmark) {
+    QFile file(bookmark.path);
+    if (file.exists() && !file.remove())
+        throw Error(QString("cannot remove %1: %2").arg(bookmark.path, file.errorString()));
+}
+
 }  // namespace farfield

@@ -27,6 +27,7 @@ public:
     std::vector<Place> load(QStringList& problems) const;
     /// One without a path is added.
     void save(Place bookmark) const;
+    static void remove(const Place& bookmark);
 
 private:
     QString m_folder;

@@ -34,8 +34,8 @@ public:
     ~PartFolder() { QDir().rmdir(m_folder.path()); }
 
     bool has(int part) const { return m_folder.exists(nameOf(part)); }
-    void publish(int part, const std::function<void(const QString&)>& write) const {
-        publishAs(m_folder.filePath(nameOf(part)), write);
+    void publish(int part, const JobControl& control, const std::function<void(const QString&)>& write) const {
+        publishAs(m_folder.filePath(nameOf(part)), control, write);
     }
 
     /// Returns the number of parts that are missing, in which case it does nothing.
@@ -58,7 +58,7 @@ public:
         control.report("Joining", -1);
         const QString listPath = m_folder.filePath(m_stem + ".txt");
         writeWholeFile(listPath, [&](QIODevice& file) { file.write(list.toUtf8()); });
-        publishAs(m_videoPath, [&](const QString& path) { joinVideos(listPath, path, control); });
+        publishAs(m_videoPath, control, [&](const QString& path) { joinVideos(listPath, path, control); });
         for (const QString& name : m_folder.entryList({m_stem + '*'}, QDir::Files))
             QFile::remove(m_folder.filePath(name));
         return 0;
@@ -67,11 +67,18 @@ public:
 private:
     QString nameOf(int part) const { return QString("%1-%2.mp4").arg(m_stem).arg(part, 5, 10, QChar('0')); }
 
-    void publishAs(const QString& path, const std::function<void(const QString&)>& write) const {
+    void publishAs(const QString& path, const JobControl& control,
+                   const std::function<void(const QString&)>& write) const {
         if (!m_folder.mkpath(".")) throw InputError("cannot create the folder " + m_folder.path());
         const QString draft = m_folder.filePath(m_stem + '-' + QUuid::createUuid().toString(QUuid::Id128) + ".tmp");
         const auto removeDraft = qScopeGuard([&] { QFile::remove(draft); });
+        // A job that is held up in a driver may not get to unwind before the process ends.
+        const std::stop_callback removeAtOnce(control.stop, [draft, folder = m_folder.path()] {
+            QFile::remove(draft);
+            QDir().rmdir(folder);
+        });
         write(draft);
+        control.throwIfStopped();
         std::error_code error;
         std::filesystem::rename(QFile(draft).filesystemFileName(), QFile(path).filesystemFileName(), error);
         if (error) throw Error(QString("cannot write %1: %2").arg(path, QString::fromStdString(error.message())));
@@ -154,7 +161,7 @@ VideoReport exportVideo(ComputeContext& context, const VideoExport& job, const J
 
     for (int part = job.shard; part < partCount; part += job.shardCount) {
         if (parts.has(part)) continue;
-        parts.publish(part, [&](const QString& file) {
+        parts.publish(part, control, [&](const QString& file) {
             VideoEncoder encoder(file, job.scene.size, job.framesPerSecond, control);
             for (int key = boundaries[part]; key < boundaries[part + 1]; ++key) {
                 const int first = path.frameOfKey(key);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QApplication>
+#include <QLineEdit>
 #include <QMenu>
 #include <QTest>
 #include <QWheelEvent>
@@ -10,6 +11,16 @@
 #include "app/window/main_window.h"
 
 namespace farfield {
+
+/// Of pixels that differ visibly. Chaotic ones may, between two right renderings.
+inline double shareDiffering(const QImage& a, const QImage& b) {
+    if (a.size() != b.size()) return 1;
+    int differing = 0;
+    for (int y = 0; y < a.height(); ++y) {
+        for (int x = 0; x < a.width(); ++x) differing += std::abs(qGray(a.pixel(x, y)) - qGray(b.pixel(x, y))) > 3;
+    }
+    return double(differing) / (a.width() * a.height());
+}
 
 /// The real window on its fractal workspace, and a user's hands.
 struct Explorer {
@@ -40,24 +51,32 @@ struct Explorer {
         return settle() && QTest::qWaitFor([this] { return !live.isBusy(); }, 60'000);
     }
 
-    void wheel(QPointF position, double notches, Qt::KeyboardModifiers modifiers = {}) const {
-        QWheelEvent event(position, canvas.mapToGlobal(position), {}, {0, int(120 * notches)}, {}, modifiers,
+    static void wheel(QWidget& widget, QPointF position, double notches, Qt::KeyboardModifiers modifiers) {
+        QWheelEvent event(position, widget.mapToGlobal(position), {}, {0, int(120 * notches)}, {}, modifiers,
                           Qt::NoScrollPhase, false);
-        QApplication::sendEvent(&canvas, &event);
+        QApplication::sendEvent(&widget, &event);
     }
 
-    void drag(QPoint from, QPoint to, Qt::KeyboardModifiers modifiers = {}) const {
-        QTest::mousePress(&canvas, Qt::LeftButton, modifiers, from);
+    static void drag(QWidget& widget, QPoint from, QPoint to, Qt::KeyboardModifiers modifiers) {
+        QTest::mousePress(&widget, Qt::LeftButton, modifiers, from);
         for (const QPointF position : {QPointF(from + to) / 2, QPointF(to)}) {
-            QMouseEvent event(QEvent::MouseMove, position, canvas.mapToGlobal(position), Qt::NoButton, Qt::LeftButton,
+            QMouseEvent event(QEvent::MouseMove, position, widget.mapToGlobal(position), Qt::NoButton, Qt::LeftButton,
                               modifiers);
-            QApplication::sendEvent(&canvas, &event);
+            QApplication::sendEvent(&widget, &event);
         }
-        QTest::mouseRelease(&canvas, Qt::LeftButton, modifiers, to);
+        QTest::mouseRelease(&widget, Qt::LeftButton, modifiers, to);
     }
 
+    void wheel(QPointF position, double notches) const { wheel(canvas, position, notches, {}); }
+    void drag(QPoint from, QPoint to, Qt::KeyboardModifiers modifiers = {}) const { drag(canvas, from, to, modifiers); }
     void click(QPoint position) const { QTest::mouseClick(&canvas, Qt::LeftButton, {}, position); }
     void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {}) const { QTest::keyClick(&canvas, key, modifiers); }
+
+    void type(const QString& field, const QString& text) const {
+        auto* edit = workspace.findChild<QLineEdit*>(field);
+        edit->selectAll();
+        QTest::keyClicks(edit, text + '\r');
+    }
 
     void choose(const QString& menuText) const {
         for (QAction* action : window.findChildren<QAction*>()) {

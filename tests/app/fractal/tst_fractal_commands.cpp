@@ -1,62 +1,37 @@
 #include <QJsonDocument>
 #include <QJsonObject>
-#include <QProcess>
 #include <QTemporaryDir>
 #include <QTest>
 
 #include "core/fractal/scene_files.h"
 #include "gpu/compute_context.h"
 #include "gpu/fractal/picture_renderer.h"
+#include "tests/support/files.h"
+#include "tests/support/program.h"
 
 using namespace farfield;
+using namespace farfield::test;
 
 namespace {
 
 const QString kVideo = "video --device cpu --re 0 --im 1 --zoom 1e16 --size 96x64 --fps 20 --seconds 14 --samples 2 ";
-
-QByteArray contents(const QString& path) {
-    QFile file(path);
-    return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
-}
 
 }  // namespace
 
 class TestFractalCommands : public QObject {
     Q_OBJECT
 
-    struct Outcome {
-        int status;
-        QByteArray output;
-        QString errors;
-    };
-
     QTemporaryDir m_folder;
-    QProcessEnvironment m_environment;
-
-    void start(QProcess& process, const QString& arguments, const QString& program = FARFIELD_PROGRAM) const {
-        process.setProcessEnvironment(m_environment);
-        process.start(program, QProcess::splitCommand(arguments));
-    }
-
-    Outcome run(const QString& arguments, const QString& program = FARFIELD_PROGRAM) const {
-        QProcess process;
-        start(process, arguments, program);
-        process.waitForFinished(120'000);
-        const bool hasExited = process.error() == QProcess::UnknownError;
-        return {hasExited ? process.exitCode() : -1, process.readAllStandardOutput(), process.readAllStandardError()};
-    }
+    Terminal m_terminal;
 
     QByteArray greyFrames(const QString& video) const {
-        return run("-v error -i " + video + " -f rawvideo -pix_fmt gray -", "ffmpeg").output;
+        return m_terminal.run("-v error -i " + video + " -f rawvideo -pix_fmt gray -", "ffmpeg").output;
     }
 
 private slots:
     void initTestCase() { QDir::setCurrent(m_folder.path()); }
 
-    void init() {
-        m_environment = QProcessEnvironment::systemEnvironment();
-        for (const char* name : {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}) m_environment.remove(name);
-    }
+    void init() { m_terminal = {}; }
 
     void badCallsGetOneLineAndSpareTheFile_data() {
         QTest::addColumn<QString>("arguments");
@@ -86,16 +61,16 @@ private slots:
         QFETCH(QString, arguments);
         QFETCH(QString, cause);
         writeLocation("kept.png", {});
-        const Outcome outcome = run(arguments);
+        const Outcome outcome = m_terminal.run(arguments);
         QCOMPARE(outcome.status, 2);
         QVERIFY2(outcome.errors.contains(cause) && outcome.errors.count('\n') == 1, qPrintable(outcome.errors));
         QCOMPARE(contents("kept.png"), Scene().toToml().toUtf8());
     }
 
     void aPictureRendersItselfAgain() {
-        const Outcome first =
-            run("render --device cpu --re=-2 --im 0 --zoom 3e40 --rotation 20 --size 200x120 --palette ember "
-                "--colouring distance --timings --verify -o ä.png -o a.csv");
+        const Outcome first = m_terminal.run(
+            "render --device cpu --re=-2 --im 0 --zoom 3e40 --rotation 20 --size 200x120 --palette ember "
+            "--colouring distance --timings --verify -o ä.png -o a.csv");
         QVERIFY2(first.status == 0, qPrintable(first.errors));
         const QJsonObject timings = QJsonDocument::fromJson(first.output).object();
         for (const char* key :
@@ -103,11 +78,11 @@ private slots:
             QVERIFY2(timings.contains(key), key);
         }
         QCOMPARE(contents("a.csv").count('\n'), 200 * 120 + 1);
-        QCOMPARE(run("render ä.png --device cpu -o again.png").status, 0);
+        QCOMPARE(m_terminal.run("render ä.png --device cpu -o again.png").status, 0);
         QCOMPARE(contents("again.png"), contents("ä.png"));
 
-        QCOMPARE(run("convert ä.png -o a.kfr").status, 0);
-        QCOMPARE(run("convert a.kfr -o a.f3.toml").status, 0);
+        QCOMPARE(m_terminal.run("convert ä.png -o a.kfr").status, 0);
+        QCOMPARE(m_terminal.run("convert a.kfr -o a.f3.toml").status, 0);
         const Scene converted = importFile("a.f3.toml", {}).scene;
         QVERIFY(converted.view == importFile("ä.png", {}).scene.view && converted.limit > 50);
     }
@@ -120,19 +95,9 @@ private slots:
         }
     }
 
-    void interruptionLeavesNothing() {
-        QDir().mkdir("interrupted");
-        QProcess process;
-        start(process, "render --device cpu --size 60000x60000 -o interrupted/huge.png");
-        QVERIFY(!process.waitForFinished(500));
-        process.terminate();
-        QVERIFY(process.waitForFinished());
-        QVERIFY(QDir("interrupted").isEmpty());
-    }
-
     void videoIsSmoothShardsAndResumes() {
         constexpr int kPixels = 96 * 64;
-        QCOMPARE(run(kVideo + "-o whole.mp4").status, 0);
+        QCOMPARE(m_terminal.run(kVideo + "-o whole.mp4").status, 0);
         const QByteArray frames = greyFrames("whole.mp4");
         QCOMPARE(frames.size(), 280 * kPixels);
         std::vector<double> changes(279);
@@ -145,33 +110,33 @@ private slots:
                      qPrintable(QString::number(frame)));
         }
 
-        const Outcome sharded =
-            run(QString("--will-cite -q \"%1\" %2 --shard {}/3 -o sharded.mp4 ::: 1 2 3").arg(FARFIELD_PROGRAM, kVideo),
-                "parallel");
+        const Outcome sharded = m_terminal.run(
+            QString("--will-cite -q \"%1\" %2 --shard {}/3 -o sharded.mp4 ::: 1 2 3").arg(FARFIELD_PROGRAM, kVideo),
+            "parallel");
         QVERIFY2(sharded.status == 0, qPrintable(sharded.errors));
         QVERIFY(greyFrames("sharded.mp4") == frames);
         QVERIFY(!QFile::exists("sharded.mp4.parts"));
 
-        QCOMPARE(run(kVideo + "--shard 1/2 -o resumed.mp4").status, 0);
+        QCOMPARE(m_terminal.run(kVideo + "--shard 1/2 -o resumed.mp4").status, 0);
         QVERIFY(!QFile::exists("resumed.mp4"));
         // Nothing is computed for parts that are there.
-        const Outcome again = run(kVideo + "--shard 1/2 --timings -o resumed.mp4");
+        const Outcome again = m_terminal.run(kVideo + "--shard 1/2 --timings -o resumed.mp4");
         QCOMPARE(QJsonDocument::fromJson(again.output)["compute_ms"].toDouble(-1), 0.0);
-        QCOMPARE(run(kVideo + "-o resumed.mp4").status, 0);
+        QCOMPARE(m_terminal.run(kVideo + "-o resumed.mp4").status, 0);
         QVERIFY(greyFrames("resumed.mp4") == frames);
     }
 
     void ffmpegMissingOrDyingIsSaid() {
         QDir().mkdir("bin");
-        m_environment.insert("PATH", m_folder.filePath("bin"));
-        const Outcome missing = run(kVideo + "-o never.mp4");
+        m_terminal.environment.insert("PATH", m_folder.filePath("bin"));
+        const Outcome missing = m_terminal.run(kVideo + "-o never.mp4");
         QVERIFY(missing.status == 1 && missing.errors.contains("install ffmpeg"));
 
         QFile script("bin/ffmpeg");
         QVERIFY(script.open(QIODevice::WriteOnly, QFile::ReadOwner | QFile::WriteOwner | QFile::ExeOwner));
         script.write("#!/bin/sh\necho 'No space left on device' >&2\nexit 1\n");
         script.close();
-        const Outcome dying = run(kVideo + "-o never.mp4");
+        const Outcome dying = m_terminal.run(kVideo + "-o never.mp4");
         QVERIFY2(dying.status == 1 && dying.errors.contains("No space left"), qPrintable(dying.errors));
         QCOMPARE(QDir().entryList({"never*"}), QStringList());
     }

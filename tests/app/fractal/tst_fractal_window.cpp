@@ -1,62 +1,24 @@
 #include <QClipboard>
 #include <QComboBox>
-#include <QFileDialog>
 #include <QLineEdit>
-#include <QListWidget>
-#include <QMessageBox>
 #include <QMimeData>
-#include <QPushButton>
-#include <QRandomGenerator>
 #include <QSlider>
 #include <QSpinBox>
 #include <QTemporaryDir>
 
 #include "core/fractal/scene_files.h"
 #include "core/input_file.h"
-#include "gpu/fractal/picture_renderer.h"
+#include "tests/app/dialog_answers.h"
 #include "tests/app/fractal/explorer.h"
+#include "tests/support/files.h"
 
 using namespace farfield;
+using namespace farfield::test;
 
 namespace {
 
-/// Answers the modal dialogs that appear while it lives.
-class DialogAnswers {
-public:
-    explicit DialogAnswers(const QString& path, int width = 0) {
-        QObject::connect(&m_timer, &QTimer::timeout, &m_timer, [=, this] {
-            auto* dialog = qobject_cast<QDialog*>(QApplication::activeModalWidget());
-            if (auto* question = qobject_cast<QMessageBox*>(dialog)) {
-                ++questions;
-                question->button(QMessageBox::No)->click();
-            } else if (qobject_cast<QFileDialog*>(dialog)) {
-                dialog->findChild<QLineEdit*>("fileNameEdit")->setText(path);
-                questions == 0 ? dialog->accept() : dialog->reject();
-            } else if (dialog) {
-                if (width > 0) dialog->findChild<QSpinBox*>("Width")->setValue(width);
-                dialog->accept();
-            }
-        });
-        m_timer.start(10);
-    }
-
-    int questions = 0;
-
-private:
-    QTimer m_timer;
-};
-
 double distance(QPointF a, QPointF b) {
     return QLineF(a, b).length();
-}
-
-/// Of pixels that differ visibly. Chaotic ones may, between two right renderings.
-double shareDiffering(const QImage& a, const QImage& b) {
-    int differing = 0;
-    for (int y = 0; y < a.height(); ++y) {
-        for (int x = 0; x < a.width(); ++x) differing += std::abs(qGray(a.pixel(x, y)) - qGray(b.pixel(x, y))) > 3;
-    }
-    return a.size() == b.size() ? double(differing) / (a.width() * a.height()) : 1;
 }
 
 }  // namespace
@@ -66,16 +28,7 @@ class TestFractalWindow : public QObject {
 
     QTemporaryDir m_folder;
 
-    QString write(const QString& name, const QByteArray& bytes) const {
-        QFile file(m_folder.filePath(name));
-        file.open(QIODevice::WriteOnly);
-        file.write(bytes);
-        return file.fileName();
-    }
-
 private slots:
-    void initTestCase() { QApplication::setAttribute(Qt::AA_DontUseNativeDialogs); }
-
     void wheelDragAndExport() {
         Explorer user;
         const QSize size = user.canvas.pixelSize();
@@ -117,25 +70,35 @@ private slots:
         QVERIFY(escaped > 10);
     }
 
-    void anAddedExtensionOverwritesNothingUnasked() {
-        Explorer user;
-        const QString path = write("kept.png", "precious");
-        const DialogAnswers answers(m_folder.filePath("kept"));
-        user.choose("Export Picture");
-        QVERIFY(user.settle());
-        QCOMPARE(answers.questions, 1);
-        QCOMPARE(readTextOrPictureComment(path), "precious");
-    }
-
     void aPosterKeepsTheFraming() {
         Explorer user;
         user.wheel({100, 200}, 1);
-        const DialogAnswers answers(m_folder.filePath("poster.png"), 1440);
+        const DialogAnswers answers(m_folder.filePath("poster.png"),
+                                    [](QDialog& dialog) { dialog.findChild<QSpinBox*>("Width")->setValue(1440); });
         user.choose("Export Picture");
         QVERIFY(user.settle());
         const Scene poster = importFile(m_folder.filePath("poster.png"), {}).scene;
         QCOMPARE(poster.size, QSize(1440, 1200));
         QVERIFY(distance(poster.view.positionOf(user.view().pointAt({}, {480, 400}), poster.size), {}) < 1e-6);
+    }
+
+    void aPresetSizeShowsAllThatTheWindowDoes() {
+        Explorer user({400, 100});
+        const DialogAnswers answers(m_folder.filePath("screen.png"), [](QDialog& dialog) {
+            QTest::keyClick(dialog.findChild<QComboBox*>("Size"), Qt::Key_Down);
+        });
+        user.choose("Export Picture");
+        QVERIFY(user.settle());
+        const Scene picture = importFile(m_folder.filePath("screen.png"), {}).scene;
+        QCOMPARE(picture.size, QSize(1920, 1080));
+        QVERIFY(distance(picture.view.positionOf(user.view().pointAt({0, 50}, {400, 100}), picture.size), {0, 540}) <
+                1e-6);
+    }
+
+    void aTinyCoordinateDoesNotLookLarge() {
+        Explorer user;
+        user.type("im", "-1.35148387394093581016123e-12");
+        QTRY_COMPARE(user.window.findChild<QLineEdit*>("im")->text(), "-0.00000000000135148387394093581016123");
     }
 
     void boxRotationFlightAndKeys() {
@@ -173,11 +136,8 @@ private slots:
     void undoCopyAndTypingKeepEveryDigit() {
         Explorer user;
         const QString re = "-1.9999999999" + QString("1234567891").repeated(40);
-        for (const auto& [name, text] : {std::pair<QString, QString>{"re", re}, {"zoom", "1e400"}}) {
-            auto* edit = user.window.findChild<QLineEdit*>(name);
-            edit->selectAll();
-            QTest::keyClicks(edit, text + '\r');
-        }
+        user.type("re", re);
+        user.type("zoom", "1e400");
         const Viewport typed = user.view();
         QCOMPARE(coordinateText(typed.centre.re, typed), re);
         user.press(Qt::Key_C, Qt::ControlModifier);
@@ -224,8 +184,9 @@ private slots:
     void droppedFilesOpenOrAreRefused() {
         Explorer user;
         QMimeData files;
-        files.setUrls({QUrl::fromLocalFile(write("a.kfr", "Re: 0\nIm: 1\nZoom: 1E5\nIterations: 300\nRatio: 400")),
-                       QUrl::fromLocalFile(write("b.map", "255 0 0\n0 0 255"))});
+        files.setUrls({QUrl::fromLocalFile(writeFile(m_folder.filePath("a.kfr"),
+                                                     "Re: 0\nIm: 1\nZoom: 1E5\nIterations: 300\nRatio: 400")),
+                       QUrl::fromLocalFile(writeFile(m_folder.filePath("b.map"), "255 0 0\n0 0 255"))});
         QDragEnterEvent enter({50, 50}, Qt::CopyAction, &files, {}, {});
         QDropEvent drop({50, 50}, Qt::CopyAction, &files, {}, {});
         QApplication::sendEvent(&user.canvas, &enter);
@@ -235,7 +196,7 @@ private slots:
         QVERIFY(user.window.bannerMessage().contains("stretch"));
 
         const Scene before = user.scene();
-        user.window.open(write("ship.kfr", "Re: 1\nFractalType: 1"));
+        user.window.open(writeFile(m_folder.filePath("ship.kfr"), "Re: 1\nFractalType: 1"));
         QVERIFY(user.settle());
         QVERIFY(user.window.bannerMessage().contains("Burning Ship") && user.scene() == before);
         user.wheel({200, 200}, 1);
@@ -273,66 +234,6 @@ private slots:
                                           [](Escape each) { return !each.hasEscaped(); });
         // The whole set's area is 1.507, and the view is 4 / 0.6 of its units high.
         QVERIFY2(std::abs(double(inside) / (1.507 * 30 * 30) - 1) < 0.15, qPrintable(QString::number(inside)));
-    }
-
-    void sessionAndBookmarksSurviveAKill() {
-        const QString folder = m_folder.filePath("data");
-        Explorer first({320, 200}, folder);
-        first.wheel({100, 80}, 3);
-        first.press(Qt::Key_B);
-        const QString marked = first.scene().toTable().text("re");
-        first.press(Qt::Key_Left);
-        QTRY_VERIFY(QFile::exists(folder + "/fractal-session.toml"));
-
-        // The first copy never gets to close.
-        Explorer second({320, 200}, folder);
-        QCOMPARE(second.scene().toToml(), first.scene().toToml());
-        second.workspace.undo();
-        second.workspace.undo();
-        QVERIFY(second.view() == homeView());
-        second.choose("Bookmarks");
-        auto* list = second.window.findChild<QListWidget*>("bookmarks");
-        QTRY_COMPARE(list->count(), 1);
-        QTest::mouseClick(list->viewport(), Qt::LeftButton, {}, list->visualItemRect(list->item(0)).center());
-        QCOMPARE(second.scene().toTable().text("re"), marked);
-    }
-
-    void damagedSessionIsSetAside() {
-        QDir(m_folder.path()).mkdir("damaged");
-        write("damaged/fractal-session.toml", "program = \"farfield\"\nformat = ");
-        const Explorer user({320, 200}, m_folder.filePath("damaged"));
-        QTRY_VERIFY(user.window.bannerMessage().contains("could not be restored"));
-        QCOMPARE(QDir(m_folder.filePath("damaged")).entryList({"fractal-session.toml.*"}).size(), 1);
-        QVERIFY(user.settle());
-    }
-
-    void randomInputEndsInTheRightPicture() {
-        Explorer user({240, 160});
-        QRandomGenerator random(7);
-        const auto somewhere = [&] { return QPoint(random.bounded(240), random.bounded(160)); };
-        const std::function<void()> actions[] = {
-            [&] { user.wheel(somewhere(), random.bounded(-1, 2)); },
-            [&] { user.wheel(somewhere(), random.bounded(1.0) - 0.5); },
-            [&] { user.drag(QPoint(120, 80), QPoint(110, 70) + somewhere() / 8); },
-            [&] { user.canvas.setFixedSize(QSize(240, 160) + QSize(random.bounded(30), random.bounded(30))); },
-            [&] {
-                user.press(
-                    std::array{Qt::Key_P, Qt::Key_J, Qt::Key_Escape, Qt::Key_F5, Qt::Key_Home}[random.bounded(5)]);
-            },
-            [&] { user.wheel(somewhere(), 1, Qt::ControlModifier); },
-            [&] { random.bounded(2) ? user.workspace.undo() : user.workspace.redo(); },
-            [&] { QTest::qWait(random.bounded(6)); },
-        };
-        const int count = std::max(qEnvironmentVariableIntValue("FARFIELD_RANDOM_ACTIONS"), 400);
-        for (int step = 0; step < count; ++step) {
-            actions[random.bounded(int(std::size(actions)))]();
-            QApplication::processEvents();
-        }
-        user.drag({120, 80}, {130, 84});
-        QVERIFY(user.rest());
-        Scene scene = user.canvas.framedScene();
-        scene.limit = user.live.lastLimit();
-        QVERIFY(shareDiffering(user.picture(), PictureRenderer(user.window.context()).image(scene)) < 0.01);
     }
 };
 

@@ -60,37 +60,6 @@ void exportAs(ScatteringWindow& ui, const QString& action, const QString& path) 
     ui.settle();
 }
 
-void actAtRandom(ScatteringWindow& ui, std::mt19937& random) {
-    const auto any = [&](const auto& list) { return list[random() % std::size(list)]; };
-    const auto spot = [&](const QWidget& widget) {
-        return QPoint(int(random() % widget.width()), int(random() % widget.height()));
-    };
-    QWidget& plot = ui.find(any(QStringList{"map", "curve", "particle"}));
-    switch (random() % 8) {
-        case 0:
-            return ScatteringWindow::drag(plot, spot(plot), spot(plot));
-        case 1: {
-            QWheelEvent wheel(spot(plot), {}, {}, {0, int(random() % 1201) - 600}, Qt::NoButton, {}, Qt::NoScrollPhase,
-                              false);
-            return void(QApplication::sendEvent(&plot, &wheel));
-        }
-        case 2:
-            return QTest::keyClick(any(ui.workspace.findChildren<QSlider*>()),
-                                   any(QList{Qt::Key_Home, Qt::Key_PageUp, Qt::Key_PageDown}));
-        case 3:
-            return QTest::keyClick(any(ui.workspace.findChildren<QComboBox*>()), any(QList{Qt::Key_Up, Qt::Key_Down}));
-        case 4:
-            return any(ui.workspace.findChildren<QCheckBox*>())->click();
-        case 5:
-            return ui.click(any(QStringList{"Freeze", "Clear frozen", "Mask", "Mask disc", "q range", "Use all points",
-                                            "Match scale", "Fit", "✕"}));
-        case 6:
-            return random() % 3 == 0 ? ui.workspace.redo() : ui.workspace.undo();
-        default:
-            if (random() % 3 == 0) ui.window.open(any(QStringList{"curve data.csv", "pixels.dat"}));
-    }
-}
-
 }  // namespace
 
 class TestScatteringWindow : public QObject {
@@ -328,27 +297,6 @@ private slots:
         QApplication::clipboard()->setText(text);
         ui.find<QAction>("Paste Parameters").trigger();
         QCOMPARE(ui.state().particle.at("theta").dispersity.points.value_or(0), 35);
-    }
-
-    void randomUseEndsWithTheRightPicture() {
-        ScatteringWindow ui;
-        ui.workspace.store().edit([](ScatteringState& state) { state.map = QGrid::square(64, 0.05); });
-        std::mt19937 random(qEnvironmentVariableIntValue("FARFIELD_SEED"));
-        const int actions = std::max(qEnvironmentVariableIntValue("FARFIELD_ACTIONS"), 250);
-        for (int action = 0; action < actions; ++action) {
-            actAtRandom(ui, random);
-            QTest::qWait(0);
-        }
-        ui.workspace.store().edit(
-            [](ScatteringState& state) { state.particle = particleFrom(kTruth + " theta_pd=10"); });
-        ui.settle();
-        ScatteringWindow fresh;
-        fresh.workspace.setState(Table::parse(ui.workspace.state().toToml()));
-        fresh.settle();
-        QVERIFY2(ui.workspace.liveMap().frame(), qPrintable(ui.workspace.liveMap().problem()));
-        const auto shown = ui.workspace.liveMap().frame()->scene.model.intensity;
-        QVERIFY(std::ranges::equal(shown, fresh.workspace.liveMap().frame()->scene.model.intensity,
-                                   [](double a, double b) { return isNear(a, b, 1e-4); }));
     }
 
     void dataAndHistoryOutlastARestart() {

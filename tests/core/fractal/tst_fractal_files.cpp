@@ -10,6 +10,7 @@
 #include "core/fractal/scene_files.h"
 #include "core/input_file.h"
 #include "core/png_file.h"
+#include "tests/support/files.h"
 
 using namespace farfield;
 
@@ -41,13 +42,6 @@ class TestFractalFiles : public QObject {
     Q_OBJECT
 
     QTemporaryDir m_folder;
-
-    QString write(const QString& name, const QByteArray& bytes) const {
-        QFile file(m_folder.filePath(name));
-        file.open(QIODevice::WriteOnly);
-        file.write(bytes);
-        return file.fileName();
-    }
 
 private slots:
     void formatOneStillOpens() {
@@ -162,17 +156,21 @@ private slots:
 
     void palettesKeepTheirChannels() {
         const Import kfp =
-            importFile(write("a.kfp", "Re: 1\r\nFractalType: 7\r\nIterDiv: 0.5\r\nColors: 255,0,0,0,10,200,\r\n"), {});
+            importFile(test::writeFile(m_folder.filePath("a.kfp"),
+                                       "Re: 1\r\nFractalType: 7\r\nIterDiv: 0.5\r\nColors: 255,0,0,0,10,200,\r\n"),
+                       {});
         QVERIFY(kfp.scene.view == homeView());
         QCOMPARE(kfp.scene.colouring.palette.sample(2), std::vector<QRgb>({0xFF0000FF, 0xFFC80A00}));
         QCOMPARE(kLinearTurn / kfp.scene.colouring.density, 512.0);
 
-        const Palette map = importFile(write("b.MAP", "Sunset\r\n  255 0 0 red\r\n0 256 7\r\nby somebody\r\n1 2 3"), {})
+        const Palette map = importFile(test::writeFile(m_folder.filePath("b.MAP"),
+                                                       "Sunset\r\n  255 0 0 red\r\n0 256 7\r\nby somebody\r\n1 2 3"),
+                                       {})
                                 .scene.colouring.palette;
         QCOMPARE(map.sample(2), std::vector<QRgb>({0xFFFF0000, 0xFF000007}));
-        QCOMPARE(
-            importFile(write("c.map", QByteArray("1 2 3\n").repeated(356)), {}).scene.colouring.palette.stops.size(),
-            256U);
+        QCOMPARE(importFile(test::writeFile(m_folder.filePath("c.map"), QByteArray("1 2 3\n").repeated(356)), {})
+                     .scene.colouring.palette.stops.size(),
+                 256U);
     }
 
     void picturesHoldTheirLocation() {
@@ -194,7 +192,7 @@ private slots:
 
         const QByteArray jpeg = QByteArray::fromHex("ffd8fffe000a") + "Zoom: 12" + QByteArray::fromHex("fffe0004") +
                                 "34" + QByteArray::fromHex("ffda0002");
-        QCOMPARE(importFile(write("d.jpg", jpeg), {}).scene.view.zoom.toDouble(), 1234.0);
+        QCOMPARE(importFile(test::writeFile(m_folder.filePath("d.jpg"), jpeg), {}).scene.view.zoom.toDouble(), 1234.0);
     }
 
     void historyComesBack() {
@@ -216,7 +214,7 @@ private slots:
         thumbnail.fill(Qt::red);
         bookmarks.save({"<b>a/b</b>", {.limit = 7}, thumbnail});
         Bookmarks(m_folder.filePath("marks")).save({"other copy", {}, thumbnail});
-        const QString damaged = write("marks/damaged.png", "\x89PNG");
+        const QString damaged = test::writeFile(m_folder.filePath("marks/damaged.png"), "\x89PNG");
         QStringList problems;
         const std::vector<Place> places = bookmarks.load(problems);
         QCOMPARE(places.size(), 2U);

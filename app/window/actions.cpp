@@ -1,0 +1,33 @@
+#include "app/window/actions.h"
+
+#include <QAction>
+#include <QMessageBox>
+
+namespace farfield {
+
+QAction* makeAction(QWidget& owner, const QString& text, const QList<QKeySequence>& keys,
+                    const std::function<void()>& trigger) {
+    auto* action = new QAction(text, &owner);
+    action->setShortcuts(keys);
+    QObject::connect(action, &QAction::triggered, &owner, trigger);
+    return action;
+}
+
+QAction* makeToggle(QWidget& owner, const QString& text, const QKeySequence& key,
+                    const std::function<void(bool)>& toggle) {
+    auto* action = new QAction(text, &owner);
+    action->setShortcut(key);
+    action->setCheckable(true);
+    action->setToolTip(QString("%1 (%2)").arg(action->iconText(), key.toString(QKeySequence::NativeText)));
+    QObject::connect(action, &QAction::toggled, &owner, toggle);
+    return action;
+}
+
+bool confirm(QWidget& parent, const QString& title, const QString& question) {
+    QMessageBox box(QMessageBox::Warning, title, question, QMessageBox::Yes | QMessageBox::No, &parent);
+    box.setTextFormat(Qt::PlainText);
+    box.setDefaultButton(QMessageBox::No);
+    return box.exec() == QMessageBox::Yes;
+}
+
+}  // namespace farfield

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <QKeySequence>
+#include <QList>
+#include <functional>
+
+class QAction;
+class QWidget;
+
+namespace farfield {
+
+/// Its keys work while it is in a menu of the menu bar.
+QAction* makeAction(QWidget& owner, const QString& text, const QList<QKeySequence>& keys,
+                    const std::function<void()>& trigger);
+QAction* makeToggle(QWidget& owner, const QString& text, const QKeySequence& key,
+                    const std::function<void(bool)>& toggle);
+
+/// Asks before something is lost. The default answer is No.
+bool confirm(QWidget& parent, const QString& title, const QString& question);
+
+}  // namespace farfield

@@ -1,0 +1,62 @@
+#include "app/window/background_jobs.h"
+
+#include <QPointer>
+#include <QStatusBar>
+
+#include "app/window/job_indicator.h"
+
+namespace farfield {
+
+BackgroundJobs::BackgroundJobs(QStatusBar& statusBar) : m_statusBar(statusBar) {
+    m_disk.setMaxThreadCount(1);
+}
+
+void BackgroundJobs::watch(Worker& worker) {
+    m_statusBar.insertPermanentWidget(0, new JobIndicator(worker, {}));
+    connect(&worker, &Worker::failed, this, &BackgroundJobs::failed);
+}
+
+std::function<bool()> BackgroundJobs::run(const QString& title, Worker::Job job) {
+    Worker* worker = m_running.emplace_back(new Worker(this));
+    const auto cancel = [this, worker = QPointer(worker)] {
+        if (std::erase(m_running, worker.data()) == 0) return false;
+        // Deleting the worker would wait for the job, which may be deep in a driver. An empty job ends after it.
+        worker->submit([](const JobControl&, const Worker::Deliver&) {});
+        return true;
+    };
+    auto* indicator = new JobIndicator(*worker, title, cancel);
+    m_statusBar.insertPermanentWidget(0, indicator);
+    const auto retire = [this, worker, indicator] {
+        std::erase(m_running, worker);
+        indicator->deleteLater();
+        worker->deleteLater();
+    };
+    connect(worker, &Worker::failed, this, &BackgroundJobs::failed);
+    connect(worker, &Worker::failed, this, retire);
+    connect(worker, &Worker::finished, this, retire);
+    worker->submit(std::move(job));
+    return cancel;
+}
+
+void BackgroundJobs::store(const std::function<void()>& write, const std::function<void()>& then) {
+    ++m_storing;
+    m_disk.start([this, write, then] {
+        std::function<void()> outcome = then;
+        try {
+            write();
+        } catch (const std::exception& error) {
+            outcome = [this, message = QString::fromUtf8(error.what())] { emit failed(message); };
+        }
+        QMetaObject::invokeMethod(this, [this, outcome] {
+            --m_storing;
+            if (outcome) outcome();
+        });
+    });
+}
+
+void BackgroundJobs::endAll() {
+    for (Worker* worker : std::exchange(m_running, {})) worker->cancel();
+    qDeleteAll(findChildren<Worker*>());
+}
+
+}  // namespace farfield

@@ -1,0 +1,221 @@
+// A seeded run of random actions across both workspaces of one window.
+// FARFIELD_ACTIONS sets their number, and FARFIELD_SEED the seed.
+
+#include <QCheckBox>
+#include <QComboBox>
+#include <QRandomGenerator>
+#include <QSlider>
+#include <QTemporaryDir>
+#include <QToolButton>
+
+#include "app/scattering/scattering_workspace.h"
+#include "app/window/device_picker.h"
+#include "gpu/fractal/picture_renderer.h"
+#include "tests/app/dialog_answers.h"
+#include "tests/app/fractal/explorer.h"
+#include "tests/support/files.h"
+
+using namespace farfield;
+using namespace farfield::test;
+
+namespace {
+
+const QString kSamples = FARFIELD_SOURCE_DIR "/tests/samples/";
+constexpr QSize kCanvas(200, 140);
+
+class RandomUser : public Explorer {
+public:
+    RandomUser(const QString& folder, quint32 seed)
+        : Explorer(kCanvas, folder + "/data"),
+          scattering(static_cast<ScatteringWorkspace&>(window.showWorkspace("scattering"))),
+          m_folder(folder),
+          m_random(seed) {
+        scattering.store().edit([](ScatteringState& state) { state.map = QGrid::square(64, 0.05); });
+        QByteArray pixels = "qx,qy,intensity\n";
+        for (int index = 0; index < 144; ++index) {
+            const int x = index % 12 * 2 - 11, y = index / 12 * 2 - 11;
+            pixels += QString("%1e-3,%2e-3,%3\n").arg(4 * x).arg(4 * y).arg(1e3 / (x * x + 2 * y * y)).toUtf8();
+        }
+        m_files = {writeFile(folder + "/pixels.csv", pixels),
+                   writeFile(folder + "/curve.txt", "0.01 90\n0.02 50\n0.04 9\n0.08 1"),
+                   writeFile(folder + "/deep.kfr", "Re: 0\nIm: 1\nZoom: 1E40\nIterations: 2000"),
+                   writeFile(folder + "/damaged.kfr", "Re: x"), kSamples + "fractal-format-1.toml"};
+    }
+
+    void act() {
+        switch (m_random.bounded(40)) {
+            case 0:
+            case 1:
+                window.showWorkspace(workspace.isVisible() ? "scattering" : kFractalWorkspace);
+                break;
+            case 2:
+                chooseDevice(m_random.bounded(4) == 0 ? kOtherDevice : "cpu");
+                break;
+            case 3:
+                window.open(any(m_files));
+                break;
+            case 4:
+                exportSomething();
+                break;
+            case 5:
+                cancelJobs();
+                break;
+            case 6:
+            case 7:
+                canvas.setFixedSize(kCanvas + QSize(m_random.bounded(30), m_random.bounded(30)));
+                window.resize(900 + m_random.bounded(100), 560 + m_random.bounded(60));
+                break;
+            case 8:
+            case 9:
+            case 10:
+                choose(m_random.bounded(3) == 0 ? "Redo" : "Undo");
+                break;
+            default:
+                workspace.isVisible() ? actOnFractal() : actOnScattering();
+        }
+        QTest::qWait(m_random.bounded(8) == 0 ? 10 : 0);
+        for (QDialog* dialog : window.findChildren<QDialog*>()) dialog->reject();
+    }
+
+    void chooseDevice(const QString& choice) { emit window.findChild<DevicePicker*>()->chosen(choice); }
+
+    void cancelJobs() {
+        for (QToolButton* button : window.findChildren<QToolButton*>("cancelJob")) button->click();
+    }
+
+    ScatteringWorkspace& scattering;
+
+private:
+    /// Building every OpenCL program takes too long for the short run.
+    const QString kOtherDevice = qEnvironmentVariableIsSet("FARFIELD_ACTIONS") ? "opencl" : "auto";
+
+    template <class Item>
+    Item any(const QList<Item>& items) {
+        return items[m_random.bounded(items.size())];
+    }
+
+    QPoint spotOn(const QWidget& widget) {
+        const int x = m_random.bounded(widget.width());
+        return {x, m_random.bounded(widget.height())};
+    }
+
+    void dragOn(QWidget& widget, Qt::KeyboardModifiers modifiers = {}) {
+        const QPoint from = spotOn(widget);
+        drag(widget, from, (2 * from + spotOn(widget)) / 3, modifiers);
+    }
+
+    void wheelOn(QWidget& widget, Qt::KeyboardModifiers modifiers = {}) {
+        const QPoint position = spotOn(widget);
+        wheel(widget, position, any<double>({-2, -1, -0.3, 0.3, 1, 2}), modifiers);
+    }
+
+    void exportSomething() {
+        const QString name = m_folder + "/export" + QString::number(++m_exports);
+        const auto [item, extension] =
+            workspace.isVisible()
+                ? any<std::pair<QString, QString>>(
+                      {{"Export Picture", ".png"}, {"Export Iteration", ".csv"}, {"Save As", ".toml"}})
+                : any<std::pair<QString, QString>>(
+                      {{"Export Map", ".csv"}, {"Export Curve", ".pdf"}, {"Save As", ".toml"}});
+        const DialogAnswers answers(name + extension);
+        choose(item);
+    }
+
+    void actOnFractal() {
+        switch (m_random.bounded(4)) {
+            case 0:
+                return wheelOn(canvas, any<Qt::KeyboardModifiers>({{}, {}, Qt::ControlModifier}));
+            case 1:
+                return dragOn(canvas, any<Qt::KeyboardModifiers>({{}, {}, Qt::ShiftModifier, Qt::ControlModifier}));
+            default:
+                return choose(any<QString>({"Next Palette", "Julia", "Stop", "Render Again", "Whole Set", "Zoom In",
+                                            "Find a Minibrot", "Halve", "Automatic Iteration", "Flip"}));
+        }
+    }
+
+    void actOnScattering() {
+        QWidget& plot = *scattering.findChild<QWidget*>(any<QString>({"map", "curve", "particle"}));
+        switch (m_random.bounded(6)) {
+            case 0:
+                return dragOn(plot);
+            case 1:
+                return wheelOn(plot);
+            case 2: {
+                QSlider* slider = any(scattering.findChildren<QSlider*>());
+                return QTest::keyClick(slider, any<Qt::Key>({Qt::Key_Home, Qt::Key_PageUp, Qt::Key_PageDown}));
+            }
+            case 3: {
+                QComboBox* box = any(scattering.findChildren<QComboBox*>());
+                return QTest::keyClick(box, any<Qt::Key>({Qt::Key_Up, Qt::Key_Down}));
+            }
+            case 4:
+                return any(scattering.findChildren<QCheckBox*>())->click();
+            default:
+                return scattering
+                    .findChild<QAbstractButton*>(any<QString>({"Freeze", "Clear frozen", "Mask", "Mask disc", "q range",
+                                                               "Use all points", "Match scale", "Fit", "✕"}))
+                    ->click();
+        }
+    }
+
+    QString m_folder;
+    QRandomGenerator m_random;
+    QStringList m_files;
+    int m_exports = 0;
+};
+
+/// Where Linux tells it, and otherwise 0.
+double residentMegabytes() {
+    return contents("/proc/self/statm").split(' ').value(1).toDouble() * 4096 / 1e6;
+}
+
+}  // namespace
+
+class TestRandomUse : public QObject {
+    Q_OBJECT
+
+private slots:
+    void endsWithTheRightPicturesAndFlatMemory() {
+        const QTemporaryDir folder;
+        RandomUser user(folder.path(), qEnvironmentVariableIntValue("FARFIELD_SEED"));
+        const int count = std::max(qEnvironmentVariableIntValue("FARFIELD_ACTIONS"), 300);
+        // Each tenth's least, since jobs come and go.
+        QList<double> memory(10, HUGE_VAL);
+        for (int step = 0; step < count; ++step) {
+            user.act();
+            double& least = memory[10 * step / count];
+            least = std::min(least, residentMegabytes());
+        }
+        user.cancelJobs();
+        QTRY_VERIFY_WITH_TIMEOUT(!user.window.hasBackgroundJobs(), 60'000);
+        qInfo() << "Megabytes in each tenth:" << memory;
+
+        user.window.showWorkspace(kFractalWorkspace);
+        QVERIFY(user.rest());
+        Scene scene = user.canvas.framedScene();
+        scene.limit = user.live.lastLimit();
+        ComputeContext context("cpu");
+        const double differing = shareDiffering(user.picture(), PictureRenderer(context).image(scene));
+        qInfo() << "Share of pixels that differ:" << differing << "at zoom" << zoomText(scene.view.zoom);
+        QVERIFY(differing < 0.01);
+
+        user.window.showWorkspace("scattering");
+        user.choose("Stop Fitting");
+        MainWindow fresh({}, "cpu");
+        auto& again = static_cast<ScatteringWorkspace&>(fresh.showWorkspace("scattering"));
+        again.setState(Table::parse(user.scattering.state().toToml()));
+        for (const auto& [used, made] : {std::pair{&user.scattering.liveMap(), &again.liveMap()},
+                                         {&user.scattering.liveCurve(), &again.liveCurve()}}) {
+            QTRY_VERIFY_WITH_TIMEOUT(used->isSettled() && made->isSettled(), 60'000);
+            QVERIFY2(used->frame() && made->frame(), qPrintable(used->problem() + made->problem()));
+            QVERIFY(std::ranges::equal(used->frame()->scene.model.intensity, made->frame()->scene.model.intensity,
+                                       [](double a, double b) { return std::abs(a - b) <= 1e-4 * std::abs(b); }));
+        }
+
+        // Histories and caches fill up over the first few thousand.
+        if (count >= 10'000) QVERIFY(std::ranges::min(memory.last(3)) <= 1.1 * std::ranges::max(memory.sliced(3, 3)));
+    }
+};
+
+QTEST_MAIN(TestRandomUse)
+#include "tst_random_use.moc"
