@@ -1,11 +1,26 @@
 #include "gpu/worker.h"
 
+#include <unistd.h>
+
 #include <atomic>
 #include <optional>
+#include <tuple>
 
 #include "core/stopwatch.h"
 
 namespace farfield {
+namespace {
+
+/// With every core computing, the GUI thread and the display server would each wait milliseconds for their turn.
+/// Qt's thread priorities do nothing on Linux, but there niceness is a thread's own, and passes to those that it
+/// starts.
+void giveWayToTheWindow() {
+#ifdef Q_OS_LINUX
+    std::ignore = nice(5);
+#endif
+}
+
+}  // namespace
 
 Worker::Worker(QObject* parent) : QObject(parent), m_thread([this](const std::stop_token& quit) { serve(quit); }) {}
 
@@ -33,6 +48,7 @@ void Worker::replaceJob(Job job) {
 }
 
 void Worker::serve(const std::stop_token& quit) {
+    giveWayToTheWindow();
     std::unique_lock lock(m_mutex);
     while (m_wake.wait(lock, quit, [this] { return bool(m_pending); })) {
         Job job = std::exchange(m_pending, {});

@@ -68,11 +68,20 @@ void measure(const QString& name, const Scene& scene) {
         const QPointF pointer(800 + 70 * trial, 620 - 50 * trial);
         detail.add(untilRepainted([&] { user.wheel(pointer, 1); },
                                   [&] { return user.live.frame().pictures.front().view == user.view(); }));
-        for (int step = 0; step < 4; ++step) {
-            repaint.add(untilRepainted([&] { user.wheel(pointer, 1); }, [] { return true; }));
-            runFor(37);
-            repaint.add(untilRepainted([&] { user.drag({500, 500}, {520, 510}); }, [] { return true; }));
-            runFor(23);
+        const std::function<void()> inputs[] = {
+            [&] { user.wheel(pointer, 1); },
+            [&] {
+                user.drag({500, 500}, {520, 510});
+            },
+            [&] { user.wheel(pointer, -1); },
+            [&] { user.wheel(pointer, 0.2); },
+            [&] {
+                user.drag({500, 500}, {520, 400}, Qt::ControlModifier);
+            },
+        };
+        for (int step = 0; step < 15; ++step) {
+            repaint.add(untilRepainted(inputs[step % std::size(inputs)], [] { return true; }));
+            runFor(step % 2 ? 23 : 57);
         }
     }
     restart();
