@@ -130,7 +130,7 @@ void FractalWorkspace::hideEvent(QHideEvent* /*event*/) {
 void FractalWorkspace::showPanel(QWidget* page) {
     m_showPanel->setChecked(true);
     m_panel->setCurrentWidget(page);
-    page->setFocus();
+    page->setFocus(Qt::ShortcutFocusReason);
 }
 
 void FractalWorkspace::paste() {

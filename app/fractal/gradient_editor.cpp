@@ -68,9 +68,9 @@ void GradientEditor::paintEvent(QPaintEvent* /*event*/) {
     };
     const int count = int(m_palette.stops.size());
     for (int index = 0; index < count && count <= kMostHandles; ++index)
-        drawHandle(index, palette().color(QPalette::Dark));
-    drawHandle(m_selected,
-               QPen(palette().color(hasFocus() ? QPalette::Highlight : QPalette::Dark), hasFocus() ? 2.5 : 1));
+        drawHandle(index, palette().color(QPalette::PlaceholderText));
+    drawHandle(m_selected, QPen(palette().color(hasFocus() ? QPalette::Highlight : QPalette::PlaceholderText),
+                                hasFocus() ? 2.5 : 1));
 }
 
 void GradientEditor::mousePressEvent(QMouseEvent* event) {

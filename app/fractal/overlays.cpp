@@ -16,14 +16,14 @@ MouseHint::MouseHint(FractalCanvas& canvas, SceneModel& model) : QFrame(&canvas)
     const std::pair<QString, QString> hints[] = {
         {tr("Scroll"), tr("zoom")},
         {tr("Drag"), tr("pan")},
-        {tr("Hold left or right"), tr("fly in or out")},
+        {tr("Hold a button"), tr("fly in or out")},
         {tr("Shift-drag"), tr("zoom to a box")},
         {tr("Ctrl-drag"), tr("rotate")},
         {tr("M, then click"), tr("find a minibrot")},
     };
     auto* layout = new QGridLayout(this);
-    layout->setContentsMargins(20, 8, 20, 8);
-    layout->setHorizontalSpacing(26);
+    layout->setContentsMargins(14, 8, 14, 8);
+    layout->setHorizontalSpacing(18);
     layout->setVerticalSpacing(0);
     for (int column = 0; const auto& [input, effect] : hints) {
         layout->addWidget(new QLabel("<b>" + input + "</b>"), 0, column, Qt::AlignHCenter);

@@ -38,8 +38,11 @@ void PlaceList::showPlaces(std::vector<Place> places) {
     clear();
     for (const Place& place : m_places) {
         auto* entry = new QListWidgetItem(place.name, this);
-        entry->setToolTip(tr("Zoom %1").arg(place.scene.view.zoom.toString(2)));
-        if (!place.path.isEmpty()) entry->setFlags(entry->flags() | Qt::ItemIsEditable);
+        if (!place.path.isEmpty()) {
+            entry->setFlags(entry->flags() | Qt::ItemIsEditable);
+            entry->setToolTip(
+                tr("Zoom %1\nF2 renames it, and Delete removes it.").arg(place.scene.view.zoom.toString(2)));
+        }
         showThumbnail(count() - 1, place.thumbnail);
     }
     setCurrentRow(current, QItemSelectionModel::NoUpdate);

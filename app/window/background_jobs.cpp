@@ -18,13 +18,8 @@ void BackgroundJobs::watch(Worker& worker) {
 
 std::function<bool()> BackgroundJobs::run(const QString& title, Worker::Job job) {
     Worker* worker = m_running.emplace_back(new Worker(this));
-    const auto cancel = [this, worker = QPointer(worker)] {
-        if (std::erase(m_running, worker.data()) == 0) return false;
-        // Deleting the worker would wait for the job, which may be deep in a driver. An empty job ends after it.
-        worker->submit([](const JobControl&, const Worker::Deliver&) {});
-        return true;
-    };
-    auto* indicator = new JobIndicator(*worker, title, cancel);
+    const auto cancelThis = [this, worker = QPointer(worker)] { return cancel(worker); };
+    auto* indicator = new JobIndicator(*worker, title, cancelThis);
     m_statusBar.insertPermanentWidget(0, indicator);
     const auto retire = [this, worker, indicator] {
         std::erase(m_running, worker);
@@ -35,7 +30,18 @@ std::function<bool()> BackgroundJobs::run(const QString& title, Worker::Job job)
     connect(worker, &Worker::failed, this, retire);
     connect(worker, &Worker::finished, this, retire);
     worker->submit(std::move(job));
-    return cancel;
+    return cancelThis;
+}
+
+bool BackgroundJobs::cancel(Worker* worker) {
+    if (std::erase(m_running, worker) == 0) return false;
+    // Deleting the worker would wait for the job, which may be deep in a driver. An empty job ends after it.
+    worker->submit([](const JobControl&, const Worker::Deliver&) {});
+    return true;
+}
+
+void BackgroundJobs::cancelAll() {
+    while (!m_running.empty()) cancel(m_running.back());
 }
 
 void BackgroundJobs::store(const std::function<void()>& write, const std::function<void()>& then) {
@@ -55,7 +61,7 @@ void BackgroundJobs::store(const std::function<void()>& write, const std::functi
 }
 
 void BackgroundJobs::endAll() {
-    for (Worker* worker : std::exchange(m_running, {})) worker->cancel();
+    cancelAll();
     qDeleteAll(findChildren<Worker*>());
 }
 

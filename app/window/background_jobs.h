@@ -22,13 +22,16 @@ public:
 
     bool isBusy() const { return !m_running.empty() || m_storing > 0; }
     void waitUntilStored() { m_disk.waitForDone(); }
-    /// Cancels what run() has started, and waits for it.
+    /// Both cancel what run() has started; the second also waits for it.
+    void cancelAll();
     void endAll();
 
 signals:
     void failed(const QString& message);
 
 private:
+    bool cancel(Worker* worker);
+
     QStatusBar& m_statusBar;
     std::vector<Worker*> m_running;
     int m_storing = 0;

@@ -10,7 +10,10 @@
 namespace farfield {
 
 JobIndicator::JobIndicator(Worker& worker, QString title, const std::function<void()>& onCancel)
-    : m_worker(worker), m_title(std::move(title)), m_label(new QLabel(m_title)), m_bar(new QProgressBar) {
+    : m_worker(worker),
+      m_title(std::move(title)),
+      m_label(new QLabel(m_title.isEmpty() ? tr("Preparing") : m_title)),
+      m_bar(new QProgressBar) {
     constexpr int kSteps = 1000;
     setSizePolicy(QSizePolicy::Maximum, QSizePolicy::Preferred);
     m_label->setTextFormat(Qt::PlainText);

@@ -113,6 +113,8 @@ void MainWindow::createMenus() {
         if (const QString path = m_dialogs.askOpenPath(); !path.isEmpty()) open(path);
     });
     m_save = makeAction(*this, tr("&Save As…"), {QKeySequence::Save}, [this] { askToSave(); });
+    m_cancel =
+        makeAction(*this, tr("Cancel Running &Jobs"), {Qt::SHIFT | Qt::Key_Escape}, [this] { m_jobs.cancelAll(); });
     m_quit = makeAction(*this, tr("&Quit"), {Qt::CTRL | Qt::Key_Q}, [this] { close(); });
     m_undo = makeAction(*this, tr("&Undo"), {QKeySequence::Undo}, [this] { current().undo(); });
     m_redo = makeAction(*this, tr("&Redo"), {Qt::CTRL | Qt::SHIFT | Qt::Key_Z, Qt::CTRL | Qt::Key_Y},
@@ -183,7 +185,7 @@ void MainWindow::rebuildMenus() {
             menu->addActions(group);
         }
     };
-    fill(m_fileMenu, {{m_open, m_save}, menus.file, {m_quit}});
+    fill(m_fileMenu, {{m_open, m_save}, menus.file, {m_cancel, m_quit}});
     fill(m_editMenu, {{m_undo, m_redo}, menus.edit});
     menuBar()->clear();
     for (QMenu* menu : QList{m_fileMenu, m_editMenu} + menus.own + QList{m_windowMenu}) menuBar()->addMenu(menu);

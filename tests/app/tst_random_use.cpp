@@ -6,7 +6,6 @@
 #include <QRandomGenerator>
 #include <QSlider>
 #include <QTemporaryDir>
-#include <QToolButton>
 
 #include "app/scattering/scattering_workspace.h"
 #include "app/window/device_picker.h"
@@ -58,7 +57,7 @@ public:
                 exportSomething();
                 break;
             case 5:
-                cancelJobs();
+                choose("Cancel Running Jobs");
                 break;
             case 6:
             case 7:
@@ -78,10 +77,6 @@ public:
     }
 
     void chooseDevice(const QString& choice) { emit window.findChild<DevicePicker*>()->chosen(choice); }
-
-    void cancelJobs() {
-        for (QToolButton* button : window.findChildren<QToolButton*>("cancelJob")) button->click();
-    }
 
     ScatteringWorkspace& scattering;
 
@@ -186,7 +181,7 @@ private slots:
             double& least = memory[10 * step / count];
             least = std::min(least, residentMegabytes());
         }
-        user.cancelJobs();
+        user.choose("Cancel Running Jobs");
         QTRY_VERIFY_WITH_TIMEOUT(!user.window.hasBackgroundJobs(), 60'000);
         qInfo() << "Megabytes in each tenth:" << memory;
 
