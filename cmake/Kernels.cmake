@@ -7,9 +7,15 @@
 
 set(FARFIELD_DIALECT ${PROJECT_SOURCE_DIR}/shaders/dialect)
 
-# By default GCC leaves structures of many vectors in memory, which costs a factor of three. The others shorten the build.
 set(FARFIELD_GCC_KERNEL_OPTIONS
-    --param=sra-max-scalarization-size-Ospeed=16384 --param=sccvn-max-alias-queries-per-access=100 -fno-tree-vectorize)
+    # By default GCC leaves structures of many vectors in memory, which costs a factor of three,
+    --param=sra-max-scalarization-size-Ospeed=16384
+    # copies Highway's tables to the stack in every call,
+    -fmerge-all-constants
+    # and puts off a sum until it is used, so that its terms spill.
+    -fno-tree-ter
+    # These shorten the build.
+    --param=sccvn-max-alias-queries-per-access=100 -fno-tree-vectorize)
 
 function(farfield_program name)
     cmake_parse_arguments(PARSE_ARGV 1 program "" "REAL;VECTORS" "DEFINES;SOURCES")

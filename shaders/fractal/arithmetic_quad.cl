@@ -3,32 +3,33 @@
 //
 // Each level is summed in an accumulator that starts from a large offset, so that its last bit is the level's grid.
 // A fused multiply-add then rounds a product to the grid, and a second one gives what was cut off, which lies on the
-// next grid. No two-sum is needed.
+// next grid. No two-sum is needed. An offset lies on the grid above, so it goes there with the carry, and that level
+// starts as much lower.
 
-CONSTANT real kGridOffsets[] = {0x1.8p4, 0x1.8p-44, 0x1.8p-92, 0x1.8p-140, 0};
+CONSTANT real kGridOffsets[] = {0x1.8p4, 0x1.8p-44, 0x1.8p-92, 0x1.8p-140, 0, 0};
 
 // result = a b + c
 DEVICE void productPlus(const vreal* a, const vreal* b, const vreal* c, vreal* result) {
-    vreal sums[LIMBS], cutOff[LIMBS];
-    EACH_LIMB sums[limb] = c[limb] + kGridOffsets[limb];
-    // The levels do not wait for each other: what is cut off joins the next one last.
-    UNROLL for (int part = 0; part < LIMBS; ++part) {
-        UNROLL for (int limb = LIMBS - 1; limb >= part; --limb) {
-            const vreal sum = fma(a[part], b[limb - part], sums[limb]);
-            const vreal rest = fms(a[part], b[limb - part], sum - sums[limb]);
-            if (part == 0) cutOff[limb] = rest;
-            if (part > 0) cutOff[limb] += rest;
-            sums[limb] = sum;
+    vreal cutOffAbove;
+    // Level by level, few values are alive at once. No level waits for another until its products are summed.
+    EACH_LIMB {
+        vreal sum = c[limb] + (kGridOffsets[limb] - kGridOffsets[limb + 1]), cutOff;
+        UNROLL for (int part = 0; part <= limb; ++part) {
+            const vreal next = fma(a[part], b[limb - part], sum);
+            const vreal rest = fms(a[part], b[limb - part], next - sum);
+            cutOff = part == 0 ? rest : cutOff + rest;
+            sum = next;
         }
+        if (limb == 0) {
+            result[limb] = sum - kGridOffsets[limb];
+        } else {
+            sum += cutOffAbove;
+            const vreal carry = (sum + kGridOffsets[limb - 1]) - kGridOffsets[limb - 1];
+            result[limb - 1] += carry;
+            result[limb] = sum - carry;
+        }
+        cutOffAbove = cutOff;
     }
-    UNROLL for (int limb = 1; limb < LIMBS; ++limb) sums[limb] += cutOff[limb - 1];
-    vreal excess = sums[LIMBS - 1];
-    UNROLL for (int limb = LIMBS - 1; limb > 0; --limb) {
-        const vreal carried = sums[limb - 1] + excess;
-        result[limb] = excess - (carried - sums[limb - 1]);
-        excess = carried - kGridOffsets[limb - 1];
-    }
-    result[0] = excess;
 }
 
 DEVICE Complex complexMulAdd(Complex a, Complex b, Complex c) {
