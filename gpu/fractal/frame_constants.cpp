@@ -57,7 +57,7 @@ FrameConstants::FrameConstants(Device& device, const Method& method, const Rende
     const double distance =
         numbers.resolves(log2Pixel) ? 0 : reference.directDistance(powerOfTwo(numbers.stepErrorExponent));
     plane.set(FRAME_DIRECT_NORM, distance * distance);
-    plane.set(FRAME_PLAIN_EXPONENT, -numbers.squarableExponent());
+    plane.set(FRAME_PLAIN_EXPONENT, numbers.leastPlainExponent() * 7 / 8);
     plane.buffer()->upload();
 
     const std::optional<MinibrotMap> map = MinibrotMap::find(*reference.table(), reference.radiusExponent());

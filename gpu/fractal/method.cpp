@@ -61,8 +61,7 @@ Method chooseMethod(const RenderRequest& request, Device& device) {
         if (request.precision != Precision::Double && kFloats.resolves(log2Pixel)) return {&kFloats};
         if (wide.resolves(log2Pixel) && log2Pixel >= kLog2PixelForSkipping) return {&wide};
     }
-    // Plain exponents must hold a pixel with all its digits, and the square of its square root.
-    return {&wide, true, log2Pixel < (floats ? -60 : -900)};
+    return {&wide, true, log2Pixel < wide.leastPlainExponent()};
 }
 
 }  // namespace farfield

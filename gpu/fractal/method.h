@@ -24,6 +24,8 @@ struct Numbers {
 
     /// Whether plain iteration draws pixels of this size.
     bool resolves(double log2Pixel) const;
+    /// Plain exponents hold a difference above 2 to this power with all its digits, and with room for it to shrink.
+    int leastPlainExponent() const { return realBytes == sizeof(float) ? -60 : -900; }
     /// Numbers between 2 to this power and its inverse can be squared without losing digits.
     int squarableExponent() const { return realBytes == sizeof(float) ? 28 : 420; }
 };

@@ -167,6 +167,10 @@ DEVICE mm_ulong laneBits(const vmask& mask) {
     return bits;
 }
 
+DEVICE lane_int firstLane(const vint& a) {
+    return hn::GetLane(a.v[0]);
+}
+
 DEVICE int lowestLane(mm_ulong bits) {
     return std::countr_zero(bits);
 }
@@ -207,18 +211,25 @@ struct Records {
     const real* table;
     vint offset;
     lane_int offsets[LANES];
+    bool shared;
 };
 
 DEVICE Records recordsAt(const real* table, const vint& offset) {
     Records records;
     records.table = table;
     records.offset = offset;
+    records.shared = false;
     storeLanes(records.offsets, offset);
     return records;
 }
 
-DEVICE bool sameRecord(const Records& records) {
-    return allLanes(records.offset == vint(records.offsets[0]));
+/// The same record for all lanes, whose loads become broadcasts.
+DEVICE Records sharedRecord(const real* table, int offset) {
+    return {table + offset, 0, {}, true};
+}
+
+DEVICE bool isShared(const Records& records) {
+    return records.shared;
 }
 
 #if REAL_BITS == 64 && HWY_TARGET != HWY_SCALAR
@@ -235,12 +246,11 @@ DEVICE hn::Vec<Tag> loadAlternatePairs(Tag tag, const real* table, const lane_in
 }
 #endif
 
-/// `same` may be true only if sameRecord() is. Make it a constant: the loads then become broadcasts.
-DEVICE void loadPair(const Records& records, int field, bool same, vreal* first, vreal* second) {
+DEVICE void loadPair(const Records& records, int field, vreal* first, vreal* second) {
     const real* table = records.table + field;
-    if (same) {
-        *first = table[records.offsets[0]];
-        *second = table[records.offsets[0] + 1];
+    if (records.shared) {
+        *first = table[0];
+        *second = table[1];
         return;
     }
 #if REAL_BITS == 64 && HWY_TARGET != HWY_SCALAR

@@ -104,6 +104,7 @@ typedef bool vmask;
 #define countLanes(mask) ((mask) ? 1 : 0)
 #define firstLanes(count) ((count) > 0)
 #define laneBits(mask) ((mm_ulong)((mask) ? 1 : 0))
+#define firstLane(value) (value)
 #define lowestLane(bits) 0
 #define laneIndex() ((vint)0)
 #define sumLanes(value) (value)
@@ -125,9 +126,10 @@ DEVICE void storePacked(GLOBAL real* destination, vreal value, vmask mask) {
 
 typedef GLOBAL const real* Records;
 #define recordsAt(table, offset) ((table) + (offset))
-#define sameRecord(records) true
+#define sharedRecord recordsAt
+#define isShared(records) false
 
-DEVICE void loadPair(Records records, int field, bool same, vreal* first, vreal* second) {
+DEVICE void loadPair(Records records, int field, vreal* first, vreal* second) {
     const real2 pair = *(GLOBAL const real2*)(records + field);
     *first = pair.x;
     *second = pair.y;

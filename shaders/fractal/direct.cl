@@ -59,16 +59,16 @@ DEVICE void finishRound(int planes, ROUND_PARAMETERS) {
     vmask present;
     Pixels pixels = loadPixels(planes, &present, ROUND_ARGUMENTS);
     const Complex c = locate(&pixels, frame, FRAME_ORIGIN);
-    vreal norm = normOf(leading(pixels.z));
+    vreal norm = choose(present, normOf(leading(pixels.z)), (vreal)(2 * ESCAPE_NORM));
     vreal slopeNorm = normOf(pixels.slope);
     vint iterations = 0;
-    vmask active = present & (norm <= ESCAPE_NORM);
-    for (int step = 1; step <= BLOCK && anyLane(active); ++step) {
+    for (int step = 1; step <= BLOCK; ++step) {
+        const vmask active = norm <= ESCAPE_NORM;
+        if (!anyLane(active)) break;
         iterateOnce(&pixels.z, &pixels.slope, c, frame[FRAME_PIXEL]);
         norm = choose(active, normOf(leading(pixels.z)), norm);
         slopeNorm = choose(active, normOf(pixels.slope), slopeNorm);
         iterations = choose(active, (vint)step, iterations);
-        active = active & (norm <= ESCAPE_NORM);
     }
     addToCount(&pixels, iterations);
     const vmask inTime = present & (iterationsLeft(&pixels, turn.limit) > (vint)-1);

@@ -3,10 +3,10 @@ function(fractal_program name arithmetic limbs)
         SOURCES escape_word.h layout.h complex.cl arithmetic_${arithmetic}.cl pixels.cl ${ARGN})
 endfunction()
 
-# Wide steps have enough independent work within them. A processor has doubles, so the pairs are not tuned for it.
+# Wide steps have independent work within them. A processor has doubles, so the pairs are not tuned for it.
 fractal_program(direct_float plain 1 direct.cl REAL float VECTORS 4 DEFINES BLOCK=8 UNROLL_BLOCK=UNROLL)
 fractal_program(direct_double plain 1 direct.cl REAL double VECTORS 4 DEFINES BLOCK=16 UNROLL_BLOCK=UNROLL)
 fractal_program(direct_paired paired 2 direct.cl REAL float VECTORS 1 DEFINES BLOCK=8 UNROLL_BLOCK)
 fractal_program(direct_quad quad 5 direct.cl REAL double VECTORS 2 DEFINES BLOCK=8 UNROLL_BLOCK)
-fractal_program(perturb_double plain 1 perturb.cl minibrot.cl REAL double VECTORS 2)
-fractal_program(perturb_paired paired 2 perturb.cl minibrot.cl REAL float VECTORS 1)
+fractal_program(perturb_double plain 1 skip.cl perturb.cl minibrot.cl REAL double VECTORS 2)
+fractal_program(perturb_paired paired 2 skip.cl perturb.cl minibrot.cl REAL float VECTORS 1)

@@ -73,8 +73,8 @@ KERNEL void useLanes(GLOBAL const real* values, int count, GLOBAL real* results)
     compound *= x;
     compound -= two;
     vreal pair[4];
-    loadPair(recordsAt(values, (reversed >> 2) << 1), 2, false, &pair[0], &pair[1]);
-    loadPair(recordsAt(values, (vint)4), 0, sameRecord(recordsAt(values, (vint)4)), &pair[2], &pair[3]);
+    loadPair(recordsAt(values, (reversed >> 2) << 1), 2, &pair[0], &pair[1]);
+    loadPair(sharedRecord(values, (int)firstLane(laneIndex() + (vint)4)), 0, &pair[2], &pair[3]);
 
     const vreal planes[] = {
         (x + one) * (-x - two) / two,
