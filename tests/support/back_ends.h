@@ -6,14 +6,14 @@
 
 namespace farfield::test {
 
-/// "cpu" and "opencl": the values of a test's `device` column.
+/// The values of a test's `device` column: "cpu", the same with AVX2 and AVX-512 switched off, and "opencl".
 QStringList backEnds();
 
 /// Adds the column `device`, with one row for each back end.
 void addBackEndRows();
 
 /// A context that lasts for the whole suite. A notice, such as a fall back to the CPU, is fatal: OpenCL is never
-/// skipped.
+/// skipped. The choice of instruction set holds for the whole process until the next call.
 ComputeContext& contextFor(const QString& backEnd);
 
 }  // namespace farfield::test
