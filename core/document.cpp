@@ -1,9 +1,5 @@
 #include "core/document.h"
 
-// Writes 0.1 rather than 0.10000000000000001.
-#define TOML_FLOAT_CHARCONV 1
-#include <toml++/toml.h>
-
 #include <QIODevice>
 #include <QRegularExpression>
 #include <cmath>
@@ -12,6 +8,7 @@
 #include "core/error.h"
 #include "core/input_file.h"
 #include "core/output_file.h"
+#include "core/toml_library.h"
 
 namespace farfield {
 namespace {

@@ -30,12 +30,9 @@ add_dependencies(tst_compute_context farfield)
 # It writes its own HDF5 samples.
 target_include_directories(tst_data_files SYSTEM PRIVATE $<TARGET_PROPERTY:farfield_core,INCLUDE_DIRECTORIES>)
 
-# Under the preset "fuzz".
-if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")
-    file(GLOB fuzzers CONFIGURE_DEPENDS fuzz/fuzz_*.cpp)
-    foreach(source IN LISTS fuzzers)
-        cmake_path(GET source STEM name)
-        add_executable(${name} ${source})
-        target_link_libraries(${name} PRIVATE farfield_core -fsanitize=fuzzer)
-    endforeach()
+target_sources(tst_parsers PRIVATE fuzz/parsers.cpp)
+if(FARFIELD_FUZZ)
+    target_compile_options(farfield_core PRIVATE -fsanitize=fuzzer-no-link)
+    add_executable(fuzz fuzz/fuzz.cpp fuzz/parsers.cpp)
+    target_link_libraries(fuzz PRIVATE farfield_core -fsanitize=fuzzer)
 endif()

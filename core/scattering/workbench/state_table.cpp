@@ -82,7 +82,7 @@ Particle readParticle(const Table& table) {
 /// Little-endian doubles in Base64: exact, quick, and able to say that a number is missing.
 QString encode(const std::vector<double>& values) {
     QByteArray bytes(qsizetype(values.size() * sizeof(double)), Qt::Uninitialized);
-    qToLittleEndian<double>(values.data(), qsizetype(values.size()), bytes.data());
+    if (!values.empty()) qToLittleEndian<double>(values.data(), qsizetype(values.size()), bytes.data());
     return QString::fromLatin1(bytes.toBase64());
 }
 
@@ -91,7 +91,7 @@ std::vector<double> readValues(const Table& column) {
         QByteArray::fromBase64Encoding(column.text("values").toLatin1(), QByteArray::AbortOnBase64DecodingErrors);
     if (!bytes || bytes.decoded.size() % sizeof(double) != 0) throw InputError(column.pathOf("values") + " is damaged");
     std::vector<double> values(bytes.decoded.size() / sizeof(double));
-    qFromLittleEndian<double>(bytes.decoded.constData(), qsizetype(values.size()), values.data());
+    if (!values.empty()) qFromLittleEndian<double>(bytes.decoded.constData(), qsizetype(values.size()), values.data());
     return values;
 }
 

@@ -1,0 +1,9 @@
+// libFuzzer's entry point, for the parser that FARFIELD_PARSER names. `./dev fuzz` runs it.
+
+#include "tests/fuzz/parsers.h"
+
+extern "C" int LLVMFuzzerTestOneInput(const char* bytes, std::size_t size) {
+    static const auto parse = farfield::test::parsers().at(qEnvironmentVariable("FARFIELD_PARSER"));
+    parse(QByteArray(bytes, qsizetype(size)));
+    return 0;
+}

@@ -1,0 +1,136 @@
+#include "tests/fuzz/parsers.h"
+
+#include <QBuffer>
+#include <QTemporaryFile>
+
+#include "core/error.h"
+#include "core/fractal/fraktaler_format.h"
+#include "core/fractal/history.h"
+#include "core/fractal/kalles_format.h"
+#include "core/input_file.h"
+#include "core/scattering/data/data_file.h"
+#include "core/scattering/display/map_picture.h"
+#include "core/scattering/particle_text.h"
+#include "core/scattering/workbench/loaded_data.h"
+#include "core/scattering/workbench/sasview_text.h"
+#include "core/scattering/workbench/state_table.h"
+
+namespace farfield::test {
+namespace {
+
+/// For the readers that take a path.
+class FileOf : public QTemporaryFile {
+public:
+    FileOf(const QByteArray& bytes, const QString& extension) : QTemporaryFile("farfield-fuzz-XXXXXX." + extension) {
+        open();
+        write(bytes);
+        flush();
+    }
+};
+
+void use(const Scene& scene) {
+    scene.colouring.palette.sample(16);
+    Scene limited = scene;
+    limited.limit = scene.limit.value_or(1);
+    for (const QString& text : {scene.toToml(), toKalles(limited), toFraktaler(limited)}) parseLocation(text, {});
+}
+
+void use(const ScatteringState& state) {
+    stateFrom(Table::parse(Table(toTable(state)).toToml()));
+    if (!state.hasMapData() || state.data->intensity().empty()) return;
+    const LoadedData& data = *state.data;
+    const auto used = usedPoints(data.measurement(), data.errors(), state.selection);
+    ScatteringScene scene{state, data.sampling(true), {}, compare(data, used, data.errors()), {}};
+    scene.model.intensity = data.errors();
+    CutBins(state.cut, scene.sampling, used).means(data.intensity());
+    MapPicture::of(scene);
+}
+
+void use(const QString& comment) {
+    if (comment.size() > kMostTextFileBytes) throw Error("a comment is past the limit");
+}
+
+template <auto read>
+bool readAndUse(const QByteArray& bytes) {
+    std::optional<decltype(read(bytes))> value;
+    try {
+        value = read(bytes);
+    } catch (const InputError&) {
+        return false;
+    }
+    use(*value);
+    return true;
+}
+
+Scene location(const QByteArray& bytes) {
+    return parseLocation(bytes, {}).scene;
+}
+
+Scene fractalDocument(const QByteArray& bytes) {
+    const Table root = Table::parse(bytes);
+    return root.has("history") ? History::fromTable(root.table("history")).current() : location(bytes);
+}
+
+Scene palette(const QByteArray& bytes) {
+    return importColours(FileOf(bytes, bytes.contains(':') ? "kfp" : "map").fileName(), {}).scene;
+}
+
+QString pictureComment(const QByteArray& bytes) {
+    QBuffer file;
+    file.setData(bytes);
+    file.open(QIODevice::ReadOnly);
+    return readTextOrPictureComment(file);
+}
+
+ScatteringState showing(std::vector<DataTable> tables) {
+    ScatteringState state;
+    state.setData(std::make_shared<const LoadedData>(
+        DataSource{"fuzz", std::make_shared<const std::vector<DataTable>>(std::move(tables))}));
+    return state;
+}
+
+ScatteringState dataText(const QByteArray& bytes) {
+    return showing(readDataText(bytes));
+}
+
+ScatteringState dataFile(const QByteArray& bytes) {
+    return showing(readDataFile(FileOf(bytes, "h5").fileName()));
+}
+
+ScatteringState parameters(const QByteArray& bytes) {
+    ScatteringState state;
+    if (bytes.contains('=')) {
+        applyAssignments(state.particle, QString(bytes).split('\n'));
+    } else {
+        applySasViewText(state, bytes);
+    }
+    return state;
+}
+
+ScatteringState scatteringDocument(const QByteArray& bytes) {
+    const Table table = Table::parse(bytes).table("scattering");
+    if (table.has("data") && table.table("data").tables("sets").empty()) throw InputError("it names a file to read");
+    return stateFrom(table);
+}
+
+}  // namespace
+
+// Readers that share an entry point are told apart by the files that their corpus starts from.
+const std::map<QString, Parser>& parsers() {
+    static const std::map<QString, Parser> all = {
+        {"kalles", readAndUse<location>},
+        {"fraktaler", readAndUse<location>},
+        {"fractal_document", readAndUse<fractalDocument>},
+        {"palette", readAndUse<palette>},
+        {"picture", readAndUse<pictureComment>},
+        {"columns", readAndUse<dataText>},
+        {"rkh_map", readAndUse<dataText>},
+        {"cansas_xml", readAndUse<dataText>},
+        {"nxcansas", readAndUse<dataFile>},
+        {"parameters", readAndUse<parameters>},
+        {"scattering_document", readAndUse<scatteringDocument>},
+    };
+    return all;
+}
+
+}  // namespace farfield::test
