@@ -1,11 +1,15 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <mime-info xmlns="http://www.freedesktop.org/standards/shared-mime-info">
-  <!-- Other TOML files are not ours: where two types claim a name, the first line decides. -->
+  <!-- The first line tells our files from other TOML. Desktops would give our type to all of them if it were a subclass
+       of text, had full weight, or stood in a folder that did not also name the general type. -->
+  <mime-type type="application/toml">
+    <sub-class-of type="text/plain"/>
+    <glob pattern="*.toml"/>
+  </mime-type>
   <mime-type type="application/x-farfield">
     <comment>Farfield workspace</comment>
-    <sub-class-of type="application/toml"/>
     <icon name="farfield"/>
-    <glob pattern="*.toml"/>
+    <glob pattern="*.toml" weight="40"/>
     <magic priority="80">
       <match type="string" offset="0" value="program = &quot;farfield&quot;"/>
     </magic>
