@@ -1,20 +1,27 @@
 #include "core/fractal/deep/fixed_point_orbit.h"
 
+#include "core/parallel.h"
+
 namespace farfield {
 namespace {
 
 /// Beyond this, GMP on two cores is faster than vectors on one.
 constexpr long kMostVectorBits = 14'000;
 
+/// A step has up to six parts.
+int crewSize() {
+    return std::min(coreCount(), 6);
+}
+
 }  // namespace
 
 FixedPointOrbit::FixedPointOrbit(const BigComplex& c, long fractionBits) : m_fractionBits(fractionBits) {
     if (fractionBits <= kMostVectorBits) m_limbs = makeVectorLimbs(c, fractionBits);
-    if (!m_limbs) m_limbs = makeIntegerLimbs(c, fractionBits);
+    if (!m_limbs) m_limbs = makeIntegerLimbs(c, fractionBits, crewSize());
 }
 
-void FixedPointOrbit::withSecondCore(const std::function<void()>& loop) {
-    m_fractionBits <= kMostVectorBits ? loop() : m_secondCore.standByDuring(loop);
+void FixedPointOrbit::withCrew(const std::function<void()>& loop) {
+    m_fractionBits <= kMostVectorBits ? loop() : m_crew.standByDuring(crewSize(), loop);
 }
 
 int FixedPointOrbit::stepsPerSlice() const {

@@ -3,8 +3,8 @@
 #include <memory>
 
 #include "core/fractal/big_real.h"
+#include "core/fractal/deep/crew.h"
 #include "core/fractal/deep/scaled_complex.h"
-#include "core/fractal/deep/second_core.h"
 
 namespace farfield {
 
@@ -15,11 +15,14 @@ public:
 
     /// Takes a step that errs by less than 2^(spareBits - fractionBits), and returns the new z. Needs |z| < 2.2.
     ScaledComplex step(int spareBits) {
-        return m_limbs->step(m_fractionBits - std::clamp<long>(spareBits, 0, m_fractionBits), m_secondCore);
+        return m_limbs->step(m_fractionBits - std::clamp<long>(spareBits, 0, m_fractionBits), m_crew);
     }
 
-    /// Calls `loop`. Meanwhile, if the numbers are long, another core does half of each step.
-    void withSecondCore(const std::function<void()>& loop);
+    /// With all the digits of the last step.
+    BigComplex value() const { return m_limbs->value(); }
+
+    /// Calls `loop`. Meanwhile, if the numbers are long, other cores do parts of each step.
+    void withCrew(const std::function<void()>& loop);
 
     /// How many steps take up to a few milliseconds.
     int stepsPerSlice() const;
@@ -28,18 +31,19 @@ public:
     class Limbs {
     public:
         virtual ~Limbs() = default;
-        virtual ScaledComplex step(long fractionBits, SecondCore& secondCore) = 0;
+        virtual ScaledComplex step(long fractionBits, Crew& crew) = 0;
+        virtual BigComplex value() const = 0;
     };
 
 private:
     long m_fractionBits;
     std::unique_ptr<Limbs> m_limbs;
-    SecondCore m_secondCore;
+    Crew m_crew;
 };
 
 /// Limbs in vectors of doubles; null if this processor has no fused multiply-add.
 std::unique_ptr<FixedPointOrbit::Limbs> makeVectorLimbs(const BigComplex& c, long fractionBits);
-/// GMP's limbs, whose products grow more slowly with their length.
-std::unique_ptr<FixedPointOrbit::Limbs> makeIntegerLimbs(const BigComplex& c, long fractionBits);
+/// GMP's limbs, whose products grow more slowly with their length. A step is split to suit a crew of `cores`.
+std::unique_ptr<FixedPointOrbit::Limbs> makeIntegerLimbs(const BigComplex& c, long fractionBits, int cores);
 
 }  // namespace farfield

@@ -42,7 +42,7 @@ int ReferenceOrbit::lengthFor(int radiusExponent, std::int64_t limit, const JobC
                                             [&](Approach each) { return each.distanceExponent >= radiusExponent; });
     };
     if (m_end == 0 && periodInView() == m_approaches.end() && int(m_points.size()) <= lastIndex) {
-        m_iteration.withSecondCore([&] { extend(radiusExponent, lastIndex, control); });
+        m_iteration.withCrew([&] { extend(radiusExponent, lastIndex, control); });
     }
     if (periodInView() != m_approaches.end()) return std::min(periodInView()->index, lastIndex);
     if (m_end != 0) return std::min(m_end, lastIndex);

@@ -53,7 +53,7 @@ public:
         store(row(C + 1), c.im);
     }
 
-    ScaledComplex step(long fractionBits, SecondCore&) override {
+    ScaledComplex step(long fractionBits, Crew&) override {
         // As a rare branch, this lets the step start before its precision is known.
         if (fractionBits > m_bitsInUse || fractionBits < m_bitsInUse - m_limbBits - 8) resize(fractionBits);
         const int size = m_size;
@@ -66,6 +66,8 @@ public:
         const auto leading = [&](const double* limbs) { return limbs[0] + (limbs[1] + limbs[2] * m_down) * m_down; };
         return {{leading(x + first), leading(y + first)}, -m_limbBits * (first + 1)};
     }
+
+    BigComplex value() const override { return {load(Z), load(Z + 1)}; }
 
 private:
     /// Each is followed by its imaginary twin. The new z is c + Left Right; Left is in units of R.
@@ -90,6 +92,13 @@ private:
             limbs[k] = std::rint(rest.toDouble());
             mpfr_sub_d(rest.raw(), rest.raw(), limbs[k], MPFR_RNDN);
         }
+    }
+
+    BigReal load(int index) const {
+        BigReal sum(0, long(m_size + 1) * m_limbBits);
+        for (int k = m_size - 1; k >= 0; --k)
+            sum = (sum + m_rows[index * m_stride + kBlock + k]).timesPowerOfTwo(-m_limbBits);
+        return sum;
     }
 
     /// Sums the columns: whole units in High, and the fractions in Low.
