@@ -7,6 +7,7 @@
 
 #include "core/error.h"
 #include "core/fractal/deep/fixed_point_orbit.h"
+#include "core/parallel.h"
 
 namespace farfield {
 namespace {
@@ -15,11 +16,6 @@ const ScaledComplex kOne({1, 0});
 
 ScaledComplex twice(const ScaledComplex& number) {
     return {number.mantissa, number.exponent + 1};
-}
-
-/// So that progress is reported, and a cancellation seen, every few milliseconds.
-bool isTimeToReport(std::int64_t step, long bits) {
-    return step % std::max(1L, (1L << 19) / bits) == 0;
 }
 
 /// The orbit of c, from z_1 = c, with the derivatives that tell of a nucleus whose period is its length so far. The
@@ -33,11 +29,15 @@ public:
         m_dcdz = twice(m_z * m_dcdz + m_dc * m_dz);
         m_dc = twice(m_z * m_dc) + kOne;
         m_dz = twice(m_z * m_dz);
-        m_z = m_orbit.step(0);
+        // An error in z is as good as one in c that is smaller by the slope.
+        m_z = m_orbit.step(m_dc.exponent);
         ++m_length;
     }
 
     std::int64_t length() const { return m_length; }
+    BigComplex value() const { return m_orbit.value(); }
+    /// So that progress is reported, and a cancellation seen, every few milliseconds.
+    bool isTimeToReport() const { return m_length % m_orbit.stepsPerSlice() == 0; }
     bool hasEscaped() const { return m_z.exponent >= 2; }
     bool hasSettled() const { return m_dz.exponent < -64; }
     ScaledComplex newtonStep() const { return m_z / m_dc; }
@@ -59,37 +59,22 @@ private:
     std::int64_t m_length = 1;
 };
 
-/// Newton's step to `stepBits` digits. A Walk's derivative has only those of a double.
-BigComplex longNewtonStep(const BigComplex& c, std::int64_t period, long stepBits,
+/// Newton's step with as many digits as `c` has right already, given how far off it may be. A Walk's derivative has
+/// only those of a double, so this takes the difference of two walks, side by side.
+BigComplex longNewtonStep(const BigComplex& c, std::int64_t period, double log2Error,
                           const std::function<void(double)>& report) {
-    BigComplex z = c;
-    BigComplex scratch = c;
-    BigComplex derivative = BigComplex{1, 0}.withBits(stepBits);
-    BigComplex products = derivative;
-    mpfr_ptr x = z.re.raw(), y = z.im.raw(), sum = scratch.re.raw(), difference = scratch.im.raw();
-    mpfr_ptr dx = derivative.re.raw(), dy = derivative.im.raw(), dyY = products.re.raw(), dxY = products.im.raw();
-    for (std::int64_t length = 1; length < period; ++length) {
-        if (isTimeToReport(length, 4 * c.re.bits())) report(double(length) / double(period));
-        mpfr_mul(dyY, dy, y, MPFR_RNDN);
-        mpfr_mul(dxY, dx, y, MPFR_RNDN);
-        mpfr_mul(dx, dx, x, MPFR_RNDN);
-        mpfr_mul(dy, dy, x, MPFR_RNDN);
-        mpfr_sub(dx, dx, dyY, MPFR_RNDN);
-        mpfr_add(dy, dy, dxY, MPFR_RNDN);
-        mpfr_mul_2ui(dx, dx, 1, MPFR_RNDN);
-        mpfr_mul_2ui(dy, dy, 1, MPFR_RNDN);
-        mpfr_add_ui(dx, dx, 1, MPFR_RNDN);
-
-        mpfr_add(sum, x, y, MPFR_RNDN);
-        mpfr_sub(difference, x, y, MPFR_RNDN);
-        mpfr_mul(y, x, y, MPFR_RNDN);
-        mpfr_mul_2ui(y, y, 1, MPFR_RNDN);
-        mpfr_add(y, y, c.im.raw(), MPFR_RNDN);
-        mpfr_mul(x, sum, difference, MPFR_RNDN);
-        mpfr_add(x, x, c.re.raw(), MPFR_RNDN);
-    }
-    const BigReal norm = derivative.re * derivative.re + derivative.im * derivative.im;
-    return z.withBits(stepBits) * BigComplex{derivative.re / norm, (0 - derivative.im) / norm};
+    const BigReal spacing = BigReal::exp2(std::floor(log2Error));
+    BigComplex ends[2];
+    parallelFor(2, [&](std::size_t side) {
+        Walk walk(side == 0 ? c : c + BigComplex{spacing, 0}, c.re.bits());
+        for (; walk.length() < period; walk.step()) {
+            if (walk.isTimeToReport()) report(double(walk.length()) / double(period));
+        }
+        ends[side] = walk.value();
+    });
+    const BigComplex rise = ends[1] - ends[0];
+    const BigReal scale = spacing / (rise.re * rise.re + rise.im * rise.im);
+    return ends[0] * BigComplex{rise.re * scale, (0 - rise.im) * scale};
 }
 
 /// Looks within a few times 2^log2Radius of a point.
@@ -107,7 +92,7 @@ struct Search {
         int tried = 0;
         for (Walk walk(start, startBits); walk.length() <= mostPeriod && tried < kMostCandidates; walk.step()) {
             if (walk.hasEscaped() || walk.hasSettled()) break;
-            if (isTimeToReport(walk.length(), startBits)) control.report("Looking for its period", -1);
+            if (walk.isTimeToReport()) control.report("Looking for its period", -1);
             const double log2Step = walk.newtonStep().log2();
             if (log2Step >= toBeat || walk.log2CrowdDistance() > log2Radius + 2) continue;
             if (std::optional<Minibrot> found = converge(walk.length())) return found;
@@ -125,7 +110,7 @@ struct Search {
             Walk walk(c, startBits);
             for (; !walk.hasEscaped(); walk.step()) {
                 if (walk.hasSettled() || walk.length() > mostIterations) return c;
-                if (isTimeToReport(walk.length(), startBits)) control.report("Looking for the nearest feature", -1);
+                if (walk.isTimeToReport()) control.report("Looking for the nearest feature", -1);
             }
             if (walk.offsetFromSet().log2() < log2Radius - 2) break;
             c = c - widened(walk.offsetFromSet());
@@ -142,7 +127,7 @@ struct Search {
             const long bits = startBits + long(std::clamp(log2Radius - log2Step, 0.0, 50.0 * step));
             Walk walk(c, bits);
             for (; walk.length() < period; walk.step()) {
-                if (isTimeToReport(walk.length(), bits)) control.report("Homing in", -1);
+                if (walk.isTimeToReport()) control.report("Homing in", -1);
                 const bool hasShorterPeriod = period % walk.length() == 0 && walk.newtonStep().log2() < log2Radius - 12;
                 if (hasShorterPeriod || walk.hasEscaped()) return {};
             }
@@ -167,12 +152,12 @@ struct Search {
         // In bits beyond the scale, less a few for the estimate's roughness.
         double known = std::min(2 * (log2Scale - log2LastStep), log2Scale - log2LastStep + 40) - 2;
         while (known < wanted) {
-            const double next = std::min(2 * known - 2, wanted);
+            const double next = std::min(2 * known - 3, wanted);
             c = c.withBits(long(next - log2Scale) + kGuardBits);
             const auto report = [&](double fraction) {
                 control.report("Refining", std::lerp(known, next, fraction) / wanted);
             };
-            c = c - longNewtonStep(c, period, long(next - known) + kGuardBits, report);
+            c = c - longNewtonStep(c, period, log2Scale - known, report).withBits(c.re.bits());
             known = next;
         }
         return c;
