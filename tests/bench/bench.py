@@ -1,15 +1,16 @@
 """Prints the benchmark tables.
 
-usage: ./dev bench [fractal|scattering|scattering_fit] [OPTIONS]    Each takes --help. With none, all run without their peers.
+usage: ./dev bench [fractal|processes|scattering|scattering_fit] [OPTIONS]    Each takes --help. With none, all run without their peers.
 """
 
 import sys
 
 import fractal
+import processes
 import scattering
 import scattering_fit
 
-SUITES = {"fractal": fractal.main, "scattering": scattering.main, "scattering_fit": scattering_fit.main}
+SUITES = {"fractal": fractal.main, "processes": processes.main, "scattering": scattering.main, "scattering_fit": scattering_fit.main}
 
 if __name__ == "__main__":
     build, words = sys.argv[1:3], sys.argv[3:]
