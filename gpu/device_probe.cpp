@@ -43,18 +43,20 @@ bool transformsAreExact(Device& device) {
 template <class Real>
 double measureRate(Device& device) {
     constexpr double kLongEnoughMilliseconds = 2;
-    const int count = device.isNative() ? 1 << 14 : 1 << 19;
-    const BufferPtr results = device.allocate("speed test", count * sizeof(Real));
-    const auto time = [&](int steps) {
+    const int mostCount = device.isNative() ? 1 << 14 : 1 << 19;
+    const BufferPtr results = device.allocate("speed test", mostCount * sizeof(Real));
+    int count = 1 << 8, steps = 16;
+    const auto time = [&] {
         const Stopwatch watch;
         device.launch({kProbe<Real>, "spin"}, count, {results, count, steps});
         device.finish();
         return watch.milliseconds();
     };
-    time(1);
-    int steps = 16;
-    while (steps < (1 << 20) && time(steps) < kLongEnoughMilliseconds) steps *= 2;
-    return 2e3 * count * steps / std::min(time(steps), time(steps));
+    // The job grows until it fills the device, and then until it lasts. The better of two times passes over a hiccup.
+    for (;; (count < mostCount ? count : steps) *= 2) {
+        const double milliseconds = std::min(time(), time());
+        if (milliseconds >= kLongEnoughMilliseconds || steps == 1 << 20) return 2e3 * count * steps / milliseconds;
+    }
 }
 
 }  // namespace

@@ -18,7 +18,7 @@ namespace {
 
 constexpr std::size_t kMebibyte = std::size_t(1) << 20;
 constexpr std::size_t kMostDeviceArena = 768 * kMebibyte;
-constexpr std::size_t kPinnedArena = 96 * kMebibyte;
+constexpr std::size_t kMostPinnedArena = 96 * kMebibyte;
 constexpr std::size_t kMostLocalSize = 128;  // MAX_LOCAL_SIZE of the dialect
 constexpr const char* kBuildOptions = "-cl-std=CL1.2 -w";
 
@@ -70,10 +70,11 @@ struct Session {
                                              device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>()})),
           deviceBlock(context, CL_MEM_READ_WRITE, deviceBytes),
           deviceArena(deviceBytes),
-          pinnedBlock(context, CL_MEM_ALLOC_HOST_PTR, kPinnedArena),
-          pinned(queue.enqueueMapBuffer(pinnedBlock, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, kPinnedArena)) {
+          pinnedBytes(std::min(kMostPinnedArena, deviceBytes)),
+          pinnedBlock(context, CL_MEM_ALLOC_HOST_PTR, pinnedBytes),
+          pinned(queue.enqueueMapBuffer(pinnedBlock, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, pinnedBytes)) {
         // Drivers allocate at first use.
-        queue.enqueueFillBuffer(deviceBlock, cl_uchar(0), 0, Arena::kAlignment);
+        queue.enqueueFillBuffer(deviceBlock, cl_uchar(0), 0, 1);
         queue.finish();
     }
 
@@ -87,9 +88,10 @@ struct Session {
     std::size_t deviceBytes;
     cl::Buffer deviceBlock;
     Arena deviceArena;
+    std::size_t pinnedBytes;
     cl::Buffer pinnedBlock;
     void* pinned;
-    Arena pinnedArena{kPinnedArena};
+    Arena pinnedArena{pinnedBytes};
 };
 
 class OpenClBuffer : public Buffer {
