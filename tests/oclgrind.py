@@ -1,0 +1,59 @@
+"""Runs small jobs under Oclgrind, which finds races and overruns. Fails if it does, or if a kernel never ran.
+
+usage: oclgrind.py FARFIELD
+"""
+
+import csv
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+TESTS = Path(__file__).resolve().parent
+OCLGRIND = ["oclgrind", "--data-races", "--check-api", "--inst-counts"]
+OCLGRIND += ["--global-mem-size", "32760"]  # leaves no room for the arena, inside which an overrun would go unseen
+OCLGRIND += ["--build-options", "-Drestrict="]  # it cannot run what LLVM makes of an inlined restrict
+SCATTERING = [
+    "radius_equatorial=40 --size 8 --qmax 0.1",
+    "radius_equatorial=40 radius_polar_pd=0.1 radius_equatorial_pd=0.1 theta_pd=10 phi_pd=10 --size 48 --qmax 0.1",
+    "radius_equatorial=40 radius_polar_pd=0.1 radius_equatorial_pd=0.1 --size 64 --qmax 0.1",
+    "radius_equatorial=40 radius_equatorial_pd=0.1 --curve 0.01:0.1:200",
+    "--model core_shell_ellipsoid thick_shell_pd=0.1 theta_pd=10 phi_pd=10 --size 48 --qmax 0.05",
+    "--model triaxial_ellipsoid radius_equat_major=40 radius_polar_pd=0.1 theta_pd=10 phi_pd=10 psi_pd=10 --size 48 --qmax 0.05",
+]
+
+
+def fractal_jobs() -> list[str]:
+    with open(TESTS / "data/views/views.tsv", newline="") as file:
+        views = {view["name"]: view for view in csv.DictReader(file, delimiter="\t")}
+    ways = [(name, f"--precision {precision}") for precision in ("double", "float")
+            for name in ("first_doubles", "first_extended_doubles", "minibrot_beyond_doubles")]
+    ways += [("last_floats", "--precision float"), ("first_doubles", "--engine quad-double")]
+    return [
+        f"render --re={views[name]['real']} --im={views[name]['imag']} --zoom {views[name]['zoom']} {way} "
+        f"--iterations {300 if 'minibrot' not in name and 'extended' not in name else views[name]['iterations']} "
+        f"--size 19x9 --samples 2 --colouring {colouring} -o out.png"
+        for name, way in ways for colouring in ("auto", "distance")
+    ]
+
+
+def main(program: Path) -> int:
+    sources = "".join(path.read_text() for path in (TESTS.parent / "shaders").rglob("*.cl"))
+    unseen = set(re.findall(r"^KERNEL void (\w+)", sources, re.MULTILINE))
+    failures = 0
+    with tempfile.TemporaryDirectory() as folder:
+        for job in fractal_jobs() + [f"scatter {words} -o out.csv" for words in SCATTERING]:
+            result = subprocess.run([*OCLGRIND, str(program), *job.split(), "--device", "opencl"], cwd=folder, text=True,
+                                    env={**os.environ, "XDG_CACHE_HOME": folder}, capture_output=True)
+            unseen -= set(re.findall(r"for kernel '(\w+)'", result.stdout))
+            if result.returncode != 0 or result.stderr.strip():
+                failures += 1
+                print(f"failed: {job}\n{result.stderr[:2000]}", flush=True)
+    print(f"oclgrind: {failures} jobs failed; kernels that never ran: {', '.join(sorted(unseen)) or 'none'}")
+    return int(bool(failures or unseen))
+
+
+if __name__ == "__main__":
+    sys.exit(main(Path(sys.argv[1]).resolve()))
