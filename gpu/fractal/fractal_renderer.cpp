@@ -1,6 +1,7 @@
 #include "gpu/fractal/fractal_renderer.h"
 
 #include "core/fractal/automatic_limit.h"
+#include "core/fractal/scene.h"
 #include "core/stopwatch.h"
 #include "gpu/compute_context.h"
 #include "gpu/fractal/pixel_pipeline.h"
@@ -13,16 +14,8 @@ constexpr double kFirstPartialMilliseconds = 20, kPartialMilliseconds = 50;
 
 void validate(const RenderRequest& request) {
     request.view.validate();
-    const QSize size = request.size;
-    if (size.isEmpty() || std::max(size.width(), size.height()) > kMostPictureSide) {
-        throw InputError(QString("a picture's sides must be 1 to %1 pixels, not %2x%3")
-                             .arg(kMostPictureSide)
-                             .arg(size.width())
-                             .arg(size.height()));
-    }
-    if (request.limit && (*request.limit < 1 || *request.limit > kMostIterations)) {
-        throw InputError(QString("the iteration limit must be 1 to 1e15, not %1").arg(*request.limit));
-    }
+    const QSize size = checkedSize(request.size.width(), request.size.height());
+    if (request.limit) checkedLimit(double(*request.limit));
     // Beyond this the first iterate would no longer fit the fraction of a smooth count.
     if (4.0 * size.width() / size.height() / request.view.zoom.toDouble() > 1e5) {
         throw InputError("the view is more than 100000 wide; the set lies within 2 of 0");
