@@ -19,7 +19,7 @@ CsvRow& CsvRow::operator<<(const QString& text) {
 }
 
 CsvRow& CsvRow::verbatim(std::string_view cell) {
-    *std::copy(cell.begin(), cell.end(), room(cell.size() + 1)) = ',';
+    *std::copy(cell.begin(), cell.end(), room(cell.size() + 1)) = m_separator;
     m_used += cell.size() + 1;
     return *this;
 }
@@ -39,6 +39,7 @@ void CsvWriter::append(std::size_t rowCount, const FillRow& fill, const JobContr
             // A local, since neighbours in the vector share a cache line.
             CsvRow rows = std::move(blocks[block]);
             rows.m_used = 0;
+            rows.m_separator = m_separator;
             const std::size_t begin = first + block * kBlockRows;
             for (std::size_t index = begin; index < std::min(begin + kBlockRows, rowCount); ++index) {
                 fill(index, rows);

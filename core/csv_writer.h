@@ -21,7 +21,7 @@ public:
         constexpr std::size_t kLongestNumber = 32;
         char* cell = room(kLongestNumber);
         char* end = std::isnan(number) ? cell : std::to_chars(cell, cell + kLongestNumber, number).ptr;
-        *end = ',';
+        *end = m_separator;
         m_used += end + 1 - cell;
         return *this;
     }
@@ -42,6 +42,7 @@ private:
 
     std::string m_text;
     std::size_t m_used = 0;
+    char m_separator = ',';
 };
 
 class CsvWriter {
@@ -50,10 +51,13 @@ public:
     using FillRow = std::function<void(std::size_t index, CsvRow& row)>;
 
     CsvWriter(QIODevice& file, const QStringList& header);
+    /// For rows of numbers in another program's layout, whose header the caller writes.
+    CsvWriter(QIODevice& file, char separator) : m_file(file), m_separator(separator) {}
     void append(std::size_t rowCount, const FillRow& fill, const JobControl& control = {});
 
 private:
     QIODevice& m_file;
+    char m_separator = ',';
 };
 
 /// Writes the file whole or not at all.

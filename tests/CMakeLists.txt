@@ -27,6 +27,7 @@ endforeach()
 include(gpu/programs.cmake)
 farfield_link_programs(tst_kernels testPrograms)
 add_dependencies(tst_compute_context farfield)
+add_dependencies(tst_data_files farfield)
 # It writes its own HDF5 samples.
 target_include_directories(tst_data_files SYSTEM PRIVATE $<TARGET_PROPERTY:farfield_core,INCLUDE_DIRECTORIES>)
 

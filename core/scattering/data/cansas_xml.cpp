@@ -26,6 +26,7 @@ void readPoint(QXmlStreamReader& xml, DataTable& table, DataBudget& budget) {
     budget.addValues(table.columns.size());
     for (DataColumn& column : table.columns) column.values.push_back(kNaN);
     while (xml.readNextStartElement()) {
+        budget.throwIfStopped();
         const QString name = xml.name().toString();
         const QString unit = xml.attributes().value("unit").toString();
         auto column = std::ranges::find(table.columns, name, &DataColumn::heading);
@@ -51,6 +52,7 @@ DataTable readData(QXmlStreamReader& xml, DataBudget& budget) {
         if (xml.name() == u"Idata") {
             readPoint(xml, table, budget);
         } else {
+            budget.throwIfStopped();
             xml.skipCurrentElement();
         }
     }
@@ -59,15 +61,33 @@ DataTable readData(QXmlStreamReader& xml, DataBudget& budget) {
 
 }  // namespace
 
+void requirePlainXml(std::string_view text) {
+    constexpr std::size_t kMostAttributes = 1000, kMostDepth = 1000;
+    std::size_t depth = 0;
+    for (std::size_t start = text.find('<'), end = 0; start != std::string_view::npos; start = end) {
+        end = text.find('<', start + 1);
+        const std::string_view tag = text.substr(start, end - start);
+        if (tag.starts_with("<!ENTITY") || tag.starts_with("<!ATTLIST"))
+            throw InputError("XML entities and default attributes are not accepted");
+        if (tag.starts_with("</")) {
+            depth -= std::min<std::size_t>(depth, 1);
+        } else if (!tag.starts_with("<!") && !tag.starts_with("<?")) {
+            const auto attributes = std::ranges::count_if(tag, [](char c) { return c == '"' || c == '\''; }) / 2;
+            DataBudget::requireAtMost(attributes, kMostAttributes, "attributes in an element");
+            depth += tag.find("/>") == std::string_view::npos ? 1 : 0;
+            DataBudget::requireAtMost(depth, kMostDepth, "elements within each other");
+        }
+    }
+}
+
 std::vector<DataTable> readCansasXml(const QByteArray& bytes, DataBudget& budget) {
     QXmlStreamReader xml(bytes);
     std::vector<DataTable> tables;
 
     QString title;
     while (!xml.atEnd()) {
+        budget.throwIfStopped();
         xml.readNext();
-        // Entities let a small file expand without bound, and canSAS has no use for them.
-        if (xml.isDTD() && !xml.entityDeclarations().isEmpty()) throw InputError("XML entities are not accepted");
         if (!xml.isStartElement()) continue;
         if (xml.name() == u"SASentry") {
             title = xml.attributes().value("name").toString();

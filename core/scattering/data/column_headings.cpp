@@ -201,7 +201,10 @@ void completeRoles(DataTable& table) {
 
 std::vector<DataColumn> parseHeadings(const QString& line, std::size_t width) {
     static const QRegularExpression prose(R"(\b(?:vs|versus|against|and|for|from)\b|=)", kAnyCase);
-    if (prose.match(line).hasMatch()) return {};
+    // Most remarks name no position, and splitting them in every way would take a hundred times as long as a row.
+    static const QRegularExpression position(
+        R"((?<!\p{L})(?:q(?:[xy]|mod|values?|vector)?|x|modq)(?!\p{L})|scattering|momentum)", kAnyCase);
+    if (prose.match(line).hasMatch() || !position.match(line).hasMatch()) return {};
     std::vector<DataColumn> best;
     std::ptrdiff_t bestScore = 0;
     for (const QStringList& cells : splittings(line)) {

@@ -6,6 +6,7 @@
 #include <limits>
 #include <map>
 
+#include <utility>
 #include "core/error.h"
 #include "core/parallel.h"
 #include "core/scattering/data/column_headings.h"
@@ -42,6 +43,10 @@ std::vector<Run> surveyRuns(std::string_view text, char delimiter) {
     std::string_view textAbove;
     bool interrupted = true;
     for (auto line = lines.next(); line && surveyed < kRowsToSurvey; line = lines.next()) {
+        if (lines.lineNumber() > kMaxLinesAboveData + surveyed) {
+            if (!runs.empty()) break;
+            throw InputError(QString("found no rows of numbers in the first %1 lines").arg(kMaxLinesAboveData));
+        }
         const TextRow& row = parser.parse(*line);
         if (row.kind == TextRow::Kind::Text) interrupted = true;
         if (row.kind == TextRow::Kind::Text || row.kind == TextRow::Kind::Comment) textAbove = *line;
@@ -90,12 +95,24 @@ struct LeftOut {
     void add(std::size_t line) {
         if (count++ == 0) firstLine = line;
     }
+    void add(const LeftOut& later) {
+        if (count == 0) firstLine = later.firstLine;
+        count += later.count;
+    }
 };
+
+/// Whether a line that is no row of the table was probably meant as one: mostly digits, and not only whole numbers.
+bool looksLikeRow(const TextRow& row, std::string_view line) {
+    if (row.numberCount == 0 || (row.pointCell.empty() && row.commaCell.empty())) return false;
+    const auto digits = std::ranges::count_if(line, [](char c) { return c >= '0' && c <= '9'; });
+    return digits >= std::ranges::count_if(line, [](unsigned char c) { return c > '@' || c == '?'; });
+}
 
 /// A stretch of whole lines. Most of a large file is nothing but full rows, and those are parsed on all cores.
 struct Block {
     std::string_view text;
     bool isPlain = false;
+    std::size_t lineCount = 0;
     std::vector<double> values = {};  ///< Row by row, if it is plain.
     TextRow marks = {};               ///< One cell for each way of writing a number that it has.
 
@@ -107,6 +124,7 @@ struct Block {
         isPlain = false;
         for (auto line = lines.next(); line; line = lines.next()) {
             const TextRow& row = parser.parse(*line);
+            if (row.kind == TextRow::Kind::Blank) continue;
             if (row.numberCount != width || row.values.size() != width) return;
             values.insert(values.end(), row.values.begin(), row.values.end());
             for (const auto cell : {&TextRow::pointCell, &TextRow::commaCell, &TextRow::doubtfulCell}) {
@@ -114,6 +132,7 @@ struct Block {
             }
         }
         isPlain = true;
+        lineCount = lines.lineNumber();
     }
 };
 
@@ -122,7 +141,12 @@ public:
     TableBuilder(std::size_t width, char delimiter, std::size_t likelyRows, DataBudget& budget)
         : m_width(width), m_delimiter(delimiter), m_likelyRows(likelyRows), m_budget(budget) {}
 
-    void addText(std::string_view line) {
+    void addText(std::string_view line, const TextRow& row, std::size_t lineNumber) {
+        if (looksLikeRow(row, line)) {
+            m_pendingDamaged.add(lineNumber);
+        } else if (m_tables.empty() && row.kind != TextRow::Kind::Comment) {
+            m_pendingDamaged = {};  // Numbers above a title or headings belong to the header.
+        }
         if (m_pendingText.size() == kLinesKeptAbove) m_pendingText.erase(m_pendingText.begin() + kLinesKeptAbove / 2);
         m_pendingText.push_back(line);
     }
@@ -136,6 +160,7 @@ public:
         }
         if (m_tables.empty() || (!m_pendingText.empty() && startsNewTable(row))) startTable();
         m_pendingText.clear();
+        m_damaged.add(std::exchange(m_pendingDamaged, {}));
         DataTable& table = m_tables.back();
         DataBudget::requireShape(table.rowCount() + 1, m_width);
         m_budget.addValues(m_width);
@@ -163,6 +188,7 @@ public:
     }
 
     std::vector<DataTable> finish() {
+        m_damaged.add(m_pendingDamaged);
         finishTable();
         return std::move(m_tables);
     }
@@ -192,6 +218,7 @@ private:
     }
 
     void startTable() {
+        if (!m_tables.empty()) m_pendingDamaged = {};
         finishTable();
         m_budget.addDataSet();
         m_tables.emplace_back().columns.resize(m_width);
@@ -211,7 +238,12 @@ private:
                                .arg(counted(m_misshapen.count, "row"), counted(m_width, "column"))
                                .arg(m_misshapen.firstLine);
         }
-        m_misshapen = {};
+        if (m_damaged.count > 0) {
+            table.notes << QString("Left out %1 that may be damaged, the first on line %2.")
+                               .arg(counted(m_damaged.count, "row"))
+                               .arg(m_damaged.firstLine);
+        }
+        m_misshapen = m_damaged = {};
     }
 
     void applyInstrumentHeader(DataTable& table) const {
@@ -241,6 +273,8 @@ private:
     std::vector<std::string_view> m_pendingText;
     QStringList m_linesAbove;
     LeftOut m_misshapen;
+    LeftOut m_damaged;
+    LeftOut m_pendingDamaged;  ///< Among the pending text.
     std::string_view m_pointCell;
     std::string_view m_commaCell;
     std::string_view m_doubtfulCell;
@@ -261,7 +295,7 @@ std::size_t addLines(TableBuilder& builder, std::string_view text, std::size_t l
         if (isRow && linesBefore + lines.lineNumber() >= start.firstLine) {
             builder.addRow(row, linesBefore + lines.lineNumber());
         } else {
-            builder.addText(*line);
+            builder.addText(*line, row, linesBefore + lines.lineNumber());
         }
     }
     return lines.lineNumber();
@@ -283,7 +317,7 @@ std::vector<DataTable> readColumnText(std::string_view text, DataBudget& budget)
     std::vector<Block> blocks(4 * coreCount());
     std::size_t linesRead = 0;
     for (LineReader rest(text); !rest.isAtEnd();) {
-        budget.addValues(0);  // Text without numbers can be cancelled too.
+        budget.throwIfStopped();
         for (Block& block : blocks) block.text = rest.nextLines(kBlockBytes);
         parallelFor(blocks.size(), [&](std::size_t index) {
             // A local, since neighbours share a cache line.
@@ -292,8 +326,8 @@ std::vector<DataTable> readColumnText(std::string_view text, DataBudget& budget)
             blocks[index] = std::move(block);
         });
         for (const Block& block : blocks) {
-            linesRead += builder.addBlock(block) ? block.values.size() / start.width
-                                                 : addLines(builder, block.text, linesRead, start, delimiter);
+            linesRead +=
+                builder.addBlock(block) ? block.lineCount : addLines(builder, block.text, linesRead, start, delimiter);
         }
     }
     return builder.finish();

@@ -13,9 +13,9 @@ namespace {
 
 using enum ColumnRole;
 
-void appendNumber(std::string& text, double value) {
+std::string textOf(double value) {
     char digits[32];
-    text.append(digits, std::to_chars(digits, std::end(digits), value).ptr);
+    return {digits, std::to_chars(digits, std::end(digits), value).ptr};
 }
 
 /// Each coordinate is formatted once, which leaves a third of the work.
@@ -23,8 +23,8 @@ void writeGridCsv(const QString& path, const QGrid& grid, std::span<const double
                   const JobControl& control) {
     std::vector<std::string> xs(grid.columns);
     std::vector<std::string> ys(grid.rows);
-    for (int column = 0; column < grid.columns; ++column) appendNumber(xs[column], grid.qxAt(column));
-    for (int row = 0; row < grid.rows; ++row) appendNumber(ys[row], grid.qyAt(row));
+    for (int column = 0; column < grid.columns; ++column) xs[column] = textOf(grid.qxAt(column));
+    for (int row = 0; row < grid.rows; ++row) ys[row] = textOf(grid.qyAt(row));
     const auto fill = [&](std::size_t index, CsvRow& row) {
         row.verbatim(xs[index % xs.size()]).verbatim(ys[index / xs.size()]) << intensity[index];
     };
@@ -106,32 +106,30 @@ Measurement asMeasurement(const Sampling& sampling, std::span<const double> inte
 void writeSasViewText(const QString& path, const Measurement& data, const JobControl& control) {
     // SasView goes by position, and invents errors for a map that has none; Ignored is a column of zeros.
     std::vector<ColumnRole> roles{Q, Intensity, Uncertainty, Dq};
-    std::string text = "<X> <Y> <dY> <dX>\n";
+    QByteArray header = "<X> <Y> <dY> <dX>\n";
     if (data.isMap()) {
         roles = {Qx, Qy, Intensity, Uncertainty};
-        text = "Data columns Qx - Qy - I(Qx,Qy) - err(I)";
+        header = "Data columns Qx - Qy - I(Qx,Qy) - err(I)";
         if (data.has(DqParallel)) {
             roles.insert(roles.end(), {Ignored, DqParallel, DqPerpendicular});
-            text += " - Qz - SigmaQ_parall - SigmaQ_perp";
+            header += " - Qz - SigmaQ_parall - SigmaQ_perp";
         }
-        text += "\nASCII data\n";
+        header += "\nASCII data\n";
     }
     const std::vector<GridCell> cells = data.isMap() ? fullGrid(data[Qx]) : std::vector<GridCell>();
-    const std::size_t count = data.isMap() ? cells.size() : data.size();
-    writeWholeFile(path, [&](QIODevice& file) {
-        for (std::size_t index = 0; index < count; ++index) {
-            const GridCell cell = data.isMap() ? cells[index] : GridCell{index};
-            for (const ColumnRole role : roles) {
-                double value = data.has(role) ? data[role][cell.point] : 0;
-                if (cell.missingAt && (role == Qx || role == Intensity)) value = role == Qx ? *cell.missingAt : NAN;
-                appendNumber(text, value);
-                text += role == roles.back() ? '\n' : ' ';
+    const auto fill = [&](std::size_t index, CsvRow& row) {
+        const GridCell cell = cells.empty() ? GridCell{index} : cells[index];
+        for (const ColumnRole role : roles) {
+            if (cell.missingAt && role == Intensity) {
+                row.verbatim("nan");
+            } else {
+                row << (cell.missingAt && role == Qx ? *cell.missingAt : data.has(role) ? data[role][cell.point] : 0);
             }
-            if (text.size() < (1 << 20) && index + 1 < count) continue;
-            control.report("Writing", double(index) / double(count));
-            file.write(text.data(), qint64(text.size()));
-            text.clear();
         }
+    };
+    writeWholeFile(path, [&](QIODevice& file) {
+        file.write(header);
+        CsvWriter(file, ' ').append(data.isMap() ? cells.size() : data.size(), fill, control);
     });
 }
 

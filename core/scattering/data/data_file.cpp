@@ -8,28 +8,38 @@
 #include "core/input_file.h"
 #include "core/scattering/data/cansas_xml.h"
 #include "core/scattering/data/column_text.h"
-#include "core/scattering/data/nxcansas.h"
+#include "core/scattering/data/hdf5_process.h"
 #include "core/scattering/data/rkh_map.h"
 
 namespace farfield {
 namespace {
 
+constexpr qint64 kHeadBytes = 4096;
+constexpr qint64 kPartBytes = 1 << 18;
+
+void requireText(const QByteArray& head) {
+    if (head.contains('\0') && !QStringConverter::encodingForData(head))
+        throw InputError("this is neither Unicode text nor HDF5");
+}
+
 std::vector<DataTable> readTables(const QString& path, const JobControl& control) {
     QFile file(path);
     if (!file.open(QIODevice::ReadOnly)) throw InputError(file.errorString());
-    if (file.peek(4) == "\x89HDF") {
-        DataBudget budget(control);
-        return readNxCansas(path, budget);
-    }
-    const auto tooLarge = [] {
-        return InputError(QString("the file is larger than the limit of %1 MB").arg(kMaxDataFileBytes >> 20));
+    if (file.peek(4) == "\x89HDF") return readHdf5Apart(path, control);
+    requireText(file.peek(kHeadBytes));
+    const auto requireSize = [](qint64 bytes) {
+        if (bytes > kMaxDataFileBytes)
+            throw InputError(QString("the file is larger than the limit of %1 MB").arg(kMaxDataFileBytes >> 20));
     };
-    if (file.size() > kMaxDataFileBytes) throw tooLarge();
-    // A pipe has no size.
-    QByteArray bytes = file.read(file.size());
-    for (QByteArray more; !(more = file.read(1 << 20)).isEmpty(); bytes += more) {
-        if (bytes.size() > kMaxDataFileBytes) throw tooLarge();
+    requireSize(file.size());
+    QByteArray bytes;
+    bytes.reserve(file.size());
+    // In parts, since a pipe has no size and a long read could not be cancelled.
+    for (QByteArray part; !(part = file.read(kPartBytes)).isEmpty(); bytes += part) {
+        control.throwIfStopped();
+        requireSize(bytes.size() + part.size());
     }
+    if (file.error() != QFile::NoError) throw InputError(file.errorString());
     return readDataText(bytes, control);
 }
 
@@ -39,13 +49,15 @@ std::vector<DataTable> readDataText(const QByteArray& bytes, const JobControl& c
     DataBudget budget(control);
     const auto marked = QStringConverter::encodingForData(bytes);
     const QByteArray utf8 = marked ? QString(QStringDecoder(*marked)(bytes)).toUtf8() : bytes;
-    const QByteArray head = utf8.left(4096);
-    if (head.contains('\0')) throw InputError("this is neither Unicode text nor HDF5");
+    const QByteArray head = utf8.left(kHeadBytes);
+    requireText(head);
     // SasView's column text starts with "<X> <Y>".
     static const QRegularExpression xml(R"(^\s*<(?:[?!]|(?:\w+:)?SASroot))");
-    if (xml.match(QString::fromUtf8(head)).hasMatch()) return readCansasXml(bytes, budget);
-
     const std::string_view text(utf8.constData(), utf8.size());
+    if (xml.match(QString::fromUtf8(head)).hasMatch()) {
+        requirePlainXml(text);
+        return readCansasXml(bytes, budget);
+    }
     if (auto map = readRkhMap(text)) return {std::move(*map)};
     return readColumnText(text, budget);
 }

@@ -5,14 +5,6 @@
 #include "core/error.h"
 
 namespace farfield {
-namespace {
-
-void requireAtMost(std::size_t count, std::size_t limit, const char* what) {
-    if (count > limit)
-        throw InputError(QString("the file holds more than %1 %2, which is the limit").arg(limit).arg(what));
-}
-
-}  // namespace
 
 const QStringList& columnRoleNames() {
     static const QStringList names{"ignore",   "q",        "qx",          "qy",          "intensity",
@@ -46,12 +38,23 @@ const DataColumn* DataTable::find(ColumnRole role) const {
     return column == columns.end() ? nullptr : &*column;
 }
 
+void DataBudget::requireAtMost(std::size_t count, std::size_t limit, const char* what) {
+    if (count > limit)
+        throw InputError(QString("the file holds more than %1 %2, which is the limit").arg(limit).arg(what));
+}
+
+void DataBudget::addObject() {
+    throwIfStopped();
+    requireAtMost(++m_objects, kMaxDataObjects, "groups and arrays");
+}
+
 void DataBudget::addDataSet() {
+    throwIfStopped();
     requireAtMost(++m_dataSets, kMaxDataSets, "data sets");
 }
 
 void DataBudget::addValues(std::size_t count) {
-    m_control.throwIfStopped();
+    throwIfStopped();
     requireAtMost(count, kMaxDataValues, "numbers");
     requireAtMost(m_values += count, kMaxDataValues, "numbers");
 }

@@ -16,6 +16,8 @@ inline constexpr std::size_t kMaxDataRows = 20'000'000;
 inline constexpr std::size_t kMaxDataValues = 100'000'000;  ///< In all columns and data sets of a file.
 inline constexpr std::size_t kMaxDataColumns = 256;
 inline constexpr std::size_t kMaxDataSets = 10'000;
+inline constexpr std::size_t kMaxDataObjects = 200'000;  ///< Groups and arrays looked at; links can repeat them.
+inline constexpr std::size_t kMaxLinesAboveData = 100'000;
 
 enum class ColumnRole {
     Ignored,
@@ -76,13 +78,17 @@ public:
     explicit DataBudget(JobControl control) : m_control(std::move(control)) {}
 
     void addDataSet();
-    /// Also where a reader notices that its job was cancelled.
+    void addObject();
     void addValues(std::size_t count);
+    /// Adding does this too.
+    void throwIfStopped() const { m_control.throwIfStopped(); }
     static void requireShape(std::size_t rows, std::size_t columns);
+    static void requireAtMost(std::size_t count, std::size_t limit, const char* what);
 
 private:
     JobControl m_control;
     std::size_t m_dataSets = 0;
+    std::size_t m_objects = 0;
     std::size_t m_values = 0;
 };
 

@@ -28,6 +28,7 @@ public:
     double nextNumber() {
         while (m_next == m_cells.size()) {
             if (!refill()) throw cutShort();
+            DataBudget::requireShape(0, m_cells.size());
         }
         const std::string_view cell = m_cells[m_next++];
         if (const auto value = parseNumber(cell)) return *value;

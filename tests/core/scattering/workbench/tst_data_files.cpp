@@ -7,6 +7,7 @@
 #include "core/error.h"
 #include "core/scattering/data/data_export.h"
 #include "core/scattering/data/data_file.h"
+#include "core/scattering/data/hdf5_process.h"
 
 using namespace farfield;
 using enum ColumnRole;
@@ -46,7 +47,9 @@ struct Array {
     const char* unit;
 };
 
-void writeNxCansas(const QString& path, const std::vector<Array>& arrays) {
+/// `addMore` gets the SASentry and the SASdata group.
+void writeNxCansas(const QString& path, const std::vector<Array>& arrays,
+                   const std::function<void(hid_t entry, hid_t group)>& addMore = {}) {
     const hid_t access = H5Pcreate(H5P_FILE_ACCESS);
     H5Pset_fclose_degree(access, H5F_CLOSE_STRONG);
     const hid_t file = H5Fcreate(qPrintable(path), H5F_ACC_TRUNC, H5P_DEFAULT, access);
@@ -62,7 +65,18 @@ void writeNxCansas(const QString& path, const std::vector<Array>& arrays) {
         if (!array.values.empty()) H5Dwrite(set, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, array.values.data());
         setAttribute(set, "units", array.unit);
     }
+    if (addMore) addMore(entry, group);
     H5Fclose(file);
+}
+
+/// An array I that is never written, and may grow, so that its chunks can be larger than it is.
+void addChunkedIntensity(hid_t group, hsize_t length, hsize_t chunk, int compressions) {
+    const hsize_t unlimited = H5S_UNLIMITED;
+    const hid_t properties = H5Pcreate(H5P_DATASET_CREATE);
+    H5Pset_chunk(properties, 1, &chunk);
+    for (int i = 0; i < compressions; ++i) H5Pset_deflate(properties, 9);
+    H5Dcreate2(group, "I", H5T_NATIVE_DOUBLE, H5Screate_simple(1, &length, &unlimited), H5P_DEFAULT, properties,
+               H5P_DEFAULT);
 }
 
 }  // namespace
@@ -73,6 +87,8 @@ class TestDataFiles : public QObject {
     QTemporaryDir m_folder;
 
 private slots:
+    void initTestCase() { setHdf5ReadingProgram(FARFIELD_PROGRAM); }
+
     void oneTableInManySpellings_data() {
         QTest::addColumn<QByteArray>("text");
         const auto add = [](const char* name, const QByteArray& text) { QTest::newRow(name) << text; };
@@ -133,9 +149,12 @@ private slots:
         add("'1,500.5' has a thousands separator", "q;I;dI\n0.1;1,500.5;2\n0.2;900.5;2\n0.3;800.5;2\n");
         add("one decimal mark", "0.1;1,500;2\n0.2;900;2\n");
         add("unit 'deg'", "q (deg),I\n1,2\n3,4\n");
+        add("in the first 100000 lines", QByteArray("word\n").repeated(100'001) + "0.1 5\n");
         add("no column is the intensity", "q\n0.1\n0.2\n");
         add("neither Unicode text nor HDF5", QByteArray("PK\3\4\0\0", 6));
         add("entities", "<?xml version='1.0'?><!DOCTYPE a [<!ENTITY b 'c'>]><SASroot>&b;</SASroot>");
+        add("attributes in an element", "<SASroot" + QByteArray(" a='1'").repeated(1001) + "/>");
+        add("elements within each other", "<SASroot>" + QByteArray("<a>").repeated(1001));
         add("line 1", "<SASroot><SASentry></SASroot>");
         add("more than 256 columns", QByteArray("1 ").repeated(300));
         add("ends before its last pixel", "t\n6 q (1/A)\n6 q (1/A)\n0 I (1/cm)\n0\n19999999\n1 2 3\n");
@@ -154,6 +173,23 @@ private slots:
         QVERIFY(mentions(data, "1 row without 3 columns, the first on line 3"));
         QVERIFY(mentions(data, "2 rows with no finite intensity"));
         QVERIFY(mentions(read("0.1,5\n0.2,4\n0.3x,3\n0.4,2\n"), "1 row with no finite q"));
+    }
+
+    void damagedRowsAreNotTakenForTitles() {
+        const QByteArray rows = "0.2 4\n0.3 3\n0.4 2\n";
+        QVERIFY(mentions(read("0.1 5.O\n" + rows), "1 row that may be damaged, the first on line 1"));
+        QVERIFY(mentions(read("q I\n5.25\n# moved\n" + rows), "the first on line 2"));
+        QVERIFY(mentions(read("0.1 5 1\n0.2 4 1\n0.3O 3.l 0.5\n0.4 2 1\n"), "on line 3"));
+        for (const char* title : {"Run 17\n", "Lysozyme 2.5 mg/ml\n", "6.0 14.5 1e8\nq I\n", "# 0.1 5\n"})
+            QVERIFY2(read(title + rows).notes.isEmpty(), title);
+    }
+
+    void remarksBetweenTheRowsOfAMapStartNoDataSet() {
+        QByteArray text = "qx qy I\n";
+        for (int row = 0; row < 3000; ++row) text += "0.5 " + QByteArray::number(row) + " 7.5\n# pixel checked\n\n";
+        const std::vector<DataTable> tables = readDataText(text + "Qx Qy I\n0.1 0.1 1\n");
+        QCOMPARE(tables.size(), 2U);
+        QCOMPARE(tables.front().rowCount(), 3000U);
     }
 
     void aLongFileKeepsItsRowsAndLineNumbers() {
@@ -251,7 +287,53 @@ private slots:
     void refusesASmallHdf5FileThatExpands() {
         const QString path = m_folder.filePath("huge.h5");
         writeNxCansas(path, {{"Q", {1ULL << 36}, {}, "1/A"}, {"I", {1ULL << 36}, {}, "1/cm"}});
-        QVERIFY(refusalOf([&] { readDataFile(path); }).contains("limit"));
+        const auto refusal = [&] { return refusalOf([&] { readDataFile(path); }); };
+        QVERIFY(refusal().contains("20000000 points, which is the limit"));
+        writeNxCansas(path, {{"Q", {19'000'000}, {}, "1/A"}, {"I", {19'000'000}, {}, "1/cm"}});
+        QVERIFY(refusal().contains("never written"));
+
+        const auto refusalOfChunks = [&](hsize_t length, hsize_t chunk, int compressions) {
+            writeNxCansas(path, {{"Q", {length}, {}, "1/A"}},
+                          [&](hid_t, hid_t group) { addChunkedIntensity(group, length, chunk, compressions); });
+            return refusal();
+        };
+        QCOMPARE(refusalOfChunks(1000, 100, 1), "accepted");
+        QVERIFY(refusalOfChunks(1'000'000, 1, 0).contains("chunks, which is the limit"));
+        QVERIFY(refusalOfChunks(2, 400'000'000, 1).contains("larger than a file of this size can hold"));
+        QVERIFY(refusalOfChunks(2, 2, 2).contains("compressed more than once"));
+
+        writeNxCansas(path, {{"Q", {1}, {0.1}, "1/A"}, {"I", {1}, {5}, "1/cm"}}, [](hid_t entry, hid_t) {
+            for (int i = 0; i < 500; ++i) {
+                const QByteArray name = QByteArray::number(i);
+                H5Lcreate_hard(entry, ".", entry, name, H5P_DEFAULT, H5P_DEFAULT);
+                H5Lcreate_hard(entry, ".", entry, "/" + name, H5P_DEFAULT, H5P_DEFAULT);
+            }
+        });
+        QVERIFY(refusal().contains("groups and arrays, which is the limit"));
+    }
+
+    void hdf5ReadsNoOtherFile() {
+        const QString other = m_folder.filePath("other.h5"), path = m_folder.filePath("linked.h5");
+        const Array q{"Q", {1}, {0.1}, "1/A"}, intensity{"I", {1}, {5}, "1/cm"};
+        writeNxCansas(other, {q, intensity});
+        writeNxCansas(path, {q}, [&](hid_t entry, hid_t group) {
+            H5Lcreate_external(qPrintable(other), "/run/reduced", entry, "away", H5P_DEFAULT, H5P_DEFAULT);
+            H5Lcreate_soft("/run/away/I", group, "I", H5P_DEFAULT, H5P_DEFAULT);
+        });
+        QVERIFY(refusalOf([&] { readDataFile(path); }).contains("has no array I"));
+
+        writeNxCansas(path, {q, intensity}, [&](hid_t entry, hid_t) {
+            const hid_t properties = H5Pcreate(H5P_DATASET_CREATE), type = H5Tcopy(H5T_C_S1);
+            H5Tset_size(type, 4);
+            H5Pset_external(properties, qPrintable(other), 0, 4);
+            H5Dcreate2(entry, "title", type, H5Screate(H5S_SCALAR), H5P_DEFAULT, properties, H5P_DEFAULT);
+        });
+        QVERIFY(refusalOf([&] { readDataFile(path); }).contains("title is stored in other files"));
+    }
+
+    void aFileThatCrashesHdf5IsCalledDamaged() {
+        QVERIFY(
+            refusalOf([] { readDataFile(FARFIELD_SOURCE_DIR "/tests/data/crashes-hdf5.h5"); }).endsWith("is damaged"));
     }
 
     void aMapForSasViewHasFullRows() {
