@@ -1,7 +1,7 @@
 #include "app/scattering/live_scene.h"
 
-#include "app/scattering/scene_computer.h"
 #include "core/error.h"
+#include "gpu/scattering/scene_computer.h"
 
 namespace farfield {
 namespace {

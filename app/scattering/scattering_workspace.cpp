@@ -12,13 +12,13 @@
 #include "app/scattering/plots/particle_view.h"
 #include "app/scattering/plots/scene_plots.h"
 #include "app/scattering/scattering_menus.h"
-#include "app/scattering/scene_computer.h"
 #include "core/input_file.h"
 #include "core/scattering/workbench/presets.h"
 #include "core/scattering/workbench/sasview_text.h"
 #include "core/scattering/workbench/scene_tables.h"
 #include "core/scattering/workbench/session_table.h"
 #include "core/scattering/workbench/state_table.h"
+#include "gpu/scattering/scene_computer.h"
 
 namespace farfield {
 namespace {
@@ -94,6 +94,7 @@ QWidget* ScatteringWorkspace::picture() const {
 
 void ScatteringWorkspace::follow() {
     const ScatteringState& state = m_store.state();
+    if (state.data) m_unreadData.clear();
     m_map.follow(state);
     if (!state.showsCut()) m_curve.follow(state);
     arrange(state.hasMapData() ? Arrangement::MapData : state.data ? Arrangement::CurveData : Arrangement::Model);
@@ -132,17 +133,40 @@ Table ScatteringWorkspace::state() const {
 }
 
 void ScatteringWorkspace::setState(const Table& state) {
-    m_store.edit([restored = stateFrom(state)](ScatteringState& next) { next = restored; });
+    const auto show = [this](const ScatteringState& read) {
+        m_unreadData.clear();
+        m_store.edit([&](ScatteringState& next) { next = read; });
+    };
+    if (isQuickToRead(state)) return show(stateFrom(state));
+    m_shell.runInBackground(tr("Opening"), [state, show](const JobControl& control, const Worker::Deliver& deliver) {
+        deliver(std::bind_front(show, stateFrom(state, control)));
+    });
 }
 
 Table ScatteringWorkspace::session() const {
-    return toTable(Session{m_store.past(), m_store.state()});
+    return toTable(Session{m_store.past(), m_store.state(), m_unreadData});
 }
 
 void ScatteringWorkspace::restoreSession(const Table& session) {
     Session restored = sessionFrom(session);
     m_store.restore(std::move(restored.past), std::move(restored.state));
-    if (!restored.problem.isEmpty()) m_shell.showNotice(restored.problem);
+    m_unreadData = restored.unreadData;
+    if (m_unreadData.isEmpty()) return;
+    m_shell.runInBackground(tr("Opening"), [this, table = Table(m_unreadData, "data")](const JobControl& control,
+                                                                                       const Worker::Deliver& deliver) {
+        try {
+            const auto loaded = dataFrom(table, control);
+            if (loaded->isMap()) loaded->raster();
+            deliver([this, loaded] {
+                if (!m_unreadData.isEmpty()) m_store.supplyData(loaded);
+            });
+        } catch (const InputError& error) {
+            deliver([this, message = error.message()] {
+                m_unreadData.clear();
+                m_shell.showNotice(tr("The data could not be opened again: %1").arg(message));
+            });
+        }
+    });
 }
 
 void ScatteringWorkspace::recompute() {

@@ -54,6 +54,7 @@ private:
     LiveScene m_map;
     LiveScene m_curve;
     Menus m_menus;
+    QVariantMap m_unreadData;  ///< Of the restored session, while they are read.
     bool m_showsRefusal = false;
 
     std::optional<Arrangement> m_arrangement;

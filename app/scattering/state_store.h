@@ -29,6 +29,8 @@ public:
     const std::vector<ScatteringState>& past() const { return m_past; }
     bool canRedo() const { return !m_future.empty(); }
     void restore(std::vector<ScatteringState> past, ScatteringState state);
+    /// Gives every step the data that a restored session has been waiting for.
+    void supplyData(const std::shared_ptr<const LoadedData>& data);
 
 signals:
     void changed();

@@ -95,17 +95,17 @@ void setField(Parameter& parameter, Field field, const QString& name, const QStr
     }
 }
 
-QString format(double value) {
-    return QString::number(value, 'g', QLocale::FloatingPointShortest);
-}
-
 QString format(const std::vector<double>& values) {
     QStringList items;
-    for (const double value : values) items << format(value);
+    for (const double value : values) items << exactText(value);
     return items.join(',');
 }
 
 }  // namespace
+
+QString exactText(double value) {
+    return QString::number(value, 'g', QLocale::FloatingPointShortest);
+}
 
 void setParameter(Particle& particle, const QString& name, const QString& text) {
     QStringList names;
@@ -148,11 +148,11 @@ QStringList assignmentsOf(const Particle& particle) {
     for (std::size_t row = 0; row < particle.table().size(); ++row) {
         const QString& name = particle.table()[row].name;
         const Dispersity& dispersity = particle[row].dispersity;
-        list << name + "=" + format(particle[row].value);
-        if (dispersity.width != 0) list << name + "_pd=" + format(dispersity.width);
+        list << name + "=" + exactText(particle[row].value);
+        if (dispersity.width != 0) list << name + "_pd=" + exactText(dispersity.width);
         if (dispersity.type != Dispersity().type) list << name + "_pd_type=" + distributionName(dispersity.type);
         if (dispersity.points) list << name + "_pd_n=" + QString::number(*dispersity.points);
-        if (dispersity.sigmas) list << name + "_pd_nsigma=" + format(*dispersity.sigmas);
+        if (dispersity.sigmas) list << name + "_pd_nsigma=" + exactText(*dispersity.sigmas);
         if (!dispersity.values.empty()) list << name + "_pd_values=" + format(dispersity.values);
         if (!dispersity.weights.empty()) list << name + "_pd_weights=" + format(dispersity.weights);
     }

@@ -6,6 +6,9 @@
 
 namespace farfield {
 
+/// The shortest text that reads back as this number.
+QString exactText(double value);
+
 /// Sets X, X_pd, X_pd_n, X_pd_nsigma, X_pd_type, X_pd_values, X_pd_weights or `angles` from text. SasView's X.width,
 /// X.npts, X.nsigmas and X.type are understood too, and "auto" clears a point count or a cut-off.
 /// Throws an InputError for an unknown name or unreadable text; ranges are left to Particle::validate().

@@ -85,6 +85,28 @@ std::size_t pointCount(const Sampling& sampling) {
     return std::get<std::shared_ptr<const DetectorPoints>>(sampling)->qx.size();
 }
 
+Sampling subsetOf(const Sampling& sampling, std::span<const std::size_t> indices) {
+    const auto of = [&](const std::vector<double>& column) {
+        std::vector<double> values(column.empty() ? 0 : indices.size());
+        for (std::size_t i = 0; i < values.size(); ++i) values[i] = column[indices[i]];
+        return values;
+    };
+    if (const auto* curve = std::get_if<std::shared_ptr<const CurvePoints>>(&sampling))
+        return std::make_shared<const CurvePoints>(
+            CurvePoints{of((*curve)->q), of((*curve)->dq), of((*curve)->slitLength)});
+    DetectorPoints subset;
+    if (const auto* grid = std::get_if<QGrid>(&sampling)) {
+        for (const std::size_t index : indices) {
+            subset.qx.push_back(grid->qxAt(static_cast<int>(index % grid->columns)));
+            subset.qy.push_back(grid->qyAt(static_cast<int>(index / grid->columns)));
+        }
+    } else {
+        const DetectorPoints& all = *std::get<std::shared_ptr<const DetectorPoints>>(sampling);
+        subset = {of(all.qx), of(all.qy), of(all.dqParallel), of(all.dqPerpendicular)};
+    }
+    return std::make_shared<const DetectorPoints>(std::move(subset));
+}
+
 void validate(const Sampling& sampling) {
     const std::size_t count = pointCount(sampling);
     if (count == 0) throw InputError("There are no q points to evaluate.");

@@ -48,6 +48,8 @@ constexpr int kLargestGridSide = 8192;
 constexpr std::size_t kMostPoints = std::size_t(kLargestGridSide) * kLargestGridSide;
 
 std::size_t pointCount(const Sampling& sampling);
+/// Some of its points, with their resolution, as a list.
+Sampling subsetOf(const Sampling& sampling, std::span<const std::size_t> indices);
 
 /// Throws an InputError for no points, too many, a number that is not finite or a negative resolution.
 void validate(const Sampling& sampling);

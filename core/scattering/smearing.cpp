@@ -5,14 +5,18 @@
 #include <map>
 #include <numbers>
 
+#include <array>
+#include <mutex>
+#include <numeric>
 #include "core/error.h"
-#include "core/parallel.h"
 #include "core/scattering/integration/gauss.h"
+#include "core/scattering/parallel_ranges.h"
 
 namespace farfield {
 namespace {
 
 constexpr std::size_t kNodesAtOnce = 2'000'000;
+constexpr std::size_t kPointsAtOnce = 512;
 constexpr double kCurveTolerance = 2e-6;
 constexpr Range kPinholeWidths{-2.5, 3};
 constexpr double kDiscWidths = 3;
@@ -127,15 +131,69 @@ int pointsOnDisc(double rate, double tolerance) {
     return static_cast<int>(std::exp2(std::ceil(4 * std::log2(degreeFor(rate * kDiscWidths, tolerance) / 2)) / 4)) + 1;
 }
 
+/// The same from a table, in steps of the rate.
+class DiscPointCounts {
+public:
+    explicit DiscPointCounts(double tolerance) : m_tolerance(tolerance) {}
+
+    int operator()(double rate) {
+        const double steps = std::ceil(rate * kStepsPerRadian);
+        if (!(steps < m_known.size())) return pointsOnDisc(rate, m_tolerance);
+        int& count = m_known[static_cast<std::size_t>(steps)];
+        if (count == 0) count = pointsOnDisc(steps / kStepsPerRadian, m_tolerance);
+        return count;
+    }
+
+private:
+    static constexpr double kStepsPerRadian = 128;
+    double m_tolerance;
+    std::array<int, 2048> m_known{};
+};
+
+struct Offset {
+    double along;
+    double across;
+    double weight;
+};
+using DiscRule = std::vector<Offset>;
+using Counts = std::pair<int, int>;
+
+DiscRule makeDiscRule(Counts counts) {
+    const Rule diameter = shortRule(counts.first, alongDisc);
+    DiscRule offsets;
+    for (std::size_t i = 0; i < diameter.size(); ++i) {
+        const double halfChord = std::sqrt(kDiscWidths * kDiscWidths - diameter.points[i] * diameter.points[i]);
+        const Rule chord = shortRule(counts.second, [&](int count) { return acrossDisc(halfChord, count); });
+        for (std::size_t k = 0; k < chord.size(); ++k) {
+            offsets.push_back({diameter.points[i], chord.points[k], diameter.weights[i] * chord.weights[k]});
+        }
+    }
+    return offsets;
+}
+
+/// Short rules are made once. The others are kept in `storage`.
+const DiscRule& discRule(Counts counts, std::map<Counts, DiscRule>& storage) {
+    if (std::max(counts.first, counts.second) > kMostGaussPoints) {
+        DiscRule& rule = storage[counts];
+        if (rule.empty()) rule = makeDiscRule(counts);
+        return rule;
+    }
+    static std::array<std::once_flag, kMostGaussPoints * kMostGaussPoints> made;
+    static std::array<DiscRule, made.size()> rules;
+    const int index = (counts.first - 1) * kMostGaussPoints + counts.second - 1;
+    std::call_once(made.at(index), [&] { rules[index] = makeDiscRule(counts); });
+    return rules[index];
+}
+
 }  // namespace
 
 void SmearingNodes::combine(std::span<const double> values, double* sums) const {
-    std::size_t node = 0;
-    for (const std::size_t end : ends) {
-        double sum = 0;
-        for (; node < end; ++node) sum += weights[node] * values[node];
-        *sums++ = sum;
-    }
+    parallelRanges(ends.size(), kPointsAtOnce, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t i = begin; i < end; ++i) {
+            const std::size_t node = i > 0 ? ends[i - 1] : 0;
+            sums[i] = std::transform_reduce(weights.data() + node, weights.data() + ends[i], values.data() + node, 0.0);
+        }
+    });
 }
 
 bool isSmeared(const CurvePoints& points) {
@@ -192,51 +250,37 @@ SmearingNodes smearingNodes(const CurvePoints& points, std::size_t first, const 
 
 DetectorSmearing::DetectorSmearing(const DetectorPoints& points, const QBandwidth& bandwidth, double tolerance)
     : m_points(points) {
+    DiscPointCounts pointsFor(tolerance);
+    m_counts.reserve(points.qx.size());
     for (std::size_t i = 0; i < points.qx.size(); ++i) {
         const double q = std::sqrt(points.qx[i] * points.qx[i] + points.qy[i] * points.qy[i]);
         const double radius = kDiscWidths * std::max(points.dqParallel[i], points.dqPerpendicular[i]);
         const double fastest = bandwidth(std::max(q - radius, 0.0));
         // The chords shorten along the diameter, so what varies across them varies along it too.
         const double along = std::sqrt(std::pow(points.dqParallel[i], 2) + std::pow(points.dqPerpendicular[i], 2));
-        const auto [alongCount, acrossCount] = m_counts.emplace_back(
-            pointsOnDisc(fastest * along, tolerance), pointsOnDisc(fastest * points.dqPerpendicular[i], tolerance));
+        const auto [alongCount, acrossCount] =
+            m_counts.emplace_back(pointsFor(fastest * along), pointsFor(fastest * points.dqPerpendicular[i]));
         m_nodeCount += double(alongCount) * acrossCount;
     }
 }
 
-std::vector<DetectorSmearing::Offset> DetectorSmearing::discRule(Counts counts) {
-    const Rule diameter = shortRule(counts.first, alongDisc);
-    std::vector<Offset> offsets;
-    for (std::size_t i = 0; i < diameter.size(); ++i) {
-        const double halfChord = std::sqrt(kDiscWidths * kDiscWidths - diameter.points[i] * diameter.points[i]);
-        const Rule chord = shortRule(counts.second, [&](int count) { return acrossDisc(halfChord, count); });
-        for (std::size_t k = 0; k < chord.size(); ++k) {
-            offsets.push_back({diameter.points[i], chord.points[k], diameter.weights[i] * chord.weights[k]});
-        }
-    }
-    return offsets;
-}
-
-void DetectorSmearing::fill(SmearingNodes& nodes, std::size_t first) const {
+void DetectorSmearing::fill(SmearingNodes& nodes, std::size_t first, std::size_t enough) const {
     nodes.ends.clear();
     std::size_t total = 0;
-    std::map<Counts, std::vector<Offset>> rules;
-    for (std::size_t i = first; i < m_counts.size() && total < kNodesAtOnce; ++i) {
-        std::vector<Offset>& rule = rules[m_counts[i]];
-        if (rule.empty()) rule = discRule(m_counts[i]);
-        nodes.ends.push_back(total += rule.size());
+    std::map<Counts, DiscRule> storage;
+    std::vector<const DiscRule*> rules;
+    for (std::size_t i = first; i < m_counts.size() && total < enough; ++i) {
+        rules.push_back(i > first && m_counts[i] == m_counts[i - 1] ? rules.back() : &discRule(m_counts[i], storage));
+        nodes.ends.push_back(total += rules.back()->size());
     }
     for (auto* column : {&nodes.qx, &nodes.qy, &nodes.weights}) column->resize(total);
-
-    constexpr std::size_t kBlock = 256;
-    parallelFor((nodes.ends.size() + kBlock - 1) / kBlock, [&](std::size_t block) {
-        std::size_t node = block > 0 ? nodes.ends[block * kBlock - 1] : 0;
-        for (std::size_t i = first + block * kBlock; i < first + std::min((block + 1) * kBlock, nodes.ends.size());
-             ++i) {
+    parallelRanges(rules.size(), kPointsAtOnce, [&](std::size_t begin, std::size_t end) {
+        std::size_t node = begin > 0 ? nodes.ends[begin - 1] : 0;
+        for (std::size_t i = first + begin; i < first + end; ++i) {
             const double qx = m_points.qx[i], qy = m_points.qy[i], q = std::sqrt(qx * qx + qy * qy);
             const double unitX = q > 0 ? qx / q : 1, unitY = q > 0 ? qy / q : 0;
             const double parallel = m_points.dqParallel[i], perpendicular = m_points.dqPerpendicular[i];
-            for (const Offset& offset : rules.at(m_counts[i])) {
+            for (const Offset& offset : *rules[i - first]) {
                 const double along = offset.along * parallel, across = offset.across * perpendicular;
                 nodes.qx[node] = qx + along * unitX - across * unitY;
                 nodes.qy[node] = qy + along * unitY + across * unitX;

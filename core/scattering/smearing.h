@@ -37,22 +37,12 @@ public:
     DetectorSmearing(const DetectorPoints& points, const QBandwidth& bandwidth, double tolerance);
 
     double nodeCount() const { return m_nodeCount; }
-    /// With the nodes of the points from `first` on, up to a few million. It reuses their memory.
-    void fill(SmearingNodes& nodes, std::size_t first) const;
+    /// With the nodes of the points from `first` on, until there are `enough`. It reuses their memory.
+    void fill(SmearingNodes& nodes, std::size_t first, std::size_t enough) const;
 
 private:
-    struct Offset {
-        double along;
-        double across;
-        double weight;
-    };
-
-    using Counts = std::pair<int, int>;  ///< Of points along and across q.
-
-    static std::vector<Offset> discRule(Counts counts);
-
     const DetectorPoints& m_points;
-    std::vector<Counts> m_counts;
+    std::vector<std::pair<int, int>> m_counts;  ///< Of each point's nodes along and across q.
     double m_nodeCount = 0;
 };
 

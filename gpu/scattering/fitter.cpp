@@ -25,7 +25,9 @@ FitResult fitModel(ComputeContext& context, const FitRequest& request, const Job
     // Here the user's own start is refused with its reason. Later, the search just avoids such places.
     const ScatteringResult first = evaluators.emplace_back(context).evaluate({request.start, request.sampling}, quiet);
 
-    const auto model = [&](const std::vector<Particle>& particles) {
+    int evaluations = 0;
+    const auto model = [&](const std::vector<Particle>& particles, const Sampling& at) {
+        evaluations += static_cast<int>(particles.size());
         control.report("Fitting", -1);
         const std::size_t cores = coreCount();
         const bool sideBySide = particles.size() >= cores || first.computeMilliseconds < kShortMilliseconds;
@@ -36,8 +38,7 @@ FitResult fitModel(ComputeContext& context, const FitRequest& request, const Job
         const auto evaluateShare = [&](std::size_t thread) {
             for (std::size_t i = thread; i < particles.size(); i += threads) {
                 try {
-                    const ScatteringResult result =
-                        evaluators[thread].evaluate({particles[i], request.sampling}, quiet);
+                    const ScatteringResult result = evaluators[thread].evaluate({particles[i], at}, quiet);
                     intensities[i].assign(result.intensity.begin(), result.intensity.end());
                 } catch (const InputError&) {
                     continue;
@@ -49,6 +50,7 @@ FitResult fitModel(ComputeContext& context, const FitRequest& request, const Job
     };
 
     FitResult result = searchMinima(request, model, onImproved);
+    result.evaluations = evaluations;
     result.device = first.device;
     result.setupMilliseconds = first.setupMilliseconds;
     result.computeMilliseconds = watch.milliseconds() - first.setupMilliseconds;

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/large_memory.h"
-#include "core/parallel.h"
+#include "core/scattering/parallel_ranges.h"
 #include "gpu/scattering/curve_sum.h"
 #include "gpu/scattering/oriented_sum.h"
 
@@ -17,6 +17,10 @@ constexpr double kLargestRadius = 1e12;
 constexpr double kUnits = 1e-4;
 /// A quicker map is computed again, since the memory for a copy would cost as much.
 constexpr double kSecondsWorthKeeping = 0.005;
+constexpr std::size_t kMostValuesKept = 10'000'000;
+/// Placing one node of a point's resolution, and adding it up.
+constexpr double kSecondsPerNode = 3e-9;
+constexpr std::size_t kValuesAtOnce = 1 << 14;
 
 Range reachOf(const QGrid& grid) {
     const auto nearest = [](Range range) { return std::clamp(0.0, range.low, range.high); };
@@ -31,12 +35,6 @@ const QGrid& pointsOf(const QGrid& grid) {
 template <class Points>
 const Points& pointsOf(const std::shared_ptr<const Points>& points) {
     return *points;
-}
-
-void forBlocks(std::size_t count, const std::function<void(std::size_t begin, std::size_t end)>& body) {
-    constexpr std::size_t kBlock = 1 << 14;
-    parallelFor((count + kBlock - 1) / kBlock,
-                [&](std::size_t block) { body(block * kBlock, std::min((block + 1) * kBlock, count)); });
 }
 
 }  // namespace
@@ -132,6 +130,9 @@ std::vector<double> IntensityEngine::curveAt(const Job& job, std::vector<double>
 void IntensityEngine::evaluate(const Job& job, const CurvePoints& points) {
     for (std::size_t first = 0; first < points.q.size();) {
         SmearingNodes nodes = smearingNodes(points, first, job.bandwidth());
+        // The first points stand for all, so that too many of them are refused at once.
+        if (first == 0)
+            job.launcher.expect(10 * kSecondsPerNode * nodes.qx.size() / nodes.ends.size() * points.q.size());
         nodes.combine(curveAt(job, std::move(nodes.qx)), &job.intensity[first]);
         first += nodes.ends.size();
     }
@@ -160,7 +161,7 @@ std::span<const double> IntensityEngine::mapFor(const Job& job, std::size_t coun
     OrientedSum sum(job.launcher, m_factors, job.sizes, orientations, demand, m_method);
     const std::span<double> values = job.intensity.first(count);
     compute(sum, values);
-    if (job.launcher.expectedSeconds() > kSecondsWorthKeeping) {
+    if (job.launcher.expectedSeconds() > kSecondsWorthKeeping && count <= kMostValuesKept) {
         map.values = allocateLarge(values.size_bytes());
         std::ranges::copy(values, static_cast<double*>(map.values.get()));
         m_map = std::move(map);
@@ -173,21 +174,27 @@ void IntensityEngine::evaluate(const Job& job, const DetectorPoints& points) {
     const auto values = mapFor(job, points.qx.size(), smeared, [&](OrientedSum& sum, std::span<double> sums) {
         if (!smeared) return sum.evaluate({points.qx, points.qy, false, job.reach}, sums);
         const DetectorSmearing smearing(points, job.bandwidth(), m_fidelity == Fidelity::Full ? 3e-4 : 0.1);
-        job.launcher.expect(smearing.nodeCount() * 1e-8);
+        job.launcher.expect(smearing.nodeCount() * kSecondsPerNode);
+        const double nodesEach = smearing.nodeCount() / static_cast<double>(sums.size());
+        const OrientedSum::Plan plan = sum.prepare({points.qx, points.qy, false, job.reach, nodesEach});
+        // Few enough for the processor's cache, unless the tables may be too large to be kept from part to part.
+        const std::size_t nodesAtOnce = plan.tableCost < 0.1 ? 1 << 17 : 1 << 22;
         for (std::size_t first = 0; first < sums.size();) {
             SmearingNodes& nodes = m_nodes;
             std::vector<double>& atNodes = m_atNodes;
-            smearing.fill(nodes, first);
+            smearing.fill(nodes, first, nodesAtOnce);
             atNodes.resize(nodes.qx.size());
-            sum.evaluate({nodes.qx, nodes.qy, false, job.reach}, atNodes);
-            forBlocks(job.structure.isActive() ? atNodes.size() : 0, [&](std::size_t begin, std::size_t end) {
-                for (std::size_t i = begin; i < end; ++i) atNodes[i] *= job.structureAt(nodes.qx[i], nodes.qy[i]);
-            });
+            sum.evaluate(plan, {nodes.qx, nodes.qy, false, job.reach}, atNodes);
+            parallelRanges(job.structure.isActive() ? atNodes.size() : 0, kValuesAtOnce,
+                           [&](std::size_t begin, std::size_t end) {
+                               for (std::size_t i = begin; i < end; ++i)
+                                   atNodes[i] *= job.structureAt(nodes.qx[i], nodes.qy[i]);
+                           });
             nodes.combine(atNodes, &sums[first]);
             first += nodes.ends.size();
         }
     });
-    forBlocks(values.size(), [&](std::size_t begin, std::size_t end) {
+    parallelRanges(values.size(), kValuesAtOnce, [&](std::size_t begin, std::size_t end) {
         for (std::size_t i = begin; i < end; ++i) {
             const double structure = smeared ? 1 : job.structureAt(points.qx[i], points.qy[i]);
             job.intensity[i] = job.factor * structure * values[i] + job.background;
@@ -206,7 +213,7 @@ void IntensityEngine::evaluate(const Job& job, const QGrid& grid) {
                                [&](OrientedSum& sum, std::span<double> sums) { sum.evaluate(points, sums); });
 
     const std::size_t mirrored = job.intensity.size() - values.size();
-    forBlocks(values.size(), [&](std::size_t begin, std::size_t end) {
+    parallelRanges(values.size(), kValuesAtOnce, [&](std::size_t begin, std::size_t end) {
         const double factor = job.factor, background = job.background;
         double* const intensity = job.intensity.data();
         if (job.structure.isActive()) {

@@ -73,7 +73,7 @@ void LatitudeSum::foldEquator(const EvenNodes& equator) {
     const auto azimuths = static_cast<int>(m_azimuths.size());
     std::vector<double> directions;
     for (const double azimuth : m_azimuths.points) m_job.rule.appendDirection(directions, {0, 1, 1}, azimuth, 1);
-    const Mixtures mixtures(m_launcher, pairs, equator, {0, azimuths, 1}, directions);
+    const Mixtures mixtures(m_launcher, pairs, equator, {0, azimuths, 1, 0}, directions);
 
     std::vector<double> weights(std::size_t(m_job.orders) * equator.count);
     const BufferPtr output = m_launcher.device().mirror("equator", std::span(weights));

@@ -104,13 +104,14 @@ void Launcher::multiply(const ProductShape& shape, const Matrix& left, const Mat
     const auto strides = [](const Matrix& matrix) {
         return Strides{matrix.offset, matrix.rowStride, matrix.columnStride};
     };
-    const int rows = shape.rows, flags = shape.flags | (bands ? PRODUCT_BANDED : 0);
-    Product product{rows, shape.columns, shape.depth, flags, strides(left), strides(right), strides(result)};
-    const int tiles = (rows + TILE_ROWS - 1) / TILE_ROWS;
-    inSlices(tiles, productCost(rows, product.columns, product.depth) / tiles, [&](int begin, int end) {
-        product.rows = std::min(end * TILE_ROWS, rows);
-        launch({kMatrixProgram, "multiplyMatrices"}, end - begin, product.columns,
-               {product, begin * TILE_ROWS, left.buffer, right.buffer, bands ? bands : left.buffer, result.buffer});
+    const int flags = shape.flags | (bands ? PRODUCT_BANDED : 0);
+    const Product product{shape.rows,    shape.columns,  shape.depth,    flags,
+                          strides(left), strides(right), strides(result)};
+    const int runRows = TILE_ROWS * (lanes(kMatrixProgram) > 1 ? TILE_RUN : 1);
+    const int runs = (shape.rows + runRows - 1) / runRows;
+    inSlices(runs, productCost(shape.rows, shape.columns, shape.depth) / runs, [&](int begin, int end) {
+        launch({kMatrixProgram, "multiplyMatrices"}, end - begin, shape.columns,
+               {product, begin, end, left.buffer, right.buffer, bands ? bands : left.buffer, result.buffer});
     });
 }
 

@@ -7,7 +7,7 @@ namespace farfield {
 namespace {
 
 constexpr double kWorkPerEntry = 2.5;
-constexpr double kMostEntries = 40e6;
+constexpr double kMostEntries = 50e6;
 
 /// The kernel's TurnTables. With g(x) = Γ(x + ½) / (√π Γ(x + 1)), roots[j] is √g(j / 2).
 std::vector<double> turnTables(int degrees) {
@@ -34,12 +34,14 @@ double stepCost(const Launcher& launcher, double firstRow, double rows) {
 double orientationFactorCost(const Launcher& launcher, const OrientationAverage& orientations,
                              const Harmonics& harmonics) {
     const double degrees = harmonics.degrees();
-    if (harmonics.orders() * degrees * 2 * degrees > kMostEntries) return HUGE_VAL;
+    if (harmonics.rows() * 2 * degrees > kMostEntries) return HUGE_VAL;
     const std::vector<OrientationAverage::Stage> stages = orientations.stages(harmonics.polarAxis, 0);
+    // An order's rows start at its own degree, and a row's cost grows with the square of its degree.
+    const double orders = harmonics.orders() * (1 - std::pow((harmonics.orders() - 1) / degrees, 3) / 4);
     double steps = 0;
     for (std::size_t stage = 1; stage < stages.size(); ++stage) {
         // The first turn of order 0 has a closed form.
-        steps += (harmonics.orders() - (stage == 1 ? 1 : 0)) * (stages[stage].hasOddOrders ? 2 : 1);
+        steps += (orders - (stage == 1 ? 1 : 0)) * (stages[stage].hasOddOrders ? 2 : 1);
     }
     return 2e-4 + steps * stepCost(launcher, 0, degrees) * 4 / 3;
 }
@@ -52,8 +54,7 @@ BufferPtr computeOrientationFactor(Launcher& launcher, const OrientationAverage&
     std::vector<BufferPtr> factors;
     factors.reserve(stages.size());
     for (const auto& stage : stages) factors.push_back(launcher.device().input("turn factors", stage.factors));
-    const BufferPtr series =
-        launcher.allocate("orientation factor", std::size_t(harmonics.orders()) * degrees * 2 * degrees);
+    const BufferPtr series = launcher.allocate("orientation factor", harmonics.rows() * 2 * degrees);
     series->clear();
 
     const double rowsInSlice = degrees * 0.005 / stepCost(launcher, degrees / 2.0, degrees);
@@ -67,7 +68,8 @@ BufferPtr computeOrientationFactor(Launcher& launcher, const OrientationAverage&
             for (std::size_t stage = firstStage; stage < factors.size(); ++stage) {
                 const bool isLast = stage + 1 == factors.size();
                 const int source = stage > firstStage ? FROM_INPUT : order == 0 ? FROM_ZONAL : FROM_ORDER;
-                const int offset = isLast ? (order / 2 * degrees + firstRow) * 2 * degrees : 0;
+                const int offset =
+                    isLast ? (int(harmonics.firstRow(order / 2)) + firstRow - order / 2) * 2 * degrees : 0;
                 const int hasOddInput = stage > 0 && stages[stage - 1].hasOddOrders ? 1 : 0;
                 const int parities = stages[stage].hasOddOrders ? 2 : 1;
                 const TurnStep step{firstRow,    rows,     degrees,        source, order,

@@ -14,6 +14,9 @@ struct Harmonics {
     int degrees() const { return degree / 2 + 1; }
     int orders() const { return order / 2 + 1; }
 
+    /// A factor has a row for each order and then each degree from that order on. `index` is half the order.
+    std::size_t firstRow(int index) const { return std::size_t(index) * (2 * degrees() + 1 - index) / 2; }
+    std::size_t rows() const { return firstRow(orders()); }
     bool operator==(const Harmonics&) const = default;
 };
 
@@ -22,7 +25,7 @@ double orientationFactorCost(const Launcher& launcher, const OrientationAverage&
                              const Harmonics& harmonics);
 
 /// What each harmonic of the particle looks like on the detector, averaged over all orientations: a Fourier series in
-/// twice the azimuth. For each order and then each degree there are degrees() cosine and as many negated sine terms.
+/// twice the azimuth. Each of its rows has degrees() cosine and as many negated sine terms.
 BufferPtr computeOrientationFactor(Launcher& launcher, const OrientationAverage& orientations,
                                    const Harmonics& harmonics);
 

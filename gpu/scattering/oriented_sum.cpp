@@ -46,12 +46,21 @@ OrientedSum::OrientedSum(Launcher& launcher, FactorCache& cache, const SizeAvera
       m_demand(demand),
       m_method(method) {}
 
-void OrientedSum::evaluate(const PointSet& points, std::span<double> values, int refinement) {
-    const Plan plan = choose(points, refinement);
+OrientedSum::Plan OrientedSum::prepare(const PointSet& points, int refinement) {
+    Plan plan = choose(points, refinement);
     m_launcher.expect(remainingCost(plan));
-    if (plan.method == MapMethod::Direct) return sumDirectly(points, values);
-    interpolate(plan, plan.harmonics.degree, m_demand.checksMinima, points, values);
-    if (!m_demand.checksMinima) return;
+    return plan;
+}
+
+void OrientedSum::evaluate(const Plan& plan, const PointSet& part, std::span<double> values) {
+    if (plan.method == MapMethod::Direct) return sumDirectly(part, values);
+    interpolate(plan, plan.harmonics.degree, m_demand.checksMinima, part, values);
+}
+
+void OrientedSum::evaluate(const PointSet& points, std::span<double> values, int refinement) {
+    const Plan plan = prepare(points, refinement);
+    evaluate(plan, points, values);
+    if (plan.method == MapMethod::Direct || !m_demand.checksMinima) return;
 
     Subset doubtful;
     for (std::size_t i = 0; i < values.size(); ++i) {
@@ -71,7 +80,7 @@ OrientedSum::Plan OrientedSum::choose(const PointSet& points, int refinement) {
     Plan best = planDirect(points);
     if (m_method == MapMethod::Direct || refinement >= kTableRefinements || points.reach.high == 0) return best;
     if (!allowed(MapMethod::Direct)) best.cost = HUGE_VAL;
-    if (best.cost < kQuickSeconds + m_launcher.cost(points.size(), resampleWork(8))) return best;
+    if (best.cost < kQuickSeconds + m_launcher.cost(points.plannedSize(), resampleWork(8))) return best;
 
     const bool isAxial = m_sizes.turnBandwidth(m_sizes.resolve(points.reach), m_sizes.polarAxis()) == 0;
     const int roughDegree = isAxial && m_sizes.layers() == 1 ? 128 : 64;
@@ -104,8 +113,8 @@ OrientedSum::Plan OrientedSum::planDirect(const PointSet& points) const {
         frames * (m_sizes.count(resolution) * DeviceSizes::termWork(m_sizes.layers(), resolution.fade) + 10);
     Plan plan;
     if (frames > kMostFrames || m_sizes.count(resolution) > kMostSizes) return plan;
-    plan.cost =
-        m_launcher.cost(points.size(), work) + DeviceSizes::cost(m_sizes.count(resolution)) + frames * kSecondsPerFrame;
+    plan.cost = m_launcher.cost(points.plannedSize(), work) + DeviceSizes::cost(m_sizes.count(resolution)) +
+                frames * kSecondsPerFrame;
     return plan;
 }
 
@@ -141,19 +150,20 @@ OrientedSum::Plan OrientedSum::planTables(const PointSet& points, MapMethod meth
     const auto ringCost = [&](Range q) {
         m_launcher.control().throwIfStopped();
         const RingTable ring(m_sizes, m_orientations, q, plan.quality, plan.harmonics);
-        return m_launcher.cost(points.size(), kRingTestWork) +
+        return m_launcher.cost(points.plannedSize(), kRingTestWork) +
                (method == MapMethod::Polar ? ring.summingCost(m_launcher)
                                            : ring.sizeFactorCost(m_launcher) + ring.combiningCost(m_launcher));
     };
     // Many points on a small table favour a short stencil.
     int& taps = plan.quality.stencil.taps;
-    const auto resampling = [&] { return m_launcher.cost(points.size(), resampleWork(taps)); };
+    const auto resampling = [&] { return m_launcher.cost(points.plannedSize(), resampleWork(taps)); };
     taps = std::ranges::min(kTapCounts, {}, [&](int count) {
         taps = count;
         return 0.6 * ringCost(points.reach) + resampling();
     });
     plan.rings = splitIntoRings(points.reach, kLongestSeconds, ringCost);
     plan.cost = shared + plan.rings.cost + resampling();
+    plan.tableCost = plan.rings.cost - plan.rings.ranges.size() * m_launcher.cost(points.plannedSize(), kRingTestWork);
     return plan;
 }
 

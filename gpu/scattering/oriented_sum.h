@@ -16,12 +16,6 @@ public:
         double slack;       ///< The background in units of F². Errors that are small beside it do not count.
     };
 
-    OrientedSum(Launcher& launcher, FactorCache& cache, const SizeAverage& sizes,
-                const OrientationAverage& orientations, const Demand& demand, MapMethod method);
-
-    void evaluate(const PointSet& points, std::span<double> values) { evaluate(points, values, 0); }
-
-private:
     struct Plan {
         MapMethod method = MapMethod::Direct;
         TableQuality quality{};
@@ -29,9 +23,19 @@ private:
         double blur = 0;
         Rings rings = {};
         double cost = HUGE_VAL;
+        double tableCost = 0;    ///< The share of it that goes into the rings' tables.
         bool isComplete = true;  ///< Whether it has all of the form factor's harmonics.
     };
 
+    OrientedSum(Launcher& launcher, FactorCache& cache, const SizeAverage& sizes,
+                const OrientationAverage& orientations, const Demand& demand, MapMethod method);
+
+    void evaluate(const PointSet& points, std::span<double> values) { evaluate(points, values, 0); }
+    /// For points that come in parts: plans for all of them, and announces the work. Minima are not done again.
+    Plan prepare(const PointSet& points, int refinement = 0);
+    void evaluate(const Plan& plan, const PointSet& part, std::span<double> values);
+
+private:
     void evaluate(const PointSet& points, std::span<double> values, int refinement);
     Plan choose(const PointSet& points, int refinement);
     Plan planDirect(const PointSet& points) const;

@@ -3,13 +3,16 @@
 #include <algorithm>
 #include <numbers>
 
+#include "core/scattering/parallel_ranges.h"
 #include "gpu/scattering/latitude_sum.h"
 
 namespace farfield {
 namespace {
 
 constexpr double kMostTableEntries = 6e6;
-constexpr double kMostDirections = 3e6;
+constexpr double kMostDirections = 3e6;  ///< At once.
+constexpr std::size_t kDirectionsPerTask = 8192;
+constexpr double kFewestRowsAtOnce = 16;
 /// Larger helper matrices are made and used in parts.
 constexpr int kEntriesAtOnce = 1 << 21;
 /// Writing an entry that is not in the cache.
@@ -17,6 +20,22 @@ constexpr double kMemoryWork = 25;
 
 int rowsAtOnce(double rowLength, int rows) {
     return static_cast<int>(std::clamp<double>(kEntriesAtOnce / rowLength, 1, rows));
+}
+
+/// Enough for the device, and if that allows, few enough for a processor's cache.
+int azimuthsAtOnce(const Launcher& launcher, double frames) {
+    const double busy = kFewestRowsAtOnce * launcher.parallelism();
+    return static_cast<int>(std::max(std::min(busy, kMostDirections / frames), kMostDirections / 16 / frames));
+}
+
+/// The direction of q at this azimuth in each frame, as the kernels take it.
+void writeDirections(std::span<const double> frames, double azimuth, double* directions) {
+    const double x = std::cos(azimuth), y = std::sin(azimuth);
+    for (std::size_t frame = 0; frame < frames.size(); frame += FRAME_FIELDS) {
+        for (std::size_t axis = 0; axis < 3; ++axis)
+            *directions++ = std::pow(x * frames[frame + 2 * axis] + y * frames[frame + 2 * axis + 1], 2);
+        *directions++ = frames[frame + FRAME_FIELDS - 1];
+    }
 }
 
 }  // namespace
@@ -57,29 +76,34 @@ SizeSum::Job RingTable::sizeJob(double rows, double directionsPerRow) const {
 
 double RingTable::summingCost(const Launcher& launcher) const {
     const double frames = m_orientations.count(frameBandwidth());
-    if (!tableFits() || frames * azimuths().count > kMostDirections) return HUGE_VAL;
-    return SizeSum::cost(launcher, sizeJob(azimuths().count, frames)) +
-           launcher.cost(double(m_q.count) * azimuths().count, kMemoryWork);
+    if (!tableFits() || frames * kFewestRowsAtOnce > kMostDirections) return HUGE_VAL;
+    const double rows = azimuths().count, atOnce = azimuthsAtOnce(launcher, frames);
+    // A device that one part does not fill takes as long for each as for all.
+    const double parts = launcher.parallelism() > atOnce ? std::ceil(rows / atOnce) : 1;
+    return parts * SizeSum::cost(launcher, sizeJob(rows / parts, frames)) +
+           launcher.cost(m_q.count * rows, kMemoryWork);
 }
 
 BufferPtr RingTable::sum(Launcher& launcher) const {
     const std::vector<double> frames = m_orientations.frames(frameBandwidth(), 0);
-    const EvenNodes rows = azimuths();
-    std::vector<double> directions;
-    for (int row = 0; row < rows.count; ++row) {
-        const double azimuth = (row - TAPS_BELOW(rows.taps)) * rows.step;
-        const double x = std::cos(azimuth), y = std::sin(azimuth);
-        for (const double* frame = frames.data(); frame < frames.data() + frames.size(); frame += FRAME_FIELDS) {
-            for (int axis = 0; axis < 3; ++axis) {
-                directions.push_back(std::pow(x * frame[2 * axis] + y * frame[2 * axis + 1], 2));
-            }
-            directions.push_back(frame[FRAME_FIELDS - 1]);
-        }
-    }
     const std::size_t perRow = frames.size() / FRAME_FIELDS;
+    const EvenNodes rows = azimuths();
     BufferPtr table = launcher.allocate("polar table", std::size_t(rows.count) * m_q.count);
     const DeviceSizes sizes(launcher, m_sizes.list(m_resolution, 2), m_resolution.fade);
-    SizeSum(launcher, sizeJob(rows.count, perRow), magnitudesOf(m_q)).sum(sizes, directions, table);
+    SizeSum sizeSum(launcher, sizeJob(rows.count, perRow), magnitudesOf(m_q));
+    const int atOnce = azimuthsAtOnce(launcher, perRow);
+    std::vector<double> directions;
+    for (int first = 0; first < rows.count; first += atOnce) {
+        const std::size_t count = std::min(atOnce, rows.count - first);
+        directions.resize(count * perRow * DIRECTION_FIELDS);
+        parallelRanges(count, 1 + kDirectionsPerTask / perRow, [&](std::size_t begin, std::size_t end) {
+            for (std::size_t row = begin; row < end; ++row) {
+                const double azimuth = (first + int(row) - TAPS_BELOW(rows.taps)) * rows.step;
+                writeDirections(frames, azimuth, &directions[row * perRow * DIRECTION_FIELDS]);
+            }
+        });
+        sizeSum.sum(sizes, directions, table, first);
+    }
     return table;
 }
 
@@ -90,7 +114,7 @@ SphereRule RingTable::sphereRule() const {
 double RingTable::sizeFactorCost(const Launcher& launcher) const {
     const SphereRule rule = sphereRule();
     const double polars = rule.polarCount();
-    const double orders = m_harmonics.orders(), degrees = m_harmonics.degrees();
+    const double orders = m_harmonics.orders(), degrees = m_harmonics.rows() / orders;
     if (!tableFits() || orders * degrees * m_q.count > 2 * kMostTableEntries) return HUGE_VAL;
     const double perOrder = launcher.productCost(degrees, m_q.count, polars) + launcher.cost(polars, 60 * degrees);
     return LatitudeSum::cost(launcher, {sizeJob(), rule, m_harmonics.orders()}) + orders * perOrder +
@@ -112,7 +136,7 @@ BufferPtr RingTable::sizeFactor(Launcher& launcher, double blur) const {
     LatitudeSum latitudes(launcher, {sizeJob(), rule, orders}, magnitudesOf(m_q));
     const int polarsAtOnce = rowsAtOnce(std::max<double>(degrees, rule.azimuthCount() * columns), polarCount);
     const BufferPtr projection = launcher.allocate("polar projection", std::size_t(degrees) * polarsAtOnce);
-    BufferPtr factor = launcher.allocate("size factor", std::size_t(orders) * degrees * columns);
+    BufferPtr factor = launcher.allocate("size factor", m_harmonics.rows() * columns);
     for (int first = 0; first < polarCount; first += polarsAtOnce) {
         const int count = std::min(polarsAtOnce, polarCount - first);
         const BufferPtr byOrder = latitudes.sum(std::span(polars).subspan(first, count));
@@ -120,9 +144,9 @@ BufferPtr RingTable::sizeFactor(Launcher& launcher, double blur) const {
         for (int order = 0; order <= m_harmonics.order; order += 2) {
             launcher.launch({kMatrixProgram, "tabulateProjection"}, 1, count,
                             {nodes, polarCount, first, count, order, corner, degrees, blur, projection});
-            launcher.multiply({degrees, columns, count, first > 0 ? PRODUCT_ADDS : 0}, {projection, 0, count},
-                              {byOrder, order / 2 * count * columns, columns},
-                              {factor, order / 2 * degrees * columns, columns});
+            launcher.multiply({degrees - order / 2, columns, count, first > 0 ? PRODUCT_ADDS : 0},
+                              {projection, 0, count}, {byOrder, order / 2 * count * columns, columns},
+                              {factor, int(m_harmonics.firstRow(order / 2)) * columns, columns});
             corner *= std::sqrt((order + 0.5) / (order + 1) * (order + 1.5) / (order + 2));
         }
     }
@@ -132,9 +156,10 @@ BufferPtr RingTable::sizeFactor(Launcher& launcher, double blur) const {
 double RingTable::combiningCost(const Launcher& launcher) const {
     if (!tableFits()) return HUGE_VAL;
     const double degrees = m_harmonics.degrees(), quarter = m_period / 4.0;
-    const double perPart = m_harmonics.orders() * launcher.productCost(degrees, m_q.count, degrees / 2) +
-                           2 * launcher.productCost(quarter, m_q.count, degrees / 2) +
-                           launcher.cost(quarter, degrees * kMemoryWork);
+    const double perPart =
+        m_harmonics.orders() *
+            launcher.productCost(degrees, m_q.count, 0.6 * m_harmonics.rows() / m_harmonics.orders()) +
+        2 * launcher.productCost(quarter, m_q.count, degrees / 2) + launcher.cost(quarter, degrees * kMemoryWork);
     return kindsOfTerm() * perPart + launcher.cost(double(m_q.count) * azimuths().count, 2 * kMemoryWork);
 }
 
@@ -143,10 +168,11 @@ BufferPtr RingTable::combine(Launcher& launcher, const BufferPtr& sizeFactor, co
     const int terms = std::min(degree, m_harmonics.degree) / 2 + 1, columns = m_q.count, stride = m_most.degrees();
     const BufferPtr series = launcher.allocate("ring series", 2 * std::size_t(terms) * columns);
     for (int part = 0; part < kindsOfTerm(); ++part) {
-        for (int order = 0; order < m_harmonics.orders(); ++order) {
-            launcher.multiply({terms, columns, terms, PRODUCT_TRIANGULAR | (order > 0 ? PRODUCT_ADDS : 0)},
-                              {orientationFactor, (2 * order * stride + part) * stride, 1, 2 * stride},
-                              {sizeFactor, order * m_harmonics.degrees() * columns, columns},
+        for (int index = 0; index < std::min(m_harmonics.orders(), terms); ++index) {
+            const int flags = PRODUCT_TRIANGULAR | (index > 0 ? PRODUCT_ADDS : 0);
+            launcher.multiply({terms, columns, terms - index, flags},
+                              {orientationFactor, (2 * int(m_most.firstRow(index)) + part) * stride, 1, 2 * stride},
+                              {sizeFactor, int(m_harmonics.firstRow(index)) * columns, columns},
                               {series, part * terms * columns, columns});
         }
     }

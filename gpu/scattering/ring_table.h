@@ -32,7 +32,7 @@ public:
     double summingCost(const Launcher& launcher) const;
     BufferPtr sum(Launcher& launcher) const;
 
-    /// The spherical harmonics of the size average: for each order and then each degree, a row along q.
+    /// The spherical harmonics of the size average: each of their rows runs along q.
     double sizeFactorCost(const Launcher& launcher) const;
     BufferPtr sizeFactor(Launcher& launcher, double blur) const;
 

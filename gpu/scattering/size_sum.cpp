@@ -92,7 +92,7 @@ SizeSum::Plan SizeSum::choose(const Launcher& launcher, const Job& job) {
 }
 
 double SizeSum::cost(const Launcher& launcher, const Job& job) {
-    constexpr double kSecondsPerDirection = 3e-8;
+    constexpr double kSecondsPerDirection = 1e-8;
     if (job.sizeCount > kMostSizes) return HUGE_VAL;
     return choose(launcher, job).cost + DeviceSizes::cost(job.sizeCount) +
            job.rows * job.directionsPerRow * kSecondsPerDirection;
@@ -113,7 +113,8 @@ void SizeSum::sum(const DeviceSizes& sizes, std::span<const double> directions, 
     const std::size_t fieldsPerRow = std::size_t(perRow) * DIRECTION_FIELDS;
     const auto rows = static_cast<int>(directions.size() / fieldsPerRow);
     if (m_plan.method != Method::Mixtures) {
-        return sumTerms(sizes, {columns, rows, perRow}, m_launcher.device().input("directions", directions), sums);
+        return sumTerms(sizes, {columns, rows, perRow, firstRow}, m_launcher.device().input("directions", directions),
+                        sums);
     }
 
     // Enough rows for the device, and few enough for a cache and for one slice.
@@ -123,7 +124,7 @@ void SizeSum::sum(const DeviceSizes& sizes, std::span<const double> directions, 
     const int rowsAtOnce = static_cast<int>(std::clamp<double>(std::max(cached, busy), 1, rows));
     for (int first = 0; first < rows; first += rowsAtOnce) {
         const int count = std::min(rowsAtOnce, rows - first);
-        const Mixtures mixtures(m_launcher, sizes, radii, {columns, count, perRow},
+        const Mixtures mixtures(m_launcher, sizes, radii, {columns, count, perRow, 0},
                                 directions.subspan(first * fieldsPerRow, count * fieldsPerRow));
         m_launcher.multiply({count, columns, radii.count}, {mixtures.weights, 0, radii.count}, {m_spheres, 0, columns},
                             {sums, (firstRow + first) * columns, columns}, mixtures.bands);

@@ -266,6 +266,13 @@ DEVICE void loadPair(const Records& records, int field, vreal* first, vreal* sec
 #endif
 }
 
+/// The pairs that are `stride` apart in a work-item's own array, one for each lane.
+DEVICE void loadPairsEvery(const real* source, int stride, vreal* first, vreal* second) {
+    Records records{source, toInt(toReal(laneIndex()) * real(stride)), {}, false};
+    for (int lane = 0; lane < LANES; ++lane) records.offsets[lane] = lane * stride;
+    loadPair(records, 0, first, second);
+}
+
 #undef LANEWISE
 #undef EACH_VECTOR
 #undef FOR_VECTOR

@@ -134,3 +134,8 @@ DEVICE void loadPair(Records records, int field, vreal* first, vreal* second) {
     *first = pair.x;
     *second = pair.y;
 }
+
+DEVICE void loadPairsEvery(const real* source, int stride, vreal* first, vreal* second) {
+    *first = source[0];
+    *second = source[1];
+}

@@ -6,7 +6,8 @@ enum ScatteringLayout {
     RESAMPLE_RUN = 8,       // vectors of points that one work-item resamples, where it has several lanes
     STEPPED_COLUMNS = 160,  // nodes that one work-item steps through
     SIZE_GROUP = 64,        // a multiple of the lanes, to which lists of sizes are padded with zeros
-    TILE_ROWS = 4,          // rows of a matrix product that one work-item sums
+    TILE_ROWS = 4,          // rows of a matrix product that are summed together
+    TILE_RUN = 32,          // tiles that one work-item sums, where it has several lanes
     LAYER_FIELDS = 4,       // a², b², c², and the amplitude at q = 0 times the term's share of the weight
     FRAME_FIELDS = 7,       // x and y of the axes a, b and c, and a weight
     DIRECTION_FIELDS = 4    // the squared cosines to a, b and c, and a weight
@@ -38,6 +39,7 @@ struct NodeLayout {
     int columns;
     int rows;
     int directionsPerRow;
+    int firstRow;  // of the sums
 };
 
 // Even nodes with TAPS_BELOW(taps) of them below `start`.
@@ -58,7 +60,7 @@ struct Strides {
 enum ProductFlags {
     PRODUCT_ADDS = 1,       // to what the result holds
     PRODUCT_BANDED = 2,     // a list gives the first and last column + 1 that each row on the left uses
-    PRODUCT_TRIANGULAR = 4  // the left matrix is 0 below its diagonal
+    PRODUCT_TRIANGULAR = 4  // the left matrix is 0 below the diagonal that ends in its last corner
 };
 
 // Only the left matrix may have a column stride other than 1.

@@ -71,7 +71,7 @@ KERNEL void sumAtNodes(GLOBAL const real* q, struct NodeLayout layout, GLOBAL co
     if (row >= layout.rows) return;
     const int count = layout.columns - column;
     const vreal length = loadFirst(q + column, count);
-    sums += row * layout.columns + column;
+    sums += (layout.firstRow + row) * layout.columns + column;
     vreal sum = begin > 0 ? loadFirst(sums, count) : (vreal)0.0;
     directions += (row * layout.directionsPerRow + begin / terms.count) * DIRECTION_FIELDS;
     for (mm_long start = begin - begin % terms.count; start < end; start += terms.count) {

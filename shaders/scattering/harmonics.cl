@@ -1,9 +1,10 @@
 // Spherical harmonics, normalised as Wigner's d(l, m, 0) times exp(i m azimuth). Particles are symmetric under
 // inversion, so only even degrees l occur, and row l / 2 of a table is that of degree l.
 
-// The weights that project values at polar nodes onto the harmonics of one even order: a column for each node.
-// `nodes` has the fields cosine, sine and weight, `stride` apart. `corner` is d(order, order, 0) on the equator.
-// `blur` smooths the function, so that it fits into these rows.
+// The weights that project values at polar nodes onto the harmonics of one even order: a column for each node, and a
+// row for each even degree from `order` to 2 `rows` - 2. `nodes` has the fields cosine, sine and weight, `stride`
+// apart. `corner` is d(order, order, 0) on the equator. `blur` smooths the function, so that it fits into these
+// degrees.
 KERNEL void tabulateProjection(GLOBAL const real* nodes, int stride, int firstNode, int count, int order, real corner,
                                int rows, real blur, GLOBAL real* table) {
     const int column = GLOBAL_ID * LANES;
@@ -13,7 +14,6 @@ KERNEL void tabulateProjection(GLOBAL const real* nodes, int stride, int firstNo
     const vreal sine = loadFirst(nodes + stride, count - column);
     vreal current = loadFirst(nodes + 2 * stride, count - column) * corner;
     for (int power = 0; power < order; ++power) current *= sine;
-    for (int row = 0; row < order / 2; ++row) storeFirst(table + row * count + column, 0.0, count - column);
 
     vreal previous = 0.0;
     real root = 0;
@@ -21,7 +21,7 @@ KERNEL void tabulateProjection(GLOBAL const real* nodes, int stride, int firstNo
         const real odd = 2 * degree + 1;
         if (degree % 2 == 0) {
             const real kept = blur > 0 ? exp(-blur * degree * (degree + 1)) : 1;
-            storeFirst(table + degree / 2 * count + column, current * (odd * kept), count - column);
+            storeFirst(table + (degree - order) / 2 * count + column, current * (odd * kept), count - column);
         }
         const real nextRoot = sqrt((real)(degree + 1 - order) * (degree + 1 + order));
         const vreal next = (cosine * odd * current - previous * root) / nextRoot;

@@ -22,8 +22,29 @@ struct Stencils {
 };
 
 // `position` is in steps from the start of the nodes.
+DEVICE vreal firstTap(vreal position, int nodeCount, int taps) {
+    return fmin(fmax(floor(position), (vreal)0.0), (vreal)(real)(nodeCount - taps));
+}
+
+// The weights of every lane's stencil, tap after tap. Each lacks one factor of the polynomial that is 0 at all taps,
+// and two taps that lie opposite each other share the rest.
+DEVICE void weightsByTap(vreal fraction, int taps, real* weights) {
+    const vreal pair = fraction * (fraction - 1.0);
+    real factorial = 1;
+    UNROLL for (int k = 2; k < taps; ++k) factorial *= k;
+    vreal inner[MOST_TAPS / 2], outer = 1.0;
+    inner[0] = 1 / factorial;
+    UNROLL for (int k = 1; k < taps / 2; ++k) inner[k] = inner[k - 1] * (pair - (real)(k * (k - 1)));
+    UNROLL for (int k = taps / 2 - 1; k >= 0; --k) {
+        const vreal rest = inner[k] * outer * *DIFFERENCE(taps, taps / 2 + k);
+        storeLanes(weights + (taps / 2 + k) * LANES, rest * (fraction + (real)k));
+        storeLanes(weights + (TAPS_BELOW(taps) - k) * LANES, rest * ((real)(k + 1) - fraction));
+        outer *= pair - (real)(k * (k + 1));
+    }
+}
+
 DEVICE void locateStencils(struct Stencils* stencils, vreal position, int nodeCount, int taps, vreal factor) {
-    const vreal first = fmin(fmax(floor(position), (vreal)0.0), (vreal)(real)(nodeCount - taps));
+    const vreal first = firstTap(position, nodeCount, taps);
     const vreal fraction = fmin(fmax(position - first, (vreal)1e-30), (vreal)0x1.fffffffffffffp-1);
     const vreal pair = fraction * (fraction - 1.0);
     vreal products[2] = {pair, factor};

@@ -20,61 +20,83 @@ DEVICE vreal lineAzimuth(vreal x, vreal y) {
     return choose(x * y < 0.0, -angle, angle);
 }
 
-// The two highest differences in a stencil are a quarter period apart, so together they measure a fringe's amplitude
-// wherever it is in its period. `moment` is the highest one weighted with the distance from the middle.
-DEVICE real doubtFrom(struct PolarTable ring, real highest, real moment) {
-    return ring.doubtPerDifference * fabs(highest) + ring.doubtPerMoment * fabs(moment);
-}
-
-// The weights of one point's stencil.
-struct PointWeights {
-    real rows[MOST_TAPS];
-    real columns[MOST_TAPS];
+// A stencil's highest difference, and the same weighted with the distance from its middle.
+struct Differences {
+    vreal highest;
+    vreal moment;
 };
 
-DEVICE real resamplePoint(struct PolarTable ring, int taps, const struct PointWeights* weights, int firstRow,
-                          int firstColumn, GLOBAL const real* table, GLOBAL const real* scales) {
-    vreal alongQ[MOST_TAPS / LANES];
-    UNROLL for (int part = 0; part < taps / LANES; ++part) alongQ[part] = 0.0;
-    GLOBAL const real* stencil = table + firstRow * ring.q.count + firstColumn;
-    for (int row = 0; row < taps; ++row) {
-        UNROLL for (int part = 0; part < taps / LANES; ++part) {
-            alongQ[part] =
-                mulAdd(loadLanes(stencil + row * ring.q.count + part * LANES), weights->rows[row], alongQ[part]);
+// The two are a quarter period apart, so together they measure a fringe's amplitude wherever it is in its period.
+DEVICE vreal doubtFrom(struct PolarTable ring, struct Differences differences) {
+    return mulAdd(fabs(differences.highest), ring.doubtPerDifference, fabs(differences.moment) * ring.doubtPerMoment);
+}
+
+// `values` has each lane's taps in turn.
+DEVICE struct Differences differencesOf(const real* values, int taps) {
+    struct Differences sums = {0.0, 0.0};
+    UNROLL for (int tap = 0; tap < taps / 2; tap += 2) {
+        vreal before[2], after[2];
+        loadPairsEvery(values + tap, taps, before, before + 1);
+        loadPairsEvery(values + taps - 2 - tap, taps, after + 1, after);
+        UNROLL for (int i = 0; i < 2; ++i) {
+            const real coefficient = *DIFFERENCE(taps, tap + i);
+            sums.highest = mulAdd(before[i] - after[i], coefficient, sums.highest);
+            sums.moment = mulAdd(before[i] + after[i], coefficient * (tap + i - (taps - 1) / 2.0), sums.moment);
         }
     }
-    vreal sum = 0.0;
-    UNROLL for (int part = 0; part < taps / LANES; ++part) sum =
-        mulAdd(loadLanes(weights->columns + part * LANES), alongQ[part], sum);
-    const real value = max(sumLanes(sum), 0.0);
-    if (ring.doubtPerDifference == 0) return value;
-
-    const real middle = (taps - 1) / 2.0;
-    vreal qHighest = 0.0, qMoment = 0.0;
-    UNROLL for (int part = 0; part < taps / LANES; ++part) {
-        const vreal term = alongQ[part] * loadLanes(DIFFERENCE(taps, part * LANES));
-        qHighest += term;
-        qMoment = mulAdd(term, toReal(laneIndex()) + (part * LANES - middle), qMoment);
-    }
-    real highest = 0, moment = 0;
-    stencil += TAPS_BELOW(taps);
-    UNROLL for (int row = 0; row < taps / 2; ++row) {
-        const real before = stencil[row * ring.q.count], after = stencil[(taps - 1 - row) * ring.q.count];
-        highest += *DIFFERENCE(taps, row) * (before - after);
-        moment += *DIFFERENCE(taps, row) * (row - middle) * (before + after);
-    }
-    const real doubt = doubtFrom(ring, sumLanes(qHighest), sumLanes(qMoment)) + doubtFrom(ring, highest, moment) +
-                       ring.doubtPerScale * fabs(scales[firstColumn + TAPS_BELOW(taps)]);
-    return value + ring.slack < doubt ? -1 : value;
+    return sums;
 }
 
-DEVICE void storeWeights(const struct Stencils* stencils, int lane, int taps, real* destination) {
-    vreal weights[MOST_TAPS / LANES];
-    stencilWeights(stencils, lane, taps, weights);
-    UNROLL for (int part = 0; part < taps / LANES; ++part) storeLanes(destination + part * LANES, weights[part]);
+// Where a vector of points lies in the table.
+struct Placed {
+    vreal firstRow;
+    vreal firstColumn;
+    vreal rowFraction;
+    vreal columnFraction;
+    vmask inside;
+    int first;
+    int count;
+};
+
+// Each point's rows are added up with a column in each lane. All else has a point in each lane.
+DEVICE vreal resamplePoints(struct PolarTable ring, int taps, const struct Placed* points, GLOBAL const real* table,
+                            GLOBAL const real* scales) {
+    const bool doubts = ring.doubtPerDifference != 0;
+    real weights[MOST_TAPS * LANES], alongQ[LANES * MOST_TAPS], alongAzimuth[LANES * MOST_TAPS];
+    lane_int offsets[LANES];
+    storeLanes(offsets, toInt(mulAdd(points->firstRow, (real)ring.q.count, points->firstColumn)));
+    weightsByTap(points->rowFraction, taps, weights);
+    for (int lane = 0; lane < LANES; ++lane) {
+        GLOBAL const real* stencil = table + offsets[lane];
+        vreal sums[MOST_TAPS / LANES];
+        UNROLL for (int part = 0; part < taps / LANES; ++part) sums[part] = 0.0;
+        for (int row = 0; row < taps; ++row, stencil += ring.q.count) {
+            UNROLL for (int part = 0; part < taps / LANES; ++part) {
+                sums[part] = mulAdd(loadLanes(stencil + part * LANES), weights[row * LANES + lane], sums[part]);
+            }
+            if (doubts) alongAzimuth[lane * taps + row] = stencil[TAPS_BELOW(taps)];
+        }
+        UNROLL for (int part = 0; part < taps / LANES; ++part)
+            storeLanes(alongQ + lane * taps + part * LANES, sums[part]);
+    }
+
+    weightsByTap(points->columnFraction, taps, weights);
+    vreal even = 0.0, odd = 0.0;
+    UNROLL for (int tap = 0; tap < taps; tap += 2) {
+        vreal first, second;
+        loadPairsEvery(alongQ + tap, taps, &first, &second);
+        even = mulAdd(first, loadLanes(weights + tap * LANES), even);
+        odd = mulAdd(second, loadLanes(weights + (tap + 1) * LANES), odd);
+    }
+    const vreal value = fmax(even + odd, (vreal)0.0);
+    if (!doubts) return value;
+    const vreal scale = fabs(gather(scales + TAPS_BELOW(taps), toInt(points->firstColumn)));
+    const vreal doubt =
+        doubtFrom(ring, differencesOf(alongQ, taps)) + doubtFrom(ring, differencesOf(alongAzimuth, taps));
+    return choose(value + ring.slack < mulAdd(scale, ring.doubtPerScale, doubt), (vreal)-1.0, value);
 }
 
-// Each step is a long chain of dependent operations, so it is done for a whole run of points before the next.
+// Placing is a long chain of dependent operations, so it is done for a whole run of points first.
 DEVICE void resampleRun(GLOBAL const real* qx, GLOBAL const real* qy, struct PointLayout layout, struct PolarTable ring,
                         int taps, GLOBAL const real* table, GLOBAL const real* scales, GLOBAL real* values) {
     enum { RUN = LANES == 1 ? 1 : RESAMPLE_RUN };
@@ -82,41 +104,31 @@ DEVICE void resampleRun(GLOBAL const real* qx, GLOBAL const real* qy, struct Poi
     const int width = layout.isGrid ? LANES : RUN * LANES, itemsPerRow = (layout.columns + width - 1) / width;
     const int firstRow = GLOBAL_ID / itemsPerRow * RUN, firstColumn = GLOBAL_ID % itemsPerRow * width;
     const real columnsPerUnit = 1 / ring.q.step, rowsPerTurn = 3.141592653589793 / ring.azimuths.step;
-    real memberX[RUN * LANES] = {0}, memberY[RUN * LANES] = {0};
-    int members[RUN * LANES], count = 0;
+    struct Placed placed[RUN];
+    int count = 0;
     for (int i = 0; i < RUN; ++i) {
         const struct PointSpan points = layout.isGrid ? pointsAt(qx, qy, layout, firstRow + i, firstColumn)
                                                       : pointsAt(qx, qy, layout, firstRow, firstColumn + i * LANES);
         const vreal square = mulAdd(points.qx, points.qx, points.qy * points.qy);
         const vmask inside = firstLanes(points.count) & (square >= ring.lowSquare) & (square < ring.highSquare);
-        real x[LANES], y[LANES];
-        storeLanes(x, points.qx);
-        storeLanes(y, points.qy);
-        for (mm_ulong lanes = laneBits(inside); lanes != 0; lanes &= lanes - 1, ++count) {
-            members[count] = points.first + lowestLane(lanes);
-            memberX[count] = x[lowestLane(lanes)];
-            memberY[count] = y[lowestLane(lanes)];
-        }
-    }
-    if (count == 0) return;
-
-    struct Stencils rows[RUN], columns[RUN];
-    for (int i = 0; i * LANES < count; ++i) {
-        const vreal x = loadLanes(memberX + i * LANES), y = loadLanes(memberY + i * LANES);
-        const vreal turns = (lineAzimuth(x, y) - ring.azimuths.start) * 0.3183098861837907;
+        if (!anyLane(inside)) continue;
+        const vreal turns = (lineAzimuth(points.qx, points.qy) - ring.azimuths.start) * 0.3183098861837907;
         const vreal row = (ring.mirrored ? fabs(turns - rint(turns)) : turns - floor(turns)) * rowsPerTurn;
-        const vreal column = (sqrt(mulAdd(x, x, y * y)) - ring.q.start) * columnsPerUnit;
-        locateStencils(rows + i, row, ring.azimuths.count, taps, 1.0);
-        locateStencils(columns + i, column, ring.q.count, taps, 1.0);
+        const vreal column = (sqrt(square) - ring.q.start) * columnsPerUnit;
+        struct Placed* next = placed + count++;
+        next->firstRow = firstTap(row, ring.azimuths.count, taps);
+        next->firstColumn = firstTap(column, ring.q.count, taps);
+        next->rowFraction = row - next->firstRow;
+        next->columnFraction = column - next->firstColumn;
+        next->inside = inside;
+        next->first = points.first;
+        next->count = points.count;
     }
-    struct PointWeights weights[RUN * LANES];
-    for (int k = 0; k < count; ++k) {
-        storeWeights(rows + k / LANES, k % LANES, taps, weights[k].rows);
-        storeWeights(columns + k / LANES, k % LANES, taps, weights[k].columns);
-    }
-    for (int k = 0; k < count; ++k) {
-        values[members[k]] = resamplePoint(ring, taps, weights + k, (int)rows[k / LANES].first[k % LANES],
-                                           (int)columns[k / LANES].first[k % LANES], table, scales);
+    for (int i = 0; i < count; ++i) {
+        GLOBAL real* target = values + placed[i].first;
+        vreal value = resamplePoints(ring, taps, placed + i, table, scales);
+        if (!allLanes(placed[i].inside)) value = choose(placed[i].inside, value, loadFirst(target, placed[i].count));
+        storeFirst(target, value, placed[i].count);
     }
 }
 

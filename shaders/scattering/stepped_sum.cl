@@ -77,7 +77,7 @@ KERNEL void sumInSteps(struct EvenNodes q, struct NodeLayout layout, GLOBAL cons
         }
     }
 
-    sums += row * layout.columns + first;
+    sums += (layout.firstRow + row) * layout.columns + first;
     for (int i = 0; i < count; ++i) {
         const real cube = lengths[i] * lengths[i] * lengths[i];
         const real sum = sumLanes(loadLanes(partial + i * LANES)) / (terms.power == 2 ? cube * cube : cube);

@@ -72,9 +72,12 @@ KERNEL void useLanes(GLOBAL const real* values, int count, GLOBAL real* results)
     compound += one;
     compound *= x;
     compound -= two;
-    vreal pair[4];
+    vreal pair[6];
     loadPair(recordsAt(values, (reversed >> 2) << 1), 2, &pair[0], &pair[1]);
     loadPair(sharedRecord(values, (int)firstLane(laneIndex() + (vint)4)), 0, &pair[2], &pair[3]);
+    real own[3 * LANES];
+    for (int k = 0; k < 3 * LANES; ++k) own[k] = 3 * first + k;
+    loadPairsEvery(own + 1, 3, &pair[4], &pair[5]);
 
     const vreal planes[] = {
         (x + one) * (-x - two) / two,
@@ -91,9 +94,10 @@ KERNEL void useLanes(GLOBAL const real* values, int count, GLOBAL real* results)
         gather(values, reversed),
         pair[0] - two * pair[1],
         pair[2] - two * pair[3],
+        pair[4] - two * pair[5],
     };
     UNROLL
-    for (int plane = 0; plane < 14; ++plane) storeFirst(results + plane * count + first, planes[plane], count - first);
+    for (int plane = 0; plane < 15; ++plane) storeFirst(results + plane * count + first, planes[plane], count - first);
 }
 
 // Packs the positive values, and totals what the lanes say about them. One work-item does it all.

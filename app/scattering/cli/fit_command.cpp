@@ -4,12 +4,12 @@
 #include "app/cli/command.h"
 #include "app/scattering/cli/scattering_commands.h"
 #include "app/scattering/cli/state_options.h"
-#include "app/scattering/scene_computer.h"
 #include "core/input_file.h"
 #include "core/output_file.h"
 #include "core/scattering/workbench/fitting.h"
 #include "core/stopwatch.h"
 #include "gpu/scattering/fitter.h"
+#include "gpu/scattering/scene_computer.h"
 
 namespace farfield {
 namespace {
@@ -67,7 +67,7 @@ void runFit(Command& command) {
     chooseBounds(command, state);
     FitRequest request = fitRequestOf(state);
     request.tryOtherShape = !command.has("one-shape");
-    const FitResult result = withHonestUncertainties(fitModel(command.context(), request, command.control()), state);
+    const FitResult result = fitModel(command.context(), request, command.control());
     applyFit(state, request, result);
     printReport(state);
 

@@ -3,10 +3,10 @@
 #include "app/cli/command.h"
 #include "app/scattering/cli/scattering_commands.h"
 #include "app/scattering/cli/state_options.h"
-#include "app/scattering/scene_computer.h"
 #include "core/error.h"
 #include "core/scattering/workbench/state_table.h"
 #include "core/stopwatch.h"
+#include "gpu/scattering/scene_computer.h"
 
 namespace farfield {
 namespace {

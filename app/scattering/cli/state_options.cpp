@@ -27,7 +27,7 @@ bool isAssignment(const QString& argument) {
 void openFile(const Command& command, const QString& path, ScatteringState& state) {
     if (hasExtension(path, {"toml", "png"})) {
         const Table table = Document::readState(path, "scattering");
-        state = namingFile(path, [&] { return stateFrom(table); });
+        state = namingFile(path, [&] { return stateFrom(table, command.control()); });
     } else if (const auto parameters = readSasViewFile(path)) {
         printNotes(path, namingFile(path, [&] { return applySasViewText(state, *parameters); }));
     } else {

@@ -30,7 +30,7 @@ QStringList notesOn(const LoadedData& loaded) {
     if (const std::size_t sets = loaded.source().tables->size(); sets > 1) {
         notes.prepend(QObject::tr("The file has %1 data sets; the list above offers them all.").arg(sets));
     }
-    if (valueCount(loaded) > kMostEmbeddedValues)
+    if (loaded.source().valueCount() > kMostEmbeddedValues)
         notes << QObject::tr("The data are too large to be held in a saved file, which will refer to their path.");
     for (QString& note : notes) note.prepend("⚠ ");
     return notes;
@@ -103,8 +103,7 @@ void FitPanel::start() {
         const auto showProgress = [&](const Particle& particle, double) {
             deliver([this, particle] { takeFromFit([&](ScatteringState& next) { next.particle = particle; }); });
         };
-        const FitResult result =
-            withHonestUncertainties(fitModel(m_shell.context(), request, control, showProgress), state);
+        const FitResult result = fitModel(m_shell.context(), request, control, showProgress);
         deliver(
             [this, request, result] { takeFromFit([&](ScatteringState& next) { applyFit(next, request, result); }); });
     });

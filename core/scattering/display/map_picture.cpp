@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/parallel.h"
+#include "core/scattering/parallel_ranges.h"
 #include "core/scattering/workbench/loaded_data.h"
 
 namespace farfield {
@@ -76,10 +76,9 @@ QImage paint(const QGrid& grid, QImage::Format format, const ColourOfCell& colou
     QImage image(grid.columns, grid.rows, format);
     if (image.isNull()) throw std::bad_alloc();
     auto* const pixels = reinterpret_cast<QRgb*>(image.bits());
-    parallelFor((grid.rows + kBandRows - 1) / kBandRows, [&](std::size_t band) {
+    parallelRanges(grid.rows, kBandRows, [&](std::size_t begin, std::size_t end) {
         const std::size_t width = grid.columns;
-        for (std::size_t row = band * kBandRows; row < std::min<std::size_t>((band + 1) * kBandRows, grid.rows);
-             ++row) {
+        for (std::size_t row = begin; row < end; ++row) {
             QRgb* line = pixels + (grid.rows - 1 - row) * width;
             for (std::size_t column = 0; column < width; ++column) line[column] = colourOf(row * width + column);
         }

@@ -20,13 +20,17 @@ struct FitRequest {
     std::vector<FreeVariable> free;
     Sampling sampling;
     std::vector<double> intensity;
-    std::vector<double> error = {};  ///< One standard deviation, all positive. If empty, points weigh the same.
+    std::vector<double> error = {};  ///< One standard deviation, all positive.
+    bool errorsAreAssumed = false;   ///< Then uncertainties are scaled to the scatter about the fit.
     bool tryOtherShape = true;       ///< Starts again with prolate and oblate exchanged, if the free sizes allow it.
 };
 
+/// Throws an InputError that says why the request cannot be fitted.
+void validate(const FitRequest& request);
+
 struct Estimate {
     double value = 0;
-    /// One standard deviation, not scaled by χ² unless the data have no errors. Infinite if it has no effect.
+    /// One standard deviation, not scaled by χ² unless the errors are assumed. Infinite if it has no effect.
     double uncertainty = 0;
     bool determined = true;  ///< False if the data say nothing useful about it.
     bool atBound = false;
@@ -59,7 +63,7 @@ struct FitResult {
     double computeMilliseconds = 0;
 };
 
-/// Gets each particle that beats all before it, with its reduced χ², on the fitting thread.
+/// Gets each particle that beats all before it on the same points, with its reduced χ², on the fitting thread.
 using FitProgress = std::function<void(const Particle& particle, double reducedChi2)>;
 
 /// "prolate", "oblate" or "spherical", by the outer layer's nearest spheroid.

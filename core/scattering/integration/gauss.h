@@ -22,6 +22,7 @@ public:
     GaussRules(const Rule& measure, int mostPoints);
 
     int mostPoints() const { return static_cast<int>(m_means.size()); }
+    double mean() const { return m_means.empty() ? m_centre : m_centre + m_halfWidth * m_means.front(); }
     /// The fewest points that integrate a function whose n-th derivative is at most rate^n; mostPoints() + 1 if none.
     int pointsFor(double rate, double tolerance) const;
     Rule rule(int count) const;

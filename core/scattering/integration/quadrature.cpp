@@ -3,6 +3,7 @@
 #include <QtMath>
 #include <algorithm>
 #include <numbers>
+#include <numeric>
 
 namespace farfield {
 namespace {
@@ -10,6 +11,10 @@ namespace {
 constexpr double kTwoPi = 2 * std::numbers::pi;
 /// So many points on a piece follow the density itself.
 constexpr int kPointsForDensity = 12;
+/// A rule in place of a grid is right to this share of a fringe's height, and has enough points for the deepest minima.
+constexpr double kGridTolerance = 1e-12;
+constexpr int kFewestForGrid = 3;
+constexpr int kMostForGrid = 64;
 
 /// The frequency from which on the measure's Fourier transform stays below `tolerance`, if there is a low one.
 double bandwidthOf(const Rule& measure, double tolerance) {
@@ -43,6 +48,9 @@ Quadrature::Quadrature(const Spread& spread, const Options& options) : m_spread(
         }
         m_fixed.normalise();
         m_range = {std::ranges::min(m_fixed.points), std::ranges::max(m_fixed.points)};
+        const int count = static_cast<int>(m_fixed.size());
+        if (options.power > 0 && count > 2 * kFewestForGrid && m_range.high > m_range.low)
+            m_shorter = GaussRules(m_fixed, std::min(count - 2, kMostForGrid));
         return;
     }
 
@@ -130,12 +138,26 @@ Quadrature::Choice Quadrature::choose(const Bandwidth& bandwidth) const {
     return best;
 }
 
+int Quadrature::fixedCount(const Bandwidth& bandwidth) const {
+    const int count = m_shorter.pointsFor(bandwidth.perUnit + growth(m_shorter.mean()), kGridTolerance);
+    return count <= m_shorter.mostPoints() ? std::max(count, kFewestForGrid) : static_cast<int>(m_fixed.size());
+}
+
+Rule Quadrature::fixedRule(const Bandwidth& bandwidth) const {
+    const int count = fixedCount(bandwidth);
+    if (count > m_shorter.mostPoints()) return m_fixed;
+    // A node that has all but reached an isolated point of the grid loses its weight to rounding.
+    const Rule rule = m_shorter.rule(count);
+    const bool isSound = std::abs(std::reduce(rule.weights.begin(), rule.weights.end()) - 1) < kGridTolerance;
+    return isSound ? rule : m_fixed;
+}
+
 double Quadrature::count(const Bandwidth& bandwidth) const {
-    return m_spread.isContinuous() ? choose(bandwidth).count : m_fixed.size();
+    return m_spread.isContinuous() ? choose(bandwidth).count : fixedCount(bandwidth);
 }
 
 Rule Quadrature::rule(const Bandwidth& bandwidth) const {
-    if (!m_spread.isContinuous()) return m_fixed;
+    if (!m_spread.isContinuous()) return fixedRule(bandwidth);
     const auto [variable, method, count] = choose(bandwidth);
     Rule rule;
     if (method == Method::Gauss) {

@@ -17,8 +17,8 @@ struct Bandwidth {
     double above(double x) const { return perLogarithm < perUnit * x ? perLogarithm / x : perUnit; }
 };
 
-/// Integrates over a distribution with as few points as the integrand's bandwidth allows. A distribution that is not
-/// continuous is always its own points.
+/// Integrates over a distribution with as few points as the integrand's bandwidth allows. A grid or an array of
+/// sizes is its own points, or a shorter Gauss rule that gives the same sum.
 class Quadrature {
 public:
     struct Options {
@@ -64,11 +64,14 @@ private:
     Variable prepare(std::optional<double> shift, const Rule& fine) const;
     double piecePoints(std::size_t piece, const Bandwidth& bandwidth) const;
     Choice choose(const Bandwidth& bandwidth) const;
+    int fixedCount(const Bandwidth& bandwidth) const;
+    Rule fixedRule(const Bandwidth& bandwidth) const;
 
     Spread m_spread;
     Options m_options;
     Range m_range;
     Rule m_fixed;
+    GaussRules m_shorter;  ///< Of m_fixed.
     std::vector<double> m_pieces;
     std::vector<Variable> m_variables;
 };

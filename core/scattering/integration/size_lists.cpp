@@ -71,7 +71,7 @@ void SizeAverage::forEachPoint(const std::vector<Rule>& rules, double negligible
             share[k] = rule.weights[k] * std::max(std::pow(relative, m_sizes[i].power), std::pow(relative, -2));
         }
     }
-    if (total > 3 * kMostSizes) {
+    if (total > (negligible > 0 ? 3 : 1) * kMostSizes) {
         throw InputError(QString("The size distributions have %1 points together, and the limit is %2.")
                              .arg(total, 0, 'g', 2)
                              .arg(kMostSizes));
@@ -156,15 +156,18 @@ double SizeAverage::meanVolume() const {
 }
 
 double SizeAverage::mean(const std::function<double(const Vector3&)>& function) const {
-    return meanWith(function, std::array{0, 300, 120, 30, 12}.at(m_continuousSizes));
+    return meanWith(function, std::array{1, 300, 120, 30, 12}.at(m_continuousSizes));
 }
 
-/// With about so many points for each continuous distribution, or as many as a polynomial needs.
+/// With about so many points for each continuous distribution and all of each grid, or with 0, as many as a polynomial
+/// needs.
 double SizeAverage::meanWith(const std::function<double(const Vector3&)>& function, double points) const {
     std::vector<Rule> rules;
     for (const Size& size : m_sizes) {
         const Range range = size.quadrature.range();
-        rules.push_back(size.quadrature.rule({points > 0 ? 4 * points / (range.high - range.low) : 0}));
+        const double bandwidth =
+            size.quadrature.spread().isContinuous() ? 4 * points / (range.high - range.low) : HUGE_VAL;
+        rules.push_back(size.quadrature.rule({points > 0 ? bandwidth : 0}));
     }
     double sum = 0;
     forEachPoint(rules, 0,

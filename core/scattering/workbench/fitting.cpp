@@ -75,32 +75,21 @@ FitRequest fitRequestOf(const ScatteringState& state) {
     if (state.freeNames().isEmpty()) throw InputError("Tick the parameters to fit, at the left of their names.");
     const LoadedData& data = *state.data;
     const std::vector<std::uint8_t> used = usedPoints(data.measurement(), data.errors(), state.selection);
+    FitRequest request{state.particle, {}, {}, {}, {}, !data.hasOwnErrors()};
     std::vector<std::size_t> rows;
-    std::vector<double> errors;
     for (std::size_t row = 0; row < used.size(); ++row) {
         if (!used[row]) continue;
         rows.push_back(row);
-        errors.push_back(data.errors()[row]);
+        request.intensity.push_back(data.intensity()[row]);
+        request.error.push_back(data.errors()[row]);
     }
     if (rows.empty()) throw InputError("The q range and the masks leave no point to fit.");
-    const Measurement part = data.measurement().selected(rows);
-    FitRequest request{
-        state.particle, {}, part.sampling(state.smeared), part[ColumnRole::Intensity], std::move(errors)};
+    request.sampling = subsetOf(data.sampling(state.smeared), rows);
     for (const QString& name : state.freeNames()) {
         request.free.push_back(
             {Variable::named(state.particle, name), state.settingsOf(name).bounds.value_or(FreeVariable().bounds)});
     }
     return request;
-}
-
-FitResult withHonestUncertainties(FitResult result, const ScatteringState& state) {
-    if (state.data->hasOwnErrors()) return result;
-    const auto scale = [](FitMinimum& minimum) {
-        for (Estimate& estimate : minimum.estimates) estimate.uncertainty *= std::sqrt(minimum.reducedChi2);
-    };
-    scale(result.best);
-    if (result.otherShape) scale(*result.otherShape);
-    return result;
 }
 
 void applyFit(ScatteringState& state, const FitRequest& request, const FitResult& result) {

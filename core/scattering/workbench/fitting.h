@@ -10,9 +10,6 @@ namespace farfield {
 /// The state's free variables against the points in use. Throws an InputError if either is missing.
 FitRequest fitRequestOf(const ScatteringState& state);
 
-/// Where the errors were only assumed, scales the uncertainties to the scatter about the fit.
-FitResult withHonestUncertainties(FitResult result, const ScatteringState& state);
-
 /// Takes the best particle and the reports, and freezes the curve of the other minimum.
 void applyFit(ScatteringState& state, const FitRequest& request, const FitResult& result);
 

@@ -40,6 +40,12 @@ Measurement DataSource::interpret() const {
     });
 }
 
+std::size_t DataSource::valueCount() const {
+    std::size_t count = 0;
+    for (const DataTable& set : *tables) count += set.rowCount() * set.columns.size();
+    return count;
+}
+
 LoadedData::LoadedData(DataSource source) : m_source(std::move(source)), m_measurement(m_source.interpret()) {
     if (!hasOwnErrors()) m_assumedErrors = assumedErrors(intensity());
     if (!m_assumedErrors.empty()) {

@@ -20,6 +20,8 @@ struct DataSource {
     static DataSource read(const QString& path, const JobControl& control = {});
     /// Throws an InputError, naming the file, if the columns as chosen give no usable data.
     Measurement interpret() const;
+    /// In all data sets.
+    std::size_t valueCount() const;
 };
 
 /// A data set ready to be compared with the model. Immutable, and shared by all states that show it.

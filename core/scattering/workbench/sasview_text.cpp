@@ -21,9 +21,6 @@ constexpr qsizetype kLongestText = 1 << 20;
 /// The fields after a record's name.
 enum Field { Fitted, Value, Uncertainty, Minimum, Maximum, Points, Sigmas, Type };
 
-QString format(double value) {
-    return QString::number(value, 'g', QLocale::FloatingPointShortest);
-}
 QString format(bool flag) {
     return flag ? "True" : "False";
 }
@@ -31,7 +28,8 @@ QString format(bool flag) {
 QString record(const ScatteringState& state, const QString& name, const QString& variable, double value, Range limits) {
     const VariableSettings settings = state.settingsOf(variable);
     const Range bounds = settings.bounds.value_or(limits);
-    return QStringList{name, format(settings.isFree), format(value), "None", format(bounds.low), format(bounds.high)}
+    return QStringList{name,   format(settings.isFree), exactText(value),
+                       "None", exactText(bounds.low),   exactText(bounds.high)}
         .join(',');
 }
 
@@ -43,7 +41,7 @@ QString gridFields(const Dispersity& dispersity) {
                                : dispersity.type == Distribution::Rectangle ? 1.73205
                                                                             : 3;
     return QStringList{QString::number(dispersity.points.value_or(skewed ? 80 : 35)),
-                       format(dispersity.sigmas.value_or(usualSigmas)), distributionName(dispersity.type)}
+                       exactText(dispersity.sigmas.value_or(usualSigmas)), distributionName(dispersity.type)}
         .join(',');
 }
 

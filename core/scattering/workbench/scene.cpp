@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "core/error.h"
+#include "core/scattering/fit/linear_part.h"
 #include "core/scattering/workbench/loaded_data.h"
 
 namespace farfield {
@@ -29,22 +30,17 @@ void matchScale(const ScatteringScene& scene, Particle& particle) {
     if (!scene.comparison) return;
     const LoadedData& data = *scene.state.data;
     const double background = scene.state.particle.at("background").value;
-    // A weighted straight line of the measured intensity against the model's, without its background.
-    double weights = 0, x = 0, y = 0, xx = 0, xy = 0;
+    std::vector<double> shape, weights, measured;
     for (std::size_t row = 0; row < data.intensity().size(); ++row) {
         if (std::isnan(scene.comparison->residuals[row])) continue;
-        const double weight = 1 / (data.errors()[row] * data.errors()[row]);
-        const double shape = scene.model.intensity[row] - background;
-        weights += weight;
-        x += weight * shape;
-        y += weight * data.intensity()[row];
-        xx += weight * shape * shape;
-        xy += weight * shape * data.intensity()[row];
+        const double weight = weights.emplace_back(1 / data.errors()[row]);
+        shape.push_back((scene.model.intensity[row] - background) * weight);
+        measured.push_back(data.intensity()[row] * weight);
     }
-    const double factor = (weights * xy - x * y) / (weights * xx - x * x);
-    if (!(factor > 0 && std::isfinite(factor))) throw InputError("No positive scale brings this model near the data.");
-    particle.at("scale").value = scene.state.particle.at("scale").value * factor;
-    particle.at("background").value = (y - factor * x) / weights;
+    const LinearPart best = bestLinearPart(shape, weights, measured, {0, HUGE_VAL}, {-HUGE_VAL, HUGE_VAL});
+    if (best.scale == 0) throw InputError("No positive scale brings this model near the data.");
+    particle.at("scale").value = scene.state.particle.at("scale").value * best.scale;
+    particle.at("background").value = best.background;
 }
 
 }  // namespace farfield

@@ -1,6 +1,5 @@
 #include "core/scattering/workbench/session_table.h"
 
-#include "core/error.h"
 #include "core/scattering/workbench/state_table.h"
 
 namespace farfield {
@@ -21,21 +20,16 @@ QVariantMap toTable(const Session& session) {
         past.prepend(toTable(withoutData));
     }
     QVariantMap table = toTable(session.state, kMostValuesKept);
+    if (!session.unreadData.isEmpty()) table["data"] = session.unreadData;
     table["history"] = past;
     return table;
 }
 
 Session sessionFrom(const Table& table) {
     Session session;
-    try {
-        session.state = stateFrom(table);
-    } catch (const InputError& error) {
-        if (!table.has("data") || table.table("data").has("sets")) throw;
-        QVariantMap rest = table.values();
-        rest.remove("data");
-        session.state = stateFrom(rest);
-        session.problem = "The data could not be opened again: " + error.message();
-    }
+    QVariantMap values = table.values();
+    if (table.has("data") && !table.table("data").has("sets")) session.unreadData = values.take("data").toMap();
+    session.state = stateFrom({values, "scattering"});
     for (const Table& step : table.tables("history")) {
         session.past.push_back(stateFrom(step));
         session.past.back().data = session.state.data;

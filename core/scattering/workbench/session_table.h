@@ -9,7 +9,8 @@ namespace farfield {
 struct Session {
     std::vector<ScatteringState> past;  ///< The oldest first.
     ScatteringState state;
-    QString problem = {};  ///< Why the data could not be brought back.
+    /// For dataFrom(), if the data are in a file of their own. The states lack them until they are read.
+    QVariantMap unreadData = {};
 };
 
 /// Keeps the latest steps that show the current data.

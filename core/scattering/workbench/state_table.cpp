@@ -139,18 +139,6 @@ QVariantMap dataTable(const LoadedData& data, bool embedded) {
     return table;
 }
 
-std::shared_ptr<const LoadedData> readData(const Table& table) {
-    std::vector<DataTable> sets;
-    for (const Table& set : readTables(table, "sets", kMaxDataSets)) sets.push_back(readDataSet(set));
-    DataSource source =
-        sets.empty() ? DataSource::read(table.text("file"))
-                     : DataSource{table.text("file"), std::make_shared<const std::vector<DataTable>>(std::move(sets))};
-    source.index = readCount(table, "data_set", 1, 1, int(source.tables->size())) - 1;
-    source.choices = {columnRolesNamed(table.text("columns")), table.text("q_unit"), table.text("intensity_unit")};
-    source.positionsOnly = table.flag("positions_only");
-    return std::make_shared<const LoadedData>(std::move(source));
-}
-
 QVariantMap variablesTable(const std::map<QString, VariableSettings>& variables) {
     QVariantMap table;
     for (const auto& [name, settings] : variables) {
@@ -224,10 +212,26 @@ const QStringList& curveViewNames() {
     return names;
 }
 
-std::size_t valueCount(const LoadedData& data) {
-    std::size_t count = 0;
-    for (const DataTable& set : *data.source().tables) count += set.rowCount() * set.columns.size();
-    return count;
+std::shared_ptr<const LoadedData> dataFrom(const Table& table, const JobControl& control) {
+    std::vector<DataTable> sets;
+    for (const Table& set : readTables(table, "sets", kMaxDataSets)) sets.push_back(readDataSet(set));
+    DataSource source =
+        sets.empty() ? DataSource::read(table.text("file"), control)
+                     : DataSource{table.text("file"), std::make_shared<const std::vector<DataTable>>(std::move(sets))};
+    source.index = readCount(table, "data_set", 1, 1, int(source.tables->size())) - 1;
+    source.choices = {columnRolesNamed(table.text("columns")), table.text("q_unit"), table.text("intensity_unit")};
+    source.positionsOnly = table.flag("positions_only");
+    return std::make_shared<const LoadedData>(std::move(source));
+}
+
+bool isQuickToRead(const Table& table) {
+    constexpr qsizetype kMostCharacters = 4'000'000;
+    if (!table.has("data")) return true;
+    qsizetype characters = 0;
+    for (const Table& set : table.table("data").tables("sets")) {
+        for (const Table& column : set.tables("columns")) characters += column.text("values").size();
+    }
+    return characters > 0 && characters <= kMostCharacters;
 }
 
 QVariantMap toTable(const ScatteringState& state, std::size_t mostEmbeddedValues) {
@@ -250,14 +254,14 @@ QVariantMap toTable(const ScatteringState& state, std::size_t mostEmbeddedValues
     for (const FittedParticle& fit : state.fits)
         fits << particleTable(fit.particle, {{"title", fit.title}, {"report", fit.report}});
     if (!fits.isEmpty()) table["fits"] = fits;
-    if (state.data) table["data"] = dataTable(*state.data, valueCount(*state.data) <= mostEmbeddedValues);
+    if (state.data) table["data"] = dataTable(*state.data, state.data->source().valueCount() <= mostEmbeddedValues);
     return table;
 }
 
-ScatteringState stateFrom(const Table& table) {
+ScatteringState stateFrom(const Table& table, const JobControl& control) {
     ScatteringState state;
     state.particle = readParticle(table);
-    if (table.has("data")) state.setData(readData(table.table("data")));
+    if (table.has("data")) state.setData(dataFrom(table.table("data"), control));
     if (table.has("figure")) state.subject = readChoice<Subject>(table, "figure", kSubjects);
     const Table variables = table.table("variables");
     for (const QString& name : variables.values().keys()) {

@@ -3,6 +3,7 @@
 #include <QVariantMap>
 
 #include "core/document.h"
+#include "core/job_control.h"
 #include "core/scattering/workbench/scattering_state.h"
 
 namespace farfield {
@@ -14,9 +15,12 @@ constexpr std::size_t kMostEmbeddedValues = 5'000'000;
 QVariantMap toTable(const ScatteringState& state, std::size_t mostEmbeddedValues = kMostEmbeddedValues);
 
 /// Throws an InputError that names what is wrong.
-ScatteringState stateFrom(const Table& table);
+ScatteringState stateFrom(const Table& table, const JobControl& control = {});
 
-std::size_t valueCount(const LoadedData& data);
+/// Its part "data" alone.
+std::shared_ptr<const LoadedData> dataFrom(const Table& table, const JobControl& control = {});
+/// False if its data are large, or in a file of their own.
+bool isQuickToRead(const Table& table);
 
 /// The spellings in files and on the command line, in the order of their enumerations.
 const QStringList& cutKindNames();

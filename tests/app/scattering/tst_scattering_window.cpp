@@ -16,6 +16,7 @@
 #include "core/scattering/data/data_export.h"
 #include "core/scattering/data/data_file.h"
 #include "core/scattering/workbench/loaded_data.h"
+#include "core/scattering/workbench/state_table.h"
 #include "tests/app/scattering/scattering_window.h"
 #include "tests/support/scattering_reference.h"
 
@@ -297,6 +298,30 @@ private slots:
         QApplication::clipboard()->setText(text);
         ui.find<QAction>("Paste Parameters").trigger();
         QCOMPARE(ui.state().particle.at("theta").dispersity.points.value_or(0), 35);
+    }
+
+    void dataInAFileOfTheirOwnAreReadInTheBackground() {
+        ScatteringWindow ui;
+        ui.open("pixels.dat");
+        ui.click("Mask");
+        ui.dragInPlot("map", {0.001, 0}, {0.2, 0.2});
+        const Table byPath(toTable(ui.state(), 0));
+
+        ScatteringWindow restored;
+        restored.workspace.restoreSession(byPath);
+        QVERIFY(!restored.state().data && restored.workspace.session().has("data"));
+        restored.type("sld number", "2.5");
+        restored.settle();
+        QCOMPARE(restored.value("sld"), 2.5);
+        restored.workspace.undo();
+        QCOMPARE(restored.state().data->measurement().size(), 576U);
+        QVERIFY(restored.state().selection == ui.state().selection);
+
+        ScatteringWindow opened;
+        opened.workspace.setState(byPath);
+        QVERIFY(!opened.state().data);
+        opened.settle();
+        QVERIFY(opened.state().data && opened.state().selection == ui.state().selection);
     }
 
     void dataAndHistoryOutlastARestart() {

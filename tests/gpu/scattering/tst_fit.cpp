@@ -113,6 +113,35 @@ private slots:
         verifyRecovers(request, fit(request).best, truth);
     }
 
+    void largeDataAreSearchedOnASampleAndFinishedOnAllPoints() {
+        const Sampling many = std::make_shared<const CurvePoints>(CurvePoints::logSpaced(0.005, 0.4, 20'000));
+        FitRequest request =
+            simulate(kDisc, "ellipsoid radius_polar=60 radius_equatorial=25", kShapeAndLevels, 1, many);
+        const FitResult result = fit(request);
+        verifyRecovers(request, result.best, kDisc);
+        QCOMPARE(shapeClassOf(result.otherShape.value_or(result.best).particle), "prolate");
+
+        const auto chi2At = [&](double step) {
+            Particle particle = result.best.particle;
+            particle.at("radius_polar").value += step * result.best.estimates[2].uncertainty;
+            const ScatteringResult model = ScatteringEvaluator(contextFor("cpu")).evaluate({particle, many});
+            double sum = 0;
+            for (std::size_t i = 0; i < request.error.size(); ++i)
+                sum += std::pow((model.intensity[i] - request.intensity[i]) / request.error[i], 2);
+            return sum;
+        };
+        QVERIFY(chi2At(0) < std::min(chi2At(-0.1), chi2At(0.1)));
+    }
+
+    void assumedErrorsAreScaledToTheScatter() {
+        FitRequest request = simulate(kDisc, kDisc, kShapeAndLevels);
+        const Estimate honest = fit(request).best.estimates[2];
+        for (double& error : request.error) error *= 1000;
+        request.errorsAreAssumed = true;
+        const Estimate scaled = fit(request).best.estimates[2];
+        QVERIFY(scaled.determined && std::abs(scaled.uncertainty / honest.uncertainty - 1) < 0.2);
+    }
+
     void boundsHold() {
         FitRequest request = simulate(kDisc, "ellipsoid radius_polar=25 radius_equatorial=40", kShapeAndLevels);
         request.free[1].bounds = {0, 0.002};

@@ -136,6 +136,55 @@ private slots:
         }
     }
 
+    void shortenedGridsGiveTheGridsOwnSum() {
+        for (const QString grid :
+             {"pd=0.1 R_pd_n=35", "pd=0.001 R_pd_n=35", "pd=0.5 R_pd_n=200", "pd=0.02 R_pd_n=35 R_pd_nsigma=40",
+              "pd=0.3 R_pd_n=80 R_pd_nsigma=8 R_pd_type=lognormal", "pd=0.2 R_pd_n=12 R_pd_type=uniform",
+              "pd_type=array R_pd_values=40,40,41,41.5,42,43,43,44,45,46,300 R_pd_weights=1,2,3,4,5,6,5,4,3,2,1"}) {
+            for (const QString model : {"ellipsoid radius_polar=50 radius_equatorial=50 R_",
+                                        "core_shell_ellipsoid sld_core=6.3 thick_shell=2 R_"}) {
+                const char* size = model.startsWith("core") ? "radius_equat_core" : "radius_equatorial";
+                const QString text = QString(model + grid).replace("R", size) + " background=0";
+                const Particle particle = particleFrom(text);
+                // The third is the first minimum of the sphere.
+                for (const double q : {0.003, 0.03, 4.4934094579 / 50, 0.15, 0.4}) {
+                    const Values value = compute("cpu", particle, pointFrom(QString("qx=%1 qy=0").arg(exactText(q))));
+                    VERIFY_BELOW(worstError(value, {referenceOriented(particle, q, 0)}), 1e-8, text);
+                }
+            }
+        }
+    }
+
+    void polarTablesAreMadeInParts_data() { addBackEndRows(); }
+
+    void polarTablesAreMadeInParts() {
+        QFETCH(QString, device);
+        const Particle particle = particleFrom(
+            "ellipsoid radius_polar=60 radius_equatorial=20 background=0 theta_pd=9 "
+            "theta_pd_n=100 phi_pd=9 phi_pd_n=100");
+        const QGrid grid = QGrid::square(8, 0.1);
+        VERIFY_BELOW(worstError(compute(device, particle, grid, MapMethod::Polar),
+                                compute(device, particle, grid, MapMethod::Direct)),
+                     1e-6, "parts");
+    }
+
+    void aSmearedMapInPartsIsItsPointsOneByOne() {
+        DetectorPoints points;
+        for (int i = 0; i < 12'000; ++i) {
+            points.qx.push_back(1e-5 * i * std::cos(i));
+            points.qy.push_back(1e-5 * i * std::sin(i));
+            points.dqParallel.push_back(0.002 + 5e-7 * i);
+            points.dqPerpendicular.push_back(0.002);
+        }
+        const Sampling all = std::make_shared<const DetectorPoints>(std::move(points));
+        const Particle particle = particleFrom(kFourWay).withModel({Shape::Ellipsoid, true});
+        const Values values = compute("cpu", particle, all);
+        for (const std::size_t index : {0, 4321, 11'999}) {
+            const Values alone = compute("cpu", particle, subsetOf(all, std::array{index}), MapMethod::Direct);
+            VERIFY_BELOW(worstError({values[index]}, alone), 2e-4, QString::number(index));
+        }
+    }
+
     void randomWidthsAreConverged() {
         std::mt19937 random(2);
         for (int i = 0; i < 24; ++i) {
@@ -329,7 +378,8 @@ private slots:
         refuses("ellipsoid radius_polar=1e6", pointFrom("qx=0.1 qy=0 dq_parallel=0.1 dq_perpendicular=0.1"));
         refuses("ellipsoid@hardsphere structure_factor_mode=1", QGrid::square(4, 0.1));
         refuses(
-            "ellipsoid radius_polar_pd=0.1 radius_polar_pd_n=9999 radius_equatorial_pd=0.1 radius_equatorial_pd_n=9999",
+            "ellipsoid radius_polar=1e5 radius_equatorial=1e5 radius_polar_pd=0.1 radius_polar_pd_n=9999 "
+            "radius_equatorial_pd=0.1 radius_equatorial_pd_n=9999",
             curveAt({0.1}));
         refuses("triaxial_ellipsoid radius_polar=1e5 radius_equat_major=3e4 theta_pd=20 phi_pd=20 phi_pd_type=uniform",
                 QGrid::square(512, 0.5));

@@ -1,4 +1,4 @@
-#include "app/scattering/scene_computer.h"
+#include "gpu/scattering/scene_computer.h"
 
 #include <algorithm>
 #include <cmath>
