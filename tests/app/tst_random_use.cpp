@@ -196,6 +196,11 @@ private slots:
 
         user.window.showWorkspace("scattering");
         user.choose("Stop Fitting");
+        // A particle that is refused, or takes minutes, has no picture to compare.
+        const auto isDrawn = [](const LiveScene& live) { return live.isSettled() && live.frame(); };
+        if (!QTest::qWaitFor(
+                [&] { return isDrawn(user.scattering.liveMap()) && isDrawn(user.scattering.liveCurve()); }))
+            user.scattering.store().edit([](ScatteringState& state) { state.particle = ScatteringState().particle; });
         MainWindow fresh({}, "cpu");
         auto& again = static_cast<ScatteringWorkspace&>(fresh.showWorkspace("scattering"));
         again.setState(Table::parse(user.scattering.state().toToml()));
