@@ -3,17 +3,35 @@
 #include <QPointer>
 #include <QStatusBar>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 #include "app/window/job_indicator.h"
 
 namespace farfield {
+namespace {
+
+/// glibc keeps the peak of every thread's heap, which over hours adds up to hundreds of megabytes.
+void returnFreeMemory() {
+#ifdef __GLIBC__
+    malloc_trim(0);
+#endif
+}
+
+}  // namespace
 
 BackgroundJobs::BackgroundJobs(QStatusBar& statusBar) : m_statusBar(statusBar) {
     m_disk.setMaxThreadCount(1);
+    m_rest.setSingleShot(true);
+    m_rest.setInterval(10'000);
+    connect(&m_rest, &QTimer::timeout, this, [this] { m_disk.start(returnFreeMemory); });
 }
 
 void BackgroundJobs::watch(Worker& worker) {
     m_statusBar.insertPermanentWidget(0, new JobIndicator(worker, {}));
     connect(&worker, &Worker::failed, this, &BackgroundJobs::failed);
+    connect(&worker, &Worker::finished, &m_rest, qOverload<>(&QTimer::start));
 }
 
 std::function<bool()> BackgroundJobs::run(const QString& title, Worker::Job job) {
@@ -25,6 +43,7 @@ std::function<bool()> BackgroundJobs::run(const QString& title, Worker::Job job)
         std::erase(m_running, worker);
         indicator->deleteLater();
         worker->deleteLater();
+        m_rest.start();
     };
     connect(worker, &Worker::failed, this, &BackgroundJobs::failed);
     connect(worker, &Worker::failed, this, retire);

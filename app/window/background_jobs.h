@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QThreadPool>
+#include <QTimer>
 #include <vector>
 
 #include "gpu/worker.h"
@@ -36,6 +37,7 @@ private:
     std::vector<Worker*> m_running;
     int m_storing = 0;
     QThreadPool m_disk;
+    QTimer m_rest;
 };
 
 }  // namespace farfield

@@ -1,6 +1,8 @@
 // A seeded run of random actions across both workspaces of one window.
 // FARFIELD_ACTIONS sets their number, and FARFIELD_SEED the seed.
 
+#include <unistd.h>
+
 #include <QCheckBox>
 #include <QComboBox>
 #include <QRandomGenerator>
@@ -159,9 +161,12 @@ private:
     int m_exports = 0;
 };
 
-/// Where Linux tells it, and otherwise 0.
-double residentMegabytes() {
-    return contents("/proc/self/statm").split(' ').value(1).toDouble() * 4096 / 1e6;
+/// Resident, where Linux tells it, once the window has had time to return what is free.
+double megabytesAtRest(RandomUser& user) {
+    user.choose("Cancel Running Jobs");
+    user.chooseDevice("cpu");
+    QTest::qWait(14'000);
+    return contents("/proc/self/statm").split(' ').value(1).toDouble() * double(sysconf(_SC_PAGESIZE)) / 1e6;
 }
 
 }  // namespace
@@ -174,16 +179,14 @@ private slots:
         const QTemporaryDir folder;
         RandomUser user(folder.path(), qEnvironmentVariableIntValue("FARFIELD_SEED"));
         const int count = std::max(qEnvironmentVariableIntValue("FARFIELD_ACTIONS"), 300);
-        // Each tenth's least, since jobs come and go.
-        QList<double> memory(10, HUGE_VAL);
+        const bool isLong = count >= 10'000;
+        QList<double> memory;
         for (int step = 0; step < count; ++step) {
             user.act();
-            double& least = memory[10 * step / count];
-            least = std::min(least, residentMegabytes());
+            if (isLong && step % (count / 5) == count / 5 - 1) memory << megabytesAtRest(user);
         }
         user.choose("Cancel Running Jobs");
         QTRY_VERIFY_WITH_TIMEOUT(!user.window.hasBackgroundJobs(), 60'000);
-        qInfo() << "Megabytes in each tenth:" << memory;
 
         user.window.showWorkspace(kFractalWorkspace);
         QVERIFY(user.rest());
@@ -212,8 +215,10 @@ private slots:
                                        [](double a, double b) { return std::abs(a - b) <= 1e-4 * std::abs(b); }));
         }
 
-        // Histories and caches fill up over the first few thousand.
-        if (count >= 10'000) QVERIFY(std::ranges::min(memory.last(3)) <= 1.1 * std::ranges::max(memory.sliced(3, 3)));
+        if (!isLong) return;
+        qInfo() << "Megabytes at rest after each fifth:" << memory;
+        // The least of two, since a slow picture may still be at work. Histories and caches fill up in the first fifth.
+        QVERIFY(std::min(memory[3], memory[4]) <= 1.1 * std::max(memory[1], memory[2]));
     }
 };
 
