@@ -98,6 +98,18 @@ private slots:
         QCOMPARE_LE(wrong * 200, int(view.samples.size()));
     }
 
+    // Unlike the scattered samples, these fill whole vectors that take the same skips.
+    void neighboursMatchMpfr_data() { addViewRows(); }
+    void neighboursMatchMpfr() {
+        QFETCH(QString, name);
+        QFETCH(bool, floats);
+        RenderRequest request = test::sampledView(name).request;
+        request.precision = floats ? Precision::Float : Precision::Auto;
+        request.wantDistance = true;
+        request.region = QRect(16, 16, 8, 4);
+        verifyAgainstMpfr(request, render(request), 4);
+    }
+
     void distancesLeaveCountsAlone_data() { addViewRows(); }
     void distancesLeaveCountsAlone() {
         QFETCH(QString, name);
