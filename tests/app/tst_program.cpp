@@ -130,6 +130,7 @@ private slots:
             QProcess process;
             m_terminal.start(process, arguments);
             QVERIFY2(!process.waitForFinished(600), process.readAllStandardError());
+            if (!QByteArray(arguments).startsWith("render")) QTRY_VERIFY(!filesUnder("out").isEmpty());
             QVERIFY(interrupt(process, SIGHUP));
         }
         QVERIFY(QFile::exists("out/farfield/window-session.toml"));
@@ -140,9 +141,8 @@ private slots:
             "render --re=-1.25 --im 0.03125 --zoom 12.5 --relief 0.25 --size 64x48 -o %1/ä.png -o %1/ä.csv",
             "convert %1/ä.png -o %1/ä.kfr -o %1/ä.f3.toml",
             "video %1/ä.kfr --size 64x48 --seconds 0.5 -o %1/it's-ä.mp4",
-            "scatter radius_polar=60.5 radius_equatorial=25 --curve 0.01:0.3:50 -o %1/Å.png -o %1/Å.csv -o %1/Å.txt",
-            "fit %1/Å.csv radius_polar=55.5 radius_equatorial=25 --free radius_polar -o %1/χ.png -o %1/χ.json -o "
-            "%1/χ.toml"};
+            "scatter radius_polar=60.5 --curve 0.01:0.3:50 -o %1/Å.png -o %1/Å.csv -o %1/Å.txt",
+            "fit %1/Å.csv radius_polar=55.5 --free radius_polar --one-shape -o %1/χ.png -o %1/χ.json -o %1/χ.toml"};
         const QString folder = "out/Größe-測定";
         const auto runAll = [&] {
             QMap<QString, QByteArray> files;

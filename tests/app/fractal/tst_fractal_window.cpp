@@ -138,7 +138,7 @@ private slots:
         const QString re = "-1.9999999999" + QString("1234567891").repeated(40);
         user.type("re", re);
         user.type("zoom", "1e400");
-        const Viewport typed = user.view();
+        const Viewport typed = user.canvas.framedScene().view;
         QCOMPARE(coordinateText(typed.centre.re, typed), re);
         user.press(Qt::Key_C, Qt::ControlModifier);
         user.press(Qt::Key_Home);
