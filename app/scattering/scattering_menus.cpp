@@ -9,7 +9,9 @@
 #include "app/scattering/controls/data_panel.h"
 #include "app/scattering/controls/fit_panel.h"
 #include "app/scattering/controls/plot_panes.h"
+#include "app/scattering/controls/region_dialogs.h"
 #include "app/scattering/scattering_workspace.h"
+#include "app/window/actions.h"
 #include "core/scattering/workbench/presets.h"
 #include "core/scattering/workbench/sasview_text.h"
 #include "core/scattering/workbench/state_table.h"
@@ -93,14 +95,12 @@ QMenu* makePresetMenu(ScatteringWorkspace& workspace) {
     return menu;
 }
 
-Workspace::Menus makeMenus(ScatteringWorkspace& workspace, Shell& shell, QMenu* presets, DataPanel& data,
-                           FitPanel& fit) {
+ScatteringMenus makeMenus(ScatteringWorkspace& workspace, Shell& shell, QMenu* presets, DataPanel& data,
+                          FitPanel& fit) {
     StateStore& store = workspace.store();
     const auto action = [&](const char* text, const QKeySequence& key, const std::function<void()>& run) {
-        auto* created = new QAction(tr(text), &workspace);
+        QAction* created = makeAction(workspace, tr(text), {key}, run);
         created->setObjectName(QString(text).remove('&'));
-        created->setShortcut(key);
-        QObject::connect(created, &QAction::triggered, &workspace, run);
         return created;
     };
     const auto editing = [&store](const StateStore::Change& change) {
@@ -117,6 +117,9 @@ Workspace::Menus makeMenus(ScatteringWorkspace& workspace, Shell& shell, QMenu* 
                              })),
                       action("&Freeze Curve", Qt::CTRL | Qt::Key_F, [&store] { freezeCurve(store); })});
 
+    QAction* cut = action("Limits of the &Cut…", {}, [&] { editCut(&workspace, store); });
+    view->addAction(cut);
+
     auto* dataMenu = new QMenu(tr("&Data"), &workspace);
     dataMenu->addActions(
         {action("&Fit", Qt::CTRL | Qt::Key_Return, [&fit] { fit.start(); }),
@@ -126,20 +129,24 @@ Workspace::Menus makeMenus(ScatteringWorkspace& workspace, Shell& shell, QMenu* 
                     fit.cancel();
                     data.chooseTool(Tool::Navigate);
                 }),
+         action("Leave Out &Points…", {}, [&] { askForMask(&workspace, store); }),
          action("&Columns and Units…", {}, [&data] { data.showColumns(); }),
          action("C&lose Data", Qt::CTRL | Qt::Key_W, editing([](ScatteringState& state) { state.setData({}); }))});
-    const auto enable = [&store, actions = dataMenu->actions()] {
+    const auto enable = [&store, cut, actions = dataMenu->actions()] {
+        cut->setEnabled(store.state().showsCut());
         for (QAction* each : actions) each->setEnabled(store.state().data != nullptr);
     };
     QObject::connect(&store, &StateStore::changed, dataMenu, enable);
     enable();
+    QAction* open = action("&Open Data…", {}, [&shell] { shell.askToOpen(); });
+    dataMenu->insertAction(dataMenu->insertSeparator(dataMenu->actions().front()), open);
 
-    return {{action("Export &Map…", Qt::CTRL | Qt::Key_E, [&] { askToExport(workspace, shell, Subject::Map); }),
-             action("Export &Curve…", Qt::CTRL | Qt::SHIFT | Qt::Key_E,
-                    [&] { askToExport(workspace, shell, Subject::Curve); })},
-            {action("&Copy Parameters", QKeySequence::Copy, [&] { copyParameters(store.state(), shell); }),
-             action("&Paste Parameters", QKeySequence::Paste, [&] { pasteFromClipboard(store, shell); })},
-            {view, dataMenu}};
+    QAction* map = action("Export &Map…", Qt::CTRL | Qt::Key_E, [&] { askToExport(workspace, shell, Subject::Map); });
+    QAction* curve = action("Export &Curve…", Qt::CTRL | Qt::SHIFT | Qt::Key_E,
+                            [&] { askToExport(workspace, shell, Subject::Curve); });
+    QAction* copy = action("&Copy Parameters", QKeySequence::Copy, [&] { copyParameters(store.state(), shell); });
+    QAction* paste = action("&Paste Parameters", QKeySequence::Paste, [&] { pasteFromClipboard(store, shell); });
+    return {{{map, curve}, {copy, paste}, {view, dataMenu}}, open, map, curve};
 }
 
 }  // namespace farfield

@@ -2,6 +2,7 @@
 
 #include <QFileInfo>
 #include <QGridLayout>
+#include <QScrollArea>
 
 #include "app/scattering/controls/columns_dialog.h"
 #include "app/scattering/controls/data_panel.h"
@@ -29,6 +30,20 @@ ScatteringState firstState() {
     return state;
 }
 
+void chainInLayoutOrder(const QLayout& layout, QWidget*& previous) {
+    for (int index = 0; index < layout.count(); ++index) {
+        QLayoutItem* item = layout.itemAt(index);
+        QWidget* widget = item->widget();
+        if (const auto* scroll = qobject_cast<QScrollArea*>(widget)) widget = scroll->widget();
+        if (widget && (widget->focusPolicy() & Qt::TabFocus) != 0) {
+            if (previous) QWidget::setTabOrder(previous, widget);
+            previous = widget;
+        } else if (const QLayout* inner = widget ? widget->layout() : item->layout()) {
+            chainInLayoutOrder(*inner, previous);
+        }
+    }
+}
+
 }  // namespace
 
 WorkspaceType ScatteringWorkspace::type() {
@@ -50,22 +65,23 @@ ScatteringWorkspace::ScatteringWorkspace(Shell& shell)
       m_dataPane(new QWidget(this)),
       m_dataPanel(new DataPanel(m_store)),
       m_fitPanel(new FitPanel(m_store, shell, m_map, m_curve)) {
+    QMenu* presets = makePresetMenu(*this);
+    const ScatteringMenus menus = makeMenus(*this, shell, presets, *m_dataPanel, *m_fitPanel);
+    m_menus = menus.all;
     auto* mapPlot = new MapPlot(m_store, m_map);
     auto* curvePlot = new CurvePlot(m_store, m_map, m_curve);
-    m_mapPane = makeMapPane(m_store, m_map, mapPlot);
-    m_curvePane = makeCurvePane(m_store, curvePlot);
+    m_mapPane = makeMapPane(m_store, m_map, mapPlot, menus.exportMap);
+    m_curvePane = makeCurvePane(m_store, curvePlot, menus.exportCurve);
     auto* dataLayout = new QVBoxLayout(m_dataPane);
     dataLayout->setContentsMargins({});
     dataLayout->addWidget(m_dataPanel);
     dataLayout->addWidget(m_fitPanel, 1);
     m_dataPane->setFixedWidth(fontMetrics().height() * 22);
 
-    QMenu* presets = makePresetMenu(*this);
-    m_menus = makeMenus(*this, shell, presets, *m_dataPanel, *m_fitPanel);
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins(8, 6, 8, 2);
     layout->setSpacing(10);
-    layout->addWidget(new ParameterPanel(m_store, presets));
+    layout->addWidget(new ParameterPanel(m_store, presets, menus.openData));
     layout->addLayout(m_grid, 1);
     m_grid->setSpacing(6);
 
@@ -92,6 +108,13 @@ QWidget* ScatteringWorkspace::picture() const {
     return (m_arrangement == Arrangement::CurveData ? m_curvePane : m_mapPane)->findChild<PlotWidget*>();
 }
 
+bool ScatteringWorkspace::focusNextPrevChild(bool next) {
+    // Rows are made anew and panes move, so the order in which controls were made is not the one on screen.
+    QWidget* previous = nullptr;
+    chainInLayoutOrder(*layout(), previous);
+    return Workspace::focusNextPrevChild(next);
+}
+
 void ScatteringWorkspace::follow() {
     const ScatteringState& state = m_store.state();
     if (state.data) m_unreadData.clear();
@@ -113,11 +136,11 @@ void ScatteringWorkspace::arrange(Arrangement arrangement) {
         {{62, 11, 27}, {40, 60, 0}, {2, 1, 1, 2}, {0, 0, 2, 2}, {0, 2, 1, 1}, {1, 2, 1, 1}, {2, 0, 1, 1}},
         {{50, 22, 28}, {64, 36, 0}, {0, 0, 3, 1}, {0, 1, 1, 2}, {1, 1, 1, 1}, {1, 2, 1, 1}, {2, 1, 1, 2}}};
     const Plan& plan = plans[int(arrangement)];
-    for (const auto& [widget, cells] : {std::pair(m_mapPane, plan.map),
-                                        {m_curvePane, plan.curve},
-                                        {m_particle, plan.particle},
-                                        {m_distributions, plan.distributions},
-                                        {m_dataPane, plan.data}}) {
+    std::array panes{std::pair(m_mapPane, plan.map), std::pair(m_curvePane, plan.curve),
+                     std::pair(m_particle, plan.particle), std::pair(m_distributions, plan.distributions),
+                     std::pair(m_dataPane, plan.data)};
+    std::ranges::sort(panes, {}, [](const auto& pane) { return std::pair(pane.second.y(), pane.second.x()); });
+    for (const auto& [widget, cells] : panes) {
         m_grid->removeWidget(widget);
         if (!cells.isNull()) m_grid->addWidget(widget, cells.y(), cells.x(), cells.height(), cells.width());
         widget->setVisible(!cells.isNull());

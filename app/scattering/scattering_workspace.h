@@ -40,6 +40,9 @@ public:
     bool canRedo() const override { return m_store.canRedo(); }
     void recompute() override;
 
+protected:
+    bool focusNextPrevChild(bool next) override;
+
 private:
     enum class Arrangement { Model, CurveData, MapData };
 

@@ -109,9 +109,7 @@ MainWindow::~MainWindow() {
 }
 
 void MainWindow::createMenus() {
-    m_open = makeAction(*this, tr("&Open…"), {QKeySequence::Open}, [this] {
-        if (const QString path = m_dialogs.askOpenPath(); !path.isEmpty()) open(path);
-    });
+    m_open = makeAction(*this, tr("&Open…"), {QKeySequence::Open}, [this] { askToOpen(); });
     m_save = makeAction(*this, tr("&Save As…"), {QKeySequence::Save}, [this] { askToSave(); });
     m_cancel =
         makeAction(*this, tr("Cancel Running &Jobs"), {Qt::SHIFT | Qt::Key_Escape}, [this] { m_jobs.cancelAll(); });
@@ -221,6 +219,10 @@ void MainWindow::saveSessions() {
 void MainWindow::finishSaving() {
     saveSessions();
     m_jobs.waitUntilStored();
+}
+
+void MainWindow::askToOpen() {
+    if (const QString path = m_dialogs.askOpenPath(); !path.isEmpty()) open(path);
 }
 
 void MainWindow::open(const QString& path) {

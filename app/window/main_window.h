@@ -31,6 +31,7 @@ public:
     Workspace& showWorkspace(const QString& key);
     /// Opens any file in the workspace that it belongs to, in the background.
     void open(const QString& path);
+    void askToOpen() override;
     /// Returns once the session, and all else that is being stored, is on the disk.
     void finishSaving();
 

@@ -36,6 +36,8 @@ public:
     /// If it succeeds, `then` runs on the GUI thread; a failure goes to the banner.
     virtual void store(const std::function<void()>& write, const std::function<void()>& then) = 0;
 
+    /// What File > Open does.
+    virtual void askToOpen() = 0;
     /// Asks where to save, adds a missing extension and confirms overwriting. Empty if the user cancels.
     /// Filters are like "PNG picture (*.png)".
     virtual QString askSavePath(const QString& title, const QStringList& filters, const QString& suggestedName) = 0;

@@ -60,7 +60,9 @@ FitPanel::FitPanel(StateStore& store, Shell& shell, const LiveScene& map, const 
     m_report->setTabChangesFocus(true);
     m_report->setTabStopDistance(fontMetrics().horizontalAdvance("radius_equat_major_pd "));
     m_report->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
-    m_report->setPlaceholderText(tr("Tick the parameters to fit, at the left of their names, and press Fit."));
+    m_report->setPlaceholderText(
+        tr("Fit adjusts the parameters that you tick, at the left of their names. With none ticked, it takes the usual "
+           "ones."));
     QToolButton* match =
         toolButton(tr("Match scale"), tr("Set scale and background to bring the model onto the data (Ctrl+M)"));
     auto* buttons = new QHBoxLayout;
@@ -97,6 +99,7 @@ FitPanel::FitPanel(StateStore& store, Shell& shell, const LiveScene& map, const 
 void FitPanel::start() {
     m_store.endGesture();
     m_shell.showError({});
+    if (m_store.state().freeNames().isEmpty()) takeFromFit(freeUsualVariables);
     m_fitted = m_store.state();
     m_worker.submit([this, state = m_fitted](const JobControl& control, const Worker::Deliver& deliver) {
         const FitRequest request = fitRequestOf(state);

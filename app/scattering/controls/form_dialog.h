@@ -3,6 +3,8 @@
 #include <QDialog>
 #include <functional>
 
+#include "core/scattering/model.h"
+
 class QFormLayout;
 class QLabel;
 
@@ -14,6 +16,9 @@ public:
     FormDialog(QWidget* parent, const QString& title);
 
     QFormLayout& form() { return *m_form; }
+    /// These return what reads the fields. An empty one of a range stands for that end of `otherwise`.
+    std::function<Range()> addRange(const QString& label, Range shown, Range otherwise, Range limits);
+    std::function<double()> addNumber(const QString& label, double shown, Range limits);
     void showProblem(const QString& message);
     /// Returns at once. The dialog deletes itself.
     void ask(std::function<void()> apply);

@@ -1,5 +1,6 @@
 #include "app/scattering/controls/parameter_panel.h"
 
+#include <QAction>
 #include <QCheckBox>
 #include <QComboBox>
 #include <QGridLayout>
@@ -40,7 +41,8 @@ void changeModel(ScatteringState& state, Model model) {
 
 }  // namespace
 
-ParameterPanel::ParameterPanel(StateStore& store, QMenu* presets) : m_store(store), m_scroll(new QScrollArea) {
+ParameterPanel::ParameterPanel(StateStore& store, QMenu* presets, QAction* openData)
+    : m_store(store), m_scroll(new QScrollArea) {
     const QStringList shapes{shapeLabel(Shape::Ellipsoid), shapeLabel(Shape::CoreShell), shapeLabel(Shape::Triaxial)};
     auto* presetButton = new QPushButton(tr("Presets"));
     presetButton->setMenu(presets);
@@ -66,6 +68,10 @@ ParameterPanel::ParameterPanel(StateStore& store, QMenu* presets) : m_store(stor
     layout->setContentsMargins({});
     layout->addLayout(header);
     layout->addWidget(m_scroll, 1);
+    auto* open = new QPushButton(tr("Open data to compare and fit…"));
+    layout->addWidget(open);
+    connect(open, &QPushButton::clicked, openData, &QAction::trigger);
+    connect(&store, &StateStore::changed, open, [&store, open] { open->setVisible(!store.state().data); });
     setFixedWidth(fontMetrics().horizontalAdvance("radius_equat_major 00000000 10⁻⁶/Å²") + 175);
 
     connect(&store, &StateStore::changed, this, &ParameterPanel::refresh);

@@ -5,6 +5,7 @@
 
 #include "core/scattering/model.h"
 
+class QAction;
 class QGridLayout;
 class QMenu;
 class QScrollArea;
@@ -17,7 +18,7 @@ class VariableRow;
 /// The choice of model and a row for every entry of its parameter table.
 class ParameterPanel final : public QWidget {
 public:
-    ParameterPanel(StateStore& store, QMenu* presets);
+    ParameterPanel(StateStore& store, QMenu* presets, QAction* openData);
 
 private:
     void refresh();

@@ -1,5 +1,6 @@
 #include "app/scattering/controls/plot_panes.h"
 
+#include <QAction>
 #include <QBoxLayout>
 #include <QCheckBox>
 #include <QComboBox>
@@ -31,9 +32,18 @@ QWidget* makePane(StateStore& store, std::initializer_list<QWidget*> controls, Q
     return pane;
 }
 
+QToolButton* exportButton(QAction* action) {
+    QToolButton* button = toolButton(
+        QObject::tr("Export…"),
+        QObject::tr("Save as a figure or a table (%1)").arg(action->shortcut().toString(QKeySequence::NativeText)));
+    button->setAccessibleName(action->iconText());
+    QObject::connect(button, &QToolButton::clicked, action, &QAction::trigger);
+    return button;
+}
+
 }  // namespace
 
-QWidget* makeMapPane(StateStore& store, const LiveScene& live, QWidget* plot) {
+QWidget* makeMapPane(StateStore& store, const LiveScene& live, QWidget* plot, QAction* exportMap) {
     QStringList names = colourMapNames();
     for (QString& name : names) name[0] = name[0].toUpper();
     QComboBox* colours = boundChoice(store, QObject::tr("Colour map"), names,
@@ -58,10 +68,11 @@ QWidget* makeMapPane(StateStore& store, const LiveScene& live, QWidget* plot) {
                                   QObject::tr("Annulus average")},
                                  {[](const State& state) { return int(state.cut.kind); },
                                   [](State& state, int index) { state.setCutKind(Cut::Kind(index)); }});
-    return makePane(store, {colours, logarithmic, lock, sigmas, nullptr, cut}, plot, [=](const State& state) {
-        sigmas->setVisible(state.hasMapData());
-        cut->setVisible(!state.hasCurveData());
-    });
+    return makePane(store, {colours, logarithmic, lock, sigmas, nullptr, cut, exportButton(exportMap)}, plot,
+                    [=](const State& state) {
+                        sigmas->setVisible(state.hasMapData());
+                        cut->setVisible(!state.hasCurveData());
+                    });
 }
 
 void freezeCurve(StateStore& store) {
@@ -73,7 +84,7 @@ void freezeCurve(StateStore& store) {
     });
 }
 
-QWidget* makeCurvePane(StateStore& store, QWidget* plot) {
+QWidget* makeCurvePane(StateStore& store, QWidget* plot, QAction* exportCurve) {
     QComboBox* view =
         boundChoice(store, QObject::tr("Curve view"), {QObject::tr("Log-log"), "Guinier", "Kratky", "Porod"},
                     {[](const State& state) { return int(state.curve.view); },
@@ -86,7 +97,7 @@ QWidget* makeCurvePane(StateStore& store, QWidget* plot) {
     QObject::connect(freeze, &QToolButton::clicked, &store, [&store] { freezeCurve(store); });
     QObject::connect(clear, &QToolButton::clicked, &store,
                      [&store] { store.edit([](State& state) { state.frozen.clear(); }); });
-    return makePane(store, {view, nullptr, clear, freeze}, plot, [=](const State& state) {
+    return makePane(store, {view, nullptr, clear, freeze, exportButton(exportCurve)}, plot, [=](const State& state) {
         view->setEnabled(!state.showsCut() || state.cut.kind != Cut::Kind::Annulus);
         clear->setVisible(!state.frozen.empty());
     });

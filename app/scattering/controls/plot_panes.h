@@ -1,5 +1,6 @@
 #pragma once
 
+class QAction;
 class QWidget;
 
 namespace farfield {
@@ -8,10 +9,10 @@ class LiveScene;
 class StateStore;
 
 /// The map below its controls: colours, the lock on their range, and the cut.
-QWidget* makeMapPane(StateStore& store, const LiveScene& live, QWidget* plot);
+QWidget* makeMapPane(StateStore& store, const LiveScene& live, QWidget* plot, QAction* exportMap);
 
 /// The curve below its controls: the view, and frozen curves.
-QWidget* makeCurvePane(StateStore& store, QWidget* plot);
+QWidget* makeCurvePane(StateStore& store, QWidget* plot, QAction* exportCurve);
 
 void freezeCurve(StateStore& store);
 

@@ -1,42 +1,13 @@
 #include "app/scattering/controls/variable_dialog.h"
 
 #include <QFormLayout>
-#include <QLabel>
+#include <QLineEdit>
 
 #include "app/scattering/controls/form_dialog.h"
-#include "app/scattering/controls/number_edit.h"
 #include "app/scattering/state_store.h"
-#include "core/error.h"
 #include "core/scattering/workbench/slider_scale.h"
 
 namespace farfield {
-namespace {
-
-/// Returns what reads the two fields; an empty one stands for that end of `otherwise`.
-std::function<Range()> addRange(FormDialog& dialog, const QString& label, Range shown, Range otherwise, Range limits) {
-    auto* low = new NumberEdit(8);
-    auto* high = new NumberEdit(8);
-    low->setNumber(shown.low);
-    high->setNumber(shown.high);
-    low->setPlaceholderText(std::isinf(otherwise.low) ? "−∞" : QString::number(otherwise.low));
-    high->setPlaceholderText(std::isinf(otherwise.high) ? "∞" : QString::number(otherwise.high));
-    auto* row = new QHBoxLayout;
-    row->addWidget(low, 1);
-    row->addWidget(plainLabel(QObject::tr("to")));
-    row->addWidget(high, 1);
-    dialog.form().addRow(label, row);
-    return [=] {
-        const Range range{low->number().value_or(otherwise.low), high->number().value_or(otherwise.high)};
-        if (range.low >= range.high)
-            throw InputError(QObject::tr("%1: the first number must be the lower.").arg(label));
-        if (!limits.contains(range.low) || !limits.contains(range.high)) {
-            throw InputError(QObject::tr("%1 must lie between %2 and %3.").arg(label).arg(limits.low).arg(limits.high));
-        }
-        return range;
-    };
-}
-
-}  // namespace
 
 void editRanges(QWidget* parent, StateStore& store, Variable variable) {
     const ScatteringState& state = store.state();
@@ -47,10 +18,11 @@ void editRanges(QWidget* parent, StateStore& store, Variable variable) {
     const Range usual = SliderScale::of(plain, variable).range;
 
     auto* dialog = new FormDialog(parent, name);
-    const auto slider = addRange(*dialog, QObject::tr("Slider range"), SliderScale::of(state, variable).range, usual,
-                                 {std::max(limits.low, -kLargestSliderEnd), std::min(limits.high, kLargestSliderEnd)});
+    const auto slider =
+        dialog->addRange(QObject::tr("Slider range"), SliderScale::of(state, variable).range, usual,
+                         {std::max(limits.low, -kLargestSliderEnd), std::min(limits.high, kLargestSliderEnd)});
     const auto bounds =
-        addRange(*dialog, QObject::tr("Fit bounds"), state.settingsOf(name).bounds.value_or(limits), limits, limits);
+        dialog->addRange(QObject::tr("Fit bounds"), state.settingsOf(name).bounds.value_or(limits), limits, limits);
     dialog->ask([=, &store] {
         const auto unless = [](Range range, Range same) { return range == same ? std::nullopt : std::optional(range); };
         const VariableSettings settings{unless(slider(), usual), unless(bounds(), limits),

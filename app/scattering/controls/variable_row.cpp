@@ -1,5 +1,6 @@
 #include "app/scattering/controls/variable_row.h"
 
+#include <QActionGroup>
 #include <QCheckBox>
 #include <QGridLayout>
 #include <QLabel>
@@ -108,13 +109,14 @@ void VariableRow::fillMenu(QMenu& menu) {
     QWidget* window = m_slider->window();
     if (m_variable.isWidth) {
         const Distribution current = particle[row].dispersity.type;
+        auto* types = new QActionGroup(&menu);
         for (const Distribution type : distributionsFor(particle.table()[row])) {
             const bool isArray = type == Distribution::Array;
             QAction* action = menu.addAction(distributionName(type) + (isArray ? "…" : ""), this, [=, this] {
                 if (isArray) return editDistribution(window, m_store, row, type);
                 m_store.edit([&](ScatteringState& next) { next.particle[row].dispersity.type = type; });
             });
-            action->setCheckable(true);
+            types->addAction(action)->setCheckable(true);
             action->setChecked(type == current);
         }
         menu.addSeparator();
@@ -148,7 +150,11 @@ void VariableRow::refresh() {
     const bool matters = hasEffect(state.particle, m_variable);
     m_label->setForegroundRole(m_variable.isWidth && !dispersity.isActive() ? QPalette::PlaceholderText
                                                                             : QPalette::WindowText);
-    for (QWidget* control : std::initializer_list<QWidget*>{m_free, m_slider, m_number}) control->setEnabled(matters);
+    m_slider->setEnabled(matters);
+    m_number->setEnabled(matters);
+    // A curve is the average over all orientations.
+    const bool isAveraged = state.hasCurveData() && state.particle.table()[m_variable.row].kind == ParameterKind::Angle;
+    m_free->setEnabled((matters && !isAveraged) || m_free->isChecked());
 }
 
 }  // namespace farfield

@@ -41,6 +41,27 @@ Range rounded(Range range, bool logarithmic) {
     return {step * std::floor(range.low / step), step * std::ceil((range.high + span / 50) / step)};
 }
 
+/// The first that has no points in it, so that the legend stays where it is while a curve moves a little.
+Qt::Alignment emptiestCorner(const Panel& panel) {
+    constexpr qsizetype kSamples = 300;
+    const auto pointsIn = [&](Qt::Alignment corner) {
+        const Range across = corner.testFlag(Qt::AlignLeft) ? Range{0, 0.45} : Range{0.55, 1};
+        const Range upwards = corner.testFlag(Qt::AlignBottom) ? Range{0, 0.2} : Range{0.8, 1};
+        int count = 0;
+        for (const Series& series : panel.series) {
+            for (qsizetype i = 0; i < series.x.size(); i += 1 + series.x.size() / kSamples)
+                count += across.contains(panel.x.fractionAt(series.x[i])) &&
+                                 upwards.contains(panel.y.fractionAt(series.y[i]))
+                             ? 1
+                             : 0;
+        }
+        return count;
+    };
+    return std::ranges::min({Qt::AlignBottom | Qt::AlignLeft, Qt::AlignTop | Qt::AlignRight,
+                             Qt::AlignTop | Qt::AlignLeft, Qt::AlignBottom | Qt::AlignRight},
+                            {}, pointsIn);
+}
+
 /// Turns a scene's curves into series in the coordinates of one view.
 class CurveLayout {
 public:
@@ -75,16 +96,17 @@ public:
         if (m_view.view == CurveView::Kratky || m_view.view == CurveView::Porod) shown = united(shown, {0, 0});
 
         const QString unit = m_scene.comparison ? m_scene.state.data->measurement().intensityUnit : "1/cm";
-        return {.rect = {},
-                .x = x,
-                .y = {m_view.yLabel(unit), rounded(shown, m_view.isLogarithmic()), m_view.isLogarithmic()},
-                .title = m_scene.isMap()  ? m_scene.state.cut.description()
-                         : m_look.isPrint ? ""
-                                          : "Random orientation",
-                .hasGrid = true,
-                .legendPlace = legendPlace(),
-                .series = std::move(series),
-                .shaded = excluded()};
+        Panel panel{.rect = {},
+                    .x = x,
+                    .y = {m_view.yLabel(unit), rounded(shown, m_view.isLogarithmic()), m_view.isLogarithmic()},
+                    .title = m_scene.isMap()  ? m_scene.state.cut.description()
+                             : m_look.isPrint ? ""
+                                              : "Random orientation",
+                    .hasGrid = true,
+                    .series = std::move(series),
+                    .shaded = excluded()};
+        panel.legendPlace = emptiestCorner(panel);
+        return panel;
     }
 
     Panel residuals() const {
@@ -104,12 +126,6 @@ public:
     }
 
 private:
-    /// The corner that such curves leave empty.
-    Qt::Alignment legendPlace() const {
-        if (m_view.view == CurveView::Porod) return Qt::AlignTop | Qt::AlignLeft;
-        return m_view.view == CurveView::Kratky ? Qt::AlignTop | Qt::AlignRight : Qt::AlignBottom | Qt::AlignLeft;
-    }
-
     Axis xAxis() const {
         if (m_isAzimuthal) return {"Azimuth (°)", {0, 360}, false, Axis::Marks::Numbers, 90};
         Range q = m_state.curve.q;

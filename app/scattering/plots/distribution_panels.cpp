@@ -1,3 +1,4 @@
+#include <QFontMetrics>
 #include <algorithm>
 #include <cmath>
 
@@ -61,7 +62,9 @@ std::vector<Panel> distributionPanels(const Particle& particle, QSize size, cons
     const int line = look.line();
     for (int index = 0; index < count; ++index) {
         panels[index].rect = QRect({index % columns * cell.width(), index / columns * cell.height()}, cell) -
-                             QMargins(line * 2 / 3, line + 5, line * 2 / 3, line + 6);
+                             QMargins(line * 2 / 3, line + 5, line * 2 / 3, line + 9);
+        QString& title = panels[index].title;
+        if (QFontMetrics(look.font).horizontalAdvance(title) > panels[index].rect.width()) title.remove("radius_");
     }
     return panels;
 }

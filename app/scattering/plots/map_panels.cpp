@@ -43,8 +43,8 @@ std::vector<Panel> mapPanels(const Frame& frame, const ScatteringState& state, Q
     const bool hasSigmaBar = count > 1 && colours.residualsInSigmas;
     const int line = look.line();
     const int gap = line;
-    const int barRoom = line * 25 / 4;
-    const QMargins margins(line * 5, count > 1 ? line * 3 / 2 : line * 3 / 4,
+    const int barRoom = line * 27 / 4;
+    const QMargins margins(line * 11 / 2, count > 1 ? line * 3 / 2 : line * 3 / 4,
                            hasSigmaBar ? barRoom + line * 9 / 2 : barRoom, line * 3);
     const QRect room = QRect({}, size) - margins;
     const int side = std::max(std::min((room.width() - (count - 1) * gap) / count, room.height()), line);

@@ -133,14 +133,13 @@ PlotWidget::Drag MapPlot::dragFrom(const Panel& panel, QPointF pixel) const {
     }
     if (tool() == Tool::MaskBox && state().hasMapData()) {
         return [from](ScatteringState& next, QPointF q) {
-            addMask(next, {Mask::Shape::Box, between(from.x(), q.x()), between(from.y(), q.y())});
+            next.selection.add({Mask::Shape::Box, between(from.x(), q.x()), between(from.y(), q.y())});
         };
     }
     if (tool() == Tool::MaskEllipse && state().hasMapData()) {
         return [from](ScatteringState& next, QPointF q) {
             const double radius = lengthOf(q - from);
-            addMask(
-                next,
+            next.selection.add(
                 {Mask::Shape::Ellipse, {from.x() - radius, from.x() + radius}, {from.y() - radius, from.y() + radius}});
         };
     }

@@ -73,7 +73,7 @@ void setUpAxis(QCPAxis& target, const Axis& axis, bool isLabelled, int roomForNu
     target.setLabel(isLabelled ? axis.label : QString());
     target.setTickLength(isOutside ? 0 : kTickLength + 1, isOutside ? kTickLength : 0);
     target.setSubTickLength(isOutside ? 0 : 2, isOutside ? 2 : 0);
-    target.setTickLabelPadding(3);
+    target.setTickLabelPadding(target.orientation() == Qt::Horizontal && !isOutside ? 6 : 3);
     target.setLabelPadding(3);
     target.setBasePen(pen);
     target.setTickPen(pen);

@@ -4,8 +4,6 @@
 #include <QPainter>
 #include <cmath>
 
-#include "core/error.h"
-
 namespace farfield {
 
 PlotWidget::PlotWidget(StateStore& store) : m_store(store) {
@@ -39,14 +37,8 @@ void PlotWidget::selectBand(ScatteringState& state, Tool tool, double from, doub
     if (tool == Tool::QRange) {
         state.selection.q = band;
     } else {
-        addMask(state, {Mask::Shape::Band, band, {}});
+        state.selection.add({Mask::Shape::Band, band, {}});
     }
-}
-
-void PlotWidget::addMask(ScatteringState& state, const Mask& mask) {
-    if (state.selection.masks.size() >= kMostMasks)
-        throw InputError(tr("There can be %1 masks at most.").arg(kMostMasks));
-    state.selection.masks.push_back(mask);
 }
 
 void PlotWidget::paintEvent(QPaintEvent*) {
@@ -55,6 +47,10 @@ void PlotWidget::paintEvent(QPaintEvent*) {
     m_painter.paint(*this, size(), m_panels, look);
     QPainter painter(this);
     painter.setRenderHint(QPainter::Antialiasing);
+    if (m_showsFocus && hasFocus()) {
+        painter.setPen(QPen(palette().color(QPalette::Highlight), 2));
+        painter.drawRect(rect().adjusted(1, 1, -1, -1));
+    }
     if (m_panels.empty()) {
         painter.setPen(palette().color(QPalette::PlaceholderText));
         painter.drawText(rect().adjusted(16, 8, -16, -8), Qt::AlignCenter | Qt::TextWordWrap, placeholder());
@@ -141,6 +137,11 @@ void PlotWidget::keyPressEvent(QKeyEvent* event) {
                  : zoom(next, panel.toValue(middle), factor);
         },
         "keys " + objectName());
+}
+
+void PlotWidget::focusInEvent(QFocusEvent* event) {
+    m_showsFocus = event->reason() == Qt::TabFocusReason || event->reason() == Qt::BacktabFocusReason;
+    QWidget::focusInEvent(event);
 }
 
 void PlotWidget::leaveEvent(QEvent*) {

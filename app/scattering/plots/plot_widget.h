@@ -44,7 +44,6 @@ protected:
     Tool tool() const { return m_tool; }
     /// What the range and mask tools do to an interval of |q|.
     static void selectBand(ScatteringState& state, Tool tool, double from, double to);
-    static void addMask(ScatteringState& state, const Mask& mask);
 
     void paintEvent(QPaintEvent* event) override;
     void mousePressEvent(QMouseEvent* event) override;
@@ -53,6 +52,7 @@ protected:
     void mouseDoubleClickEvent(QMouseEvent* event) override;
     void wheelEvent(QWheelEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;
+    void focusInEvent(QFocusEvent* event) override;
     void leaveEvent(QEvent* event) override;
 
 private:
@@ -63,6 +63,7 @@ private:
     PanelPainter m_painter;
     std::vector<Panel> m_panels;
     Tool m_tool = Tool::Navigate;
+    bool m_showsFocus = false;  ///< Only where the keyboard has brought it.
     std::optional<QPointF> m_pointer;
     std::function<void(QPointF pixel)> m_drag;
 };

@@ -9,8 +9,6 @@
 namespace farfield {
 namespace {
 
-constexpr auto kOtherMinimum = "Other minimum";
-
 QString nameAt(const FitRequest& request, std::size_t index) {
     return request.free[index].variable.name(request.start);
 }
@@ -70,9 +68,20 @@ QJsonObject toJson(const FitRequest& request, const FitMinimum& minimum) {
 
 }  // namespace
 
+void freeUsualVariables(ScatteringState& state) {
+    // A shell's thickness cannot be told from the scale.
+    const QStringList held{"thick_shell", "x_polar_shell", "radius_effective"};
+    for (std::size_t row = 0; row < state.particle.table().size(); ++row) {
+        const ParameterInfo& info = state.particle.table()[row];
+        if (info.kind == ParameterKind::Sld || info.kind == ParameterKind::Choice || held.contains(info.name)) continue;
+        const bool isAngle = info.kind == ParameterKind::Angle;
+        if (isAngle ? state.hasMapData() : state.particle[row].dispersity.type != Distribution::Array)
+            state.variables[info.name].isFree = true;
+    }
+}
+
 FitRequest fitRequestOf(const ScatteringState& state) {
     if (!state.data || state.data->intensity().empty()) throw InputError("There are no measured intensities to fit.");
-    if (state.freeNames().isEmpty()) throw InputError("Tick the parameters to fit, at the left of their names.");
     const LoadedData& data = *state.data;
     const std::vector<std::uint8_t> used = usedPoints(data.measurement(), data.errors(), state.selection);
     FitRequest request{state.particle, {}, {}, {}, {}, !data.hasOwnErrors()};
@@ -94,8 +103,8 @@ FitRequest fitRequestOf(const ScatteringState& state) {
 
 void applyFit(ScatteringState& state, const FitRequest& request, const FitResult& result) {
     state.particle = result.best.particle;
-    state.fits = {report(request, result.best)};
-    std::erase_if(state.frozen, [](const FrozenCurve& curve) { return curve.name.startsWith(kOtherMinimum); });
+    state.forgetFit();
+    state.fits.push_back(report(request, result.best));
     if (!result.otherShape) return;
     state.fits.push_back(report(request, *result.otherShape));
     const Particle& other = result.otherShape->particle;

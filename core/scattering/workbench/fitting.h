@@ -7,7 +7,10 @@
 
 namespace farfield {
 
-/// The state's free variables against the points in use. Throws an InputError if either is missing.
+/// Frees scale, background, the shape and the volume fraction, and for a map, the angles.
+void freeUsualVariables(ScatteringState& state);
+
+/// The state's free variables against the points in use. Throws an InputError if there are none.
 FitRequest fitRequestOf(const ScatteringState& state);
 
 /// Takes the best particle and the reports, and freezes the curve of the other minimum.

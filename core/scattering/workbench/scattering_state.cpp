@@ -52,7 +52,7 @@ void ScatteringState::setData(std::shared_ptr<const LoadedData> loaded) {
     selection = {};
     if (data && data->measurement().shadowedUpTo > 0)
         selection.q = {data->measurement().shadowedUpTo * (1 + 1e-6), HUGE_VAL};
-    fits.clear();
+    forgetFit();
     smeared = true;
     colours.locked.reset();
     subject = hasCurveData() ? Subject::Curve : Subject::Map;
@@ -61,6 +61,11 @@ void ScatteringState::setData(std::shared_ptr<const LoadedData> loaded) {
     setCutKind(Cut::Kind::None);
     // The cut's handles lie along its azimuth, and must be in view on a detector that is set to one side.
     cut.azimuth = map.qx.high < -0.96 * map.qx.low ? 180 : 0;
+}
+
+void ScatteringState::forgetFit() {
+    fits.clear();
+    std::erase_if(frozen, [](const FrozenCurve& kept) { return kept.name.startsWith(kOtherMinimum); });
 }
 
 void ScatteringState::resetMapRange() {

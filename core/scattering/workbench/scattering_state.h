@@ -50,6 +50,8 @@ struct FittedParticle {
 /// What a figure or a table shows.
 enum class Subject { Map, Curve };
 
+/// Starts the name of the frozen curve that a fit leaves.
+inline constexpr const char* kOtherMinimum = "Other minimum";
 constexpr std::size_t kMostFrozenCurves = 6;
 constexpr int kMostCurvePoints = 10'000'000;
 constexpr double kLargestSliderEnd = 1e100;
@@ -83,6 +85,8 @@ struct ScatteringState {
 
     /// Brings the data, or none, into view and drops the selection made for earlier data.
     void setData(std::shared_ptr<const LoadedData> loaded);
+    /// With the curve of its other minimum.
+    void forgetFit();
     /// These fit the range of q to the data, or else to the particle.
     void resetMapRange();
     void resetCurveRange();

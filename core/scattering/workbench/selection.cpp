@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/error.h"
 #include "core/scattering/data/measurement.h"
 
 namespace farfield {
@@ -14,6 +15,11 @@ bool Mask::covers(double qx, double qy) const {
         return (2 * value - range.low - range.high) / (range.high - range.low);
     };
     return shape == Shape::Box || std::hypot(offset(x, qx), offset(y, qy)) <= 1;
+}
+
+void Selection::add(const Mask& mask) {
+    if (masks.size() >= kMostMasks) throw InputError(QString("There can be %1 masks at most.").arg(kMostMasks));
+    masks.push_back(mask);
 }
 
 std::vector<std::uint8_t> usedPoints(const Measurement& data, const std::vector<double>& errors,

@@ -29,6 +29,8 @@ struct Selection {
     std::optional<Range> q;
     std::vector<Mask> masks;
 
+    /// Throws an InputError past kMostMasks.
+    void add(const Mask& mask);
     bool operator==(const Selection&) const = default;
 };
 

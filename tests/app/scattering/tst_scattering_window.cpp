@@ -273,6 +273,50 @@ private slots:
         QVERIFY2(agreement().startsWith("Reduced χ² 2500 "), qPrintable(agreement()));
     }
 
+    void aFirstFitNeedsNoTicks() {
+        ScatteringWindow ui;
+        setParticle(ui, "ellipsoid radius_polar=180 radius_equatorial=60");
+        ui.open("curve data.csv");
+        ui.click("Fit");
+        QTRY_VERIFY_WITH_TIMEOUT(ui.state().fits.size() == 2, 20'000);
+        QCOMPARE(ui.state().freeNames(), (QStringList{"scale", "background", "radius_polar", "radius_equatorial"}));
+        QVERIFY(isNear(ui.value("radius_polar"), 60, 1e-3));
+        QCOMPARE(ui.state().frozen.size(), 1U);
+        ui.open("pixels.dat");
+        QVERIFY(ui.state().frozen.empty());
+    }
+
+    void theKeyboardReachesMasksCutsAndEveryPane() {
+        ScatteringWindow ui;
+        ui.open("pixels.dat");
+        const auto answer = [&](const QString& action, const QMap<QString, QString>& fields) {
+            ui.find<QAction>(action).trigger();
+            for (const auto& [field, text] : fields.asKeyValueRange()) {
+                QTest::keyClick(&ui.find(field), Qt::Key_A, Qt::ControlModifier);
+                QTest::keyClicks(&ui.find(field), text);
+            }
+            QTest::keyClick(&ui.find(fields.firstKey()), Qt::Key_Return);
+            ui.settle();
+        };
+        answer("Leave Out Points…", {{"qx (Å⁻¹) from", "0.001"}, {"qy (Å⁻¹) from", "0"}});
+        QVERIFY(ui.find<QLabel>("Agreement").text().endsWith("on 432 points"));
+        choose(ui, "Cut", 2);
+        answer("Limits of the Cut…", {{"q (Å⁻¹) to", "0.08"}, {"Azimuth (°)", "35"}});
+        QVERIFY(ui.state().cut == (Cut{Cut::Kind::Sector, {0, 0.08}, 35, 15}));
+
+        setParticle(ui, "triaxial_ellipsoid");
+        ui.find("Model").setFocus();
+        QStringList visited;
+        for (int step = 0; step < 100; ++step) {
+            QTest::keyClick(ui.window.focusWidget(), Qt::Key_Tab);
+            visited << ui.window.focusWidget()->objectName();
+        }
+        const QStringList order{"scale free", "psi_pd menu", "Colour map", "map", "curve", "Data set", "Fit"};
+        QVERIFY2(visited.contains(order.front()) &&
+                     std::ranges::is_sorted(order, {}, [&](const QString& name) { return visited.indexOf(name); }),
+                 qPrintable(visited.join(", ")));
+    }
+
     void theUserCanRetakeColumns() {
         ScatteringWindow ui;
         ui.open("curve data.csv");
