@@ -17,6 +17,12 @@ set(FARFIELD_GCC_KERNEL_OPTIONS
     # These shorten the build.
     --param=sccvn-max-alias-queries-per-access=100 -fno-tree-vectorize)
 
+# With all its checks on every inlined temporary, UndefinedBehaviorSanitizer takes many minutes to compile a program.
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=[a-z,]*undefined")
+    set(FARFIELD_KERNEL_CHECKS -fno-sanitize=undefined
+        -fsanitize=signed-integer-overflow,shift,integer-divide-by-zero,float-cast-overflow,array-bounds)
+endif()
+
 function(farfield_program name)
     cmake_parse_arguments(PARSE_ARGV 1 program "" "REAL;VECTORS" "DEFINES;SOURCES")
     if(NOT program_VECTORS)
@@ -61,7 +67,7 @@ function(farfield_link_programs target function)
         string(APPEND entries "${name}Program(), ")
         target_sources(${target} PRIVATE ${PROJECT_BINARY_DIR}/programs/${name}.cpp)
         set_source_files_properties(${PROJECT_BINARY_DIR}/programs/${name}.cpp
-            PROPERTIES COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU>:${FARFIELD_GCC_KERNEL_OPTIONS}>")
+            PROPERTIES COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU>:${FARFIELD_GCC_KERNEL_OPTIONS}>;${FARFIELD_KERNEL_CHECKS}")
     endforeach()
     set(generated ${PROJECT_BINARY_DIR}/programs/${function}.cpp)
     configure_file(${PROJECT_SOURCE_DIR}/cmake/program_list.cpp.in ${generated} @ONLY)

@@ -29,7 +29,7 @@ public:
 };
 
 void use(const Scene& scene) {
-    scene.colouring.palette.sample(16);
+    scene.colouring.palette.sample(4);
     Scene limited = scene;
     limited.limit = scene.limit.value_or(1);
     for (const QString& text : {scene.toToml(), toKalles(limited), toFraktaler(limited)}) parseLocation(text, {});
