@@ -249,19 +249,19 @@ SmearingNodes smearingNodes(const CurvePoints& points, std::size_t first, const 
 }
 
 DetectorSmearing::DetectorSmearing(const DetectorPoints& points, const QBandwidth& bandwidth, double tolerance)
-    : m_points(points) {
-    DiscPointCounts pointsFor(tolerance);
-    m_counts.reserve(points.qx.size());
-    for (std::size_t i = 0; i < points.qx.size(); ++i) {
-        const double q = std::sqrt(points.qx[i] * points.qx[i] + points.qy[i] * points.qy[i]);
-        const double radius = kDiscWidths * std::max(points.dqParallel[i], points.dqPerpendicular[i]);
-        const double fastest = bandwidth(std::max(q - radius, 0.0));
-        // The chords shorten along the diameter, so what varies across them varies along it too.
-        const double along = std::sqrt(std::pow(points.dqParallel[i], 2) + std::pow(points.dqPerpendicular[i], 2));
-        const auto [alongCount, acrossCount] =
-            m_counts.emplace_back(pointsFor(fastest * along), pointsFor(fastest * points.dqPerpendicular[i]));
-        m_nodeCount += double(alongCount) * acrossCount;
-    }
+    : m_points(points), m_counts(points.qx.size()) {
+    parallelRanges(m_counts.size(), 16 * kPointsAtOnce, [&](std::size_t begin, std::size_t end) {
+        DiscPointCounts pointsFor(tolerance);
+        for (std::size_t i = begin; i < end; ++i) {
+            const double q = std::sqrt(points.qx[i] * points.qx[i] + points.qy[i] * points.qy[i]);
+            const double parallel = points.dqParallel[i], perpendicular = points.dqPerpendicular[i];
+            const double fastest = bandwidth(std::max(q - kDiscWidths * std::max(parallel, perpendicular), 0.0));
+            // The chords shorten along the diameter, so what varies across them varies along it too.
+            const double along = std::sqrt(parallel * parallel + perpendicular * perpendicular);
+            m_counts[i] = {pointsFor(fastest * along), pointsFor(fastest * perpendicular)};
+        }
+    });
+    for (const auto& [along, across] : m_counts) m_nodeCount += double(along) * across;
 }
 
 void DetectorSmearing::fill(SmearingNodes& nodes, std::size_t first, std::size_t enough) const {

@@ -54,7 +54,8 @@ struct IntensityEngine::Job {
     }
 
     QBandwidth bandwidth() const {
-        return [this, resolution = sizes.resolve({0, reach.high})](double q) mutable {
+        return [this, whole = sizes.resolve({0, reach.high})](double q) {
+            Resolution resolution = whole;
             resolution.q.low = q;
             return std::min(sizes.qBandwidth(resolution), 2 * sizes.typicalLargestRadius()) + structure.bandwidth(q);
         };

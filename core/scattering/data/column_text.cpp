@@ -101,11 +101,13 @@ struct LeftOut {
     }
 };
 
-/// Whether a line that is no row of the table was probably meant as one: mostly digits, and not only whole numbers.
+/// Whether a line that is no row of the table was probably meant as one: more digits than letters, and not only whole
+/// numbers.
 bool looksLikeRow(const TextRow& row, std::string_view line) {
     if (row.numberCount == 0 || (row.pointCell.empty() && row.commaCell.empty())) return false;
     const auto digits = std::ranges::count_if(line, [](char c) { return c >= '0' && c <= '9'; });
-    return digits >= std::ranges::count_if(line, [](unsigned char c) { return c > '@' || c == '?'; });
+    return digits >=
+           std::ranges::count_if(line, [](char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); });
 }
 
 /// A stretch of whole lines. Most of a large file is nothing but full rows, and those are parsed on all cores.

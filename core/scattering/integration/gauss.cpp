@@ -75,6 +75,21 @@ void appendPanels(Rule& rule, Range range, double count) {
     }
 }
 
+std::vector<std::complex<double>> fourierCoefficients(const Rule& rule, double step, std::size_t count) {
+    const auto size = static_cast<Eigen::Index>(rule.size());
+    const Eigen::ArrayXd angles = -step * Eigen::ArrayXd::Map(rule.points.data(), size);
+    const Eigen::ArrayXd cosines = angles.cos(), sines = angles.sin();
+    Eigen::ArrayXd re = Eigen::ArrayXd::Map(rule.weights.data(), size), im = Eigen::ArrayXd::Zero(size), turned(size);
+    std::vector<std::complex<double>> coefficients(count);
+    for (std::complex<double>& coefficient : coefficients) {
+        coefficient = {re.sum(), im.sum()};
+        turned = re * cosines - im * sines;
+        im = re * sines + im * cosines;
+        re.swap(turned);
+    }
+    return coefficients;
+}
+
 GaussRules::GaussRules(const Rule& measure, int mostPoints) {
     const auto size = static_cast<Eigen::Index>(measure.size());
     const Eigen::Map<const Eigen::ArrayXd> points(measure.points.data(), size);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <complex>
+
 #include <vector>
 
 #include "core/scattering/distribution.h"
@@ -14,6 +16,9 @@ Rule gaussLegendre(int count);
 
 /// Appends at least `count` Gauss-Legendre points on `range`, in panels if they are many. Weights are lengths.
 void appendPanels(Rule& rule, Range range, double count);
+
+/// The sums of weight · exp(-i k step x) over the rule, for k from 0 to count - 1.
+std::vector<std::complex<double>> fourierCoefficients(const Rule& rule, double step, std::size_t count);
 
 /// The Gauss rules of a measure, which is given as a much finer rule.
 class GaussRules {

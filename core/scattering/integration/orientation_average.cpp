@@ -38,19 +38,7 @@ void addQuarterTurns(Factors& factors, int quarters) {
 
 /// Multiplies factors[m] by the mean of exp(-i m angle).
 void addTurns(Factors& factors, const Rule& radians) {
-    std::vector<double> re = radians.weights, im(radians.size()), cosines, sines;
-    for (const double angle : radians.points) {
-        cosines.push_back(std::cos(angle));
-        sines.push_back(-std::sin(angle));
-    }
-    for (std::complex<double>& factor : factors) {
-        factor *= std::complex(std::reduce(re.begin(), re.end()), std::reduce(im.begin(), im.end()));
-        for (std::size_t i = 0; i < re.size(); ++i) {
-            const double turned = re[i] * cosines[i] - im[i] * sines[i];
-            im[i] = re[i] * sines[i] + im[i] * cosines[i];
-            re[i] = turned;
-        }
-    }
+    std::ranges::transform(factors, fourierCoefficients(radians, 1, factors.size()), factors.begin(), std::multiplies());
 }
 
 }  // namespace

@@ -22,19 +22,9 @@ double bandwidthOf(const Rule& measure, double tolerance) {
     const auto [low, high] = std::ranges::minmax(measure.points);
     // Off the harmonics of the range, at which a box's transform is 0.
     const double step = 0.73 * kTwoPi / (high - low);
-    std::array<double, kFrequencies> re{}, im{};
-    for (std::size_t i = 0; i < measure.size(); ++i) {
-        const double cosine = std::cos(step * (measure.points[i] - low));
-        const double sine = std::sin(step * (measure.points[i] - low));
-        double x = measure.weights[i], y = 0;
-        for (int k = 0; k < kFrequencies; ++k) {
-            re[k] += x;
-            im[k] += y;
-            y = std::exchange(x, x * cosine - y * sine) * sine + y * cosine;
-        }
-    }
+    const std::vector<std::complex<double>> transform = fourierCoefficients(measure, step, kFrequencies);
     int first = kFrequencies;
-    while (first > 0 && std::hypot(re[first - 1], im[first - 1]) < tolerance * re[0]) --first;
+    while (first > 0 && std::abs(transform[first - 1]) < tolerance * transform[0].real()) --first;
     return first <= kFrequencies - 3 ? first * step : HUGE_VAL;
 }
 
