@@ -4,6 +4,7 @@
 
 extern "C" int LLVMFuzzerTestOneInput(const char* bytes, std::size_t size) {
     static const auto parse = farfield::test::parsers().at(qEnvironmentVariable("FARFIELD_PARSER"));
-    parse(QByteArray(bytes, qsizetype(size)));
+    // Using a result takes far longer than reading it, so only some sizes are used.
+    parse(QByteArray(bytes, qsizetype(size)), size % 16 == 0);
     return 0;
 }

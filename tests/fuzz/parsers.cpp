@@ -51,14 +51,14 @@ void use(const QString& comment) {
 }
 
 template <auto read>
-bool readAndUse(const QByteArray& bytes) {
+bool readAndUse(const QByteArray& bytes, bool andUse) {
     std::optional<decltype(read(bytes))> value;
     try {
         value = read(bytes);
     } catch (const InputError&) {
         return false;
     }
-    use(*value);
+    if (andUse) use(*value);
     return true;
 }
 

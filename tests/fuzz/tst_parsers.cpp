@@ -27,7 +27,7 @@ private slots:
         QFETCH(QString, path);
         QFile file(path);
         QVERIFY(file.open(QIODevice::ReadOnly));
-        QCOMPARE(test::parsers().at(parser)(file.readAll()), QFileInfo(path).fileName().startsWith("good"));
+        QCOMPARE(test::parsers().at(parser)(file.readAll(), true), QFileInfo(path).fileName().startsWith("good"));
     }
 };
 
