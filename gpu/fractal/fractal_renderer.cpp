@@ -141,12 +141,12 @@ void FractalRenderer::forgetTable() {
     m_implementation->forgetTable();
 }
 
-std::int64_t FractalRenderer::limitFor(const RenderRequest& request, const JobControl& control) {
+RenderResult FractalRenderer::chooseLimit(const RenderRequest& request, const JobControl& control) {
     Implementation& self = *m_implementation;
     const auto emptyField = [&](Device& device, const Method& method) {
         return Field{{}, self.limitOf(device, method, request, control), {}, {}};
     };
-    return self.onDevice(request, control, emptyField).field.limit;
+    return self.onDevice(request, control, emptyField);
 }
 
 }  // namespace farfield

@@ -36,8 +36,9 @@ public:
     /// Throws an InputError for a request past a limit or too deep for its engine.
     RenderResult render(const RenderRequest& request, const JobControl& control = {}, const OnPartial& onPartial = {});
 
-    /// The limit that render() would use for the whole picture, for jobs that render it in parts.
-    std::int64_t limitFor(const RenderRequest& request, const JobControl& control = {});
+    /// Its field has no pixels, only the limit that render() would use for the whole picture: for jobs that render it
+    /// in parts.
+    RenderResult chooseLimit(const RenderRequest& request, const JobControl& control = {});
 
     /// Keeps the reference orbit alone, so that the next picture does not depend on the zoom of the last.
     void forgetTable();

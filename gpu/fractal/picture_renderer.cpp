@@ -5,7 +5,7 @@
 
 #include "core/fractal/colouriser.h"
 #include "core/fractal/supersampling.h"
-#include "core/stopwatch.h"
+#include "gpu/fractal/pixel_pipeline.h"
 
 namespace farfield {
 namespace {
@@ -13,29 +13,29 @@ namespace {
 /// A pixel's colour needs its neighbours, and whether those get more samples depends on theirs.
 constexpr int kOverlapRows = 2;
 
-/// Reports the progress of one of several passes as that of them all. The first also has stages of its own to show.
+/// Reports the pixels of one of several passes as a part of them all. Stages before the pixels keep their own progress.
 JobControl passOf(const JobControl& whole, int pass, int passes) {
-    if (pass == 0) return whole;
-    return {whole.stop, [&whole, pass, passes](const char*, double fraction) {
-                whole.report("Rendering", (pass + std::max(fraction, 0.0)) / passes);
+    return {whole.stop, [&whole, pass, passes](const char* stage, double fraction) {
+                const bool isPixels = std::string_view(stage) == PixelPipeline::kStage;
+                whole.report(stage, isPixels ? (pass + fraction) / passes : fraction);
             }};
 }
 
 }  // namespace
 
-Field PictureRenderer::sample(const RenderRequest& request, const JobControl& control) {
-    RenderResult result = m_renderer.render(request, control);
+Field PictureRenderer::counted(RenderResult result) {
     result.computeMilliseconds += m_totals.computeMilliseconds;
     result.referenceMilliseconds += m_totals.referenceMilliseconds;
     m_totals = std::move(result);
     return std::exchange(m_totals.field, {});
 }
 
+Field PictureRenderer::sample(const RenderRequest& request, const JobControl& control) {
+    return counted(m_renderer.render(request, control));
+}
+
 std::int64_t PictureRenderer::limitFor(const Scene& scene, const JobControl& control) {
-    const Stopwatch stopwatch;
-    const std::int64_t limit = m_renderer.limitFor(scene.request(), control);
-    m_totals.computeMilliseconds += stopwatch.milliseconds();
-    return limit;
+    return counted(m_renderer.chooseLimit(scene.request(), control)).limit;
 }
 
 void PictureRenderer::render(const Scene& scene, Output output, const JobControl& control,

@@ -37,6 +37,8 @@ public:
     const RenderResult& totals() const { return m_totals; }
 
 private:
+    /// Adds its times to the totals.
+    Field counted(RenderResult result);
     Field sample(const RenderRequest& request, const JobControl& control);
 
     FractalRenderer m_renderer;

@@ -134,7 +134,7 @@ int PixelPipeline::runStage(const Stage& stage, Round turn, Lists& lists) {
     // Among known pixels, a round of no steps first packs the pending ones.
     turn.steps = turn.skipKnown && turn.firstTile >= 0 ? 0 : stage.firstSteps;
     while (turn.count > 0) {
-        m_control.report("Pixels", double(m_finishedTiles) / double(m_frame.tiles.size()));
+        m_control.report(kStage, double(m_finishedTiles) / double(m_frame.tiles.size()));
         lists.tallyBuffer->clear();
         launch(stage, turn, lists);
         lists.tallyBuffer->download();

@@ -15,6 +15,9 @@ namespace farfield {
 /// Takes batches of pixels through a method's kernels, round by round, into a field.
 class PixelPipeline {
 public:
+    /// Its name in reports of progress.
+    static constexpr char kStage[] = "Pixels";
+
     struct Frame {
         const FrameConstants& constants;
         const DeviceReference& reference;

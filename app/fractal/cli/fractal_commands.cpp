@@ -158,7 +158,8 @@ void runVideo(Command& command) {
 
 void convertLocation(Command& command, const QString& path) {
     const Scene scene = announced(importLocation(path, {}), path);
-    ComputeContext context;
+    // At most a few thousand pixels are computed, in less time than a GPU takes to start.
+    ComputeContext context("cpu");
     for (const QString& output : command.outputs()) exportLocation(context, scene, output, command.control());
 }
 
