@@ -42,8 +42,9 @@ DEVICE struct ReducedPhase reducePhase(vreal x) {
 
 // Without `withSign`, the result may be negated.
 DEVICE struct Wave sphereWave(vreal x, bool withSign) {
-    const struct ReducedPhase phase = reducePhase(x);
+    // The division comes first, so that it runs beside the polynomials.
     vreal factor = 3.0 / (x * x * x);
+    const struct ReducedPhase phase = reducePhase(x);
     if (withSign) factor = asReal(asInt(factor) ^ phase.sign);
     const vreal sine = mulAdd(phase.rest, phase.cosine, phase.difference);
     const struct Wave wave = {mulAdd(phase.rest - x, phase.cosine, phase.difference) * factor,

@@ -57,8 +57,8 @@ Qt::Alignment emptiestCorner(const Panel& panel) {
         }
         return count;
     };
-    return std::ranges::min({Qt::AlignBottom | Qt::AlignLeft, Qt::AlignTop | Qt::AlignRight,
-                             Qt::AlignTop | Qt::AlignLeft, Qt::AlignBottom | Qt::AlignRight},
+    return std::ranges::min(std::array{Qt::AlignBottom | Qt::AlignLeft, Qt::AlignTop | Qt::AlignRight,
+                                       Qt::AlignTop | Qt::AlignLeft, Qt::AlignBottom | Qt::AlignRight},
                             {}, pointsIn);
 }
 

@@ -42,10 +42,10 @@ std::vector<Panel> mapPanels(const Frame& frame, const ScatteringState& state, Q
     const int count = int(frame.picture.images.size());
     const bool hasSigmaBar = count > 1 && colours.residualsInSigmas;
     const int line = look.line();
-    const int gap = line;
+    const int gap = line * 9 / 4;  // Room for the numbers at the ends of two axes.
     const int barRoom = line * 27 / 4;
     const QMargins margins(line * 11 / 2, count > 1 ? line * 3 / 2 : line * 3 / 4,
-                           hasSigmaBar ? barRoom + line * 9 / 2 : barRoom, line * 3);
+                           hasSigmaBar ? barRoom - gap + line * 11 / 2 : barRoom, line * 3);
     const QRect room = QRect({}, size) - margins;
     const int side = std::max(std::min((room.width() - (count - 1) * gap) / count, room.height()), line);
     QRect rect(room.left() + (room.width() - count * (side + gap) + gap) / 2, room.top() + (room.height() - side) / 2,
@@ -72,7 +72,7 @@ std::vector<Panel> mapPanels(const Frame& frame, const ScatteringState& state, Q
         if (endsScale) bars.push_back(colourBar(bar, colourTable(colours.map), intensity));
         if (hasSigmaBar && index == 2)
             bars.push_back(colourBar(bar, divergingColourTable(), {"Residual (σ)", {-kResidualReach, kResidualReach}}));
-        rect.translate(side + gap + (endsScale ? barRoom - line : 0), 0);
+        rect.translate(side + gap + (endsScale ? barRoom - gap : 0), 0);
     }
     panels.insert(panels.end(), bars.begin(), bars.end());
     return panels;

@@ -92,7 +92,7 @@ std::vector<DataTable> receiveTables(QProcess& process, const JobControl& contro
             stream >> column.heading >> column.unit >> role;
             column.role = columnRoleNamed(role);
             column.values.resize(rows);
-            receive(process, column.values.data(), qint64(rows * sizeof(double)), control);
+            receive(process, column.values.data(), qint64(sizeof(double)) * rows, control);
         }
     }
     return tables;

@@ -38,7 +38,8 @@ void addQuarterTurns(Factors& factors, int quarters) {
 
 /// Multiplies factors[m] by the mean of exp(-i m angle).
 void addTurns(Factors& factors, const Rule& radians) {
-    std::ranges::transform(factors, fourierCoefficients(radians, 1, factors.size()), factors.begin(), std::multiplies());
+    std::ranges::transform(factors, fourierCoefficients(radians, 1, factors.size()), factors.begin(),
+                           std::multiplies());
 }
 
 }  // namespace

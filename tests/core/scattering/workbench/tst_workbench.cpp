@@ -146,8 +146,8 @@ private slots:
     }
 
     void theFirstFormatStillOpens() {
-        const ScatteringState state = stateFrom(
-            Document::readState(FARFIELD_SOURCE_DIR "/tests/samples/scattering-format-1.toml", "scattering"));
+        const ScatteringState state =
+            stateFrom(Document::readState(FARFIELD_SOURCE_DIR "/tests/samples/scattering-format-1.toml", "scattering"));
         QVERIFY(state.particle ==
                 particleFrom("ellipsoid radius_polar=50 radius_polar_pd=0.1 radius_polar_pd_type=schulz"));
         QCOMPARE(state.data->measurement()[Q], (std::vector{0.125, 0.25}));
