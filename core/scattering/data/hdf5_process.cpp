@@ -37,7 +37,7 @@ void limitThisProcess([[maybe_unused]] qint64 fileBytes) {
     limit(RLIMIT_CORE, 0);
     limit(RLIMIT_CPU, std::min<qint64>(2 + fileBytes / 50'000, 30));
     // A sanitizer has reserved terabytes.
-#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
+#if !__has_feature(address_sanitizer) && !__has_feature(thread_sanitizer)
     limit(RLIMIT_DATA, qint64{2} << 30);
 #endif
 #endif
