@@ -23,18 +23,19 @@ void validate(const RenderRequest& request) {
 }
 
 /// Runs all tiles in groups of a measured length, and shows the field between them.
-void runShowingPartials(PixelPipeline& pipeline, int tiles, FieldBuffer& field,
+void runShowingPartials(PixelPipeline& pipeline, std::span<const layout::Tile> tiles, FieldBuffer& field,
                         const FractalRenderer::OnPartial& onPartial) {
     constexpr int kFirstGroup = 16;
+    const int count = int(tiles.size());
     Stopwatch sinceShown;
     double interval = kFirstPartialMilliseconds;
-    for (int done = 0, group = kFirstGroup; done < tiles;) {
-        group = std::min(group, tiles - done);
+    for (int done = 0, group = kFirstGroup; done < count;) {
+        group = leadingDisjointTiles(tiles.subspan(done, std::min(group, count - done)));
         const Stopwatch watch;
         pipeline.run(done, group);
         done += group;
         const double tilesPerMillisecond = group / std::max(watch.milliseconds(), 0.01);
-        if (done < tiles && sinceShown.milliseconds() > 0.8 * interval) {
+        if (done < count && sinceShown.milliseconds() > 0.8 * interval) {
             onPartial(field.snapshot());
             sinceShown = {};
             interval = kPartialMilliseconds;
@@ -100,7 +101,7 @@ public:
         const FrameConstants constants(device, method, request, m_reference);
         PixelPipeline pipeline(device, method, {constants, m_deviceReference, tiles, field, partlyKnown}, control);
         if (onPartial) {
-            runShowingPartials(pipeline, int(tiles.size()), field, onPartial);
+            runShowingPartials(pipeline, tiles, field, onPartial);
         } else {
             pipeline.run(0, int(tiles.size()));
         }

@@ -43,6 +43,12 @@ std::vector<Tile> coarseToFineTiles(QSize size, QPointF focus) {
     return tiles;
 }
 
+// Only the dense tiles around the focus lie over the lattices.
+int leadingDisjointTiles(std::span<const Tile> tiles) {
+    const auto differs = [&](const Tile& tile) { return (tile.stride == 1) != (tiles.front().stride == 1); };
+    return int(std::ranges::find_if(tiles, differs) - tiles.begin());
+}
+
 void dropFinishedTiles(std::vector<Tile>& tiles, const Field& field) {
     std::erase_if(tiles, [&](const Tile& tile) {
         const int right = std::min(field.size.width(), tile.x + TILE_SIDE * tile.stride);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "core/fractal/field.h"
@@ -17,5 +18,8 @@ std::vector<layout::Tile> coarseToFineTiles(QSize size, QPointF focus);
 
 /// Removes the tiles in which `field` has no pending pixel.
 void dropFinishedTiles(std::vector<layout::Tile>& tiles, const Field& field);
+
+/// How many of these tiles, from the first on, share no pixel and so may run at the same time.
+int leadingDisjointTiles(std::span<const layout::Tile> tiles);
 
 }  // namespace farfield
