@@ -5,6 +5,7 @@
 #include <QLineEdit>
 #include <QMessageBox>
 #include <QPushButton>
+#include <QTest>
 #include <QTimer>
 
 namespace farfield::test {
@@ -25,7 +26,8 @@ public:
                 dialog->findChild<QLineEdit*>("fileNameEdit")->setText(path);
                 close(questions == 0 ? &QDialog::accept : &QDialog::reject);
             } else if (dialog) {
-                if (fillIn) fillIn(*dialog);
+                // Until then, a key would reach the main window's shortcuts.
+                if (fillIn && QTest::qWaitForWindowActive(dialog)) fillIn(*dialog);
                 dialog->accept();
             }
         });

@@ -35,9 +35,9 @@ void limitThisProcess([[maybe_unused]] qint64 fileBytes) {
         setrlimit(resource, &both);
     };
     limit(RLIMIT_CORE, 0);
-    limit(RLIMIT_CPU, std::min<qint64>(2 + fileBytes / 50'000, 30));
-    // A sanitizer has reserved terabytes.
+    // A sanitizer is slow, and has reserved terabytes.
 #if !__has_feature(address_sanitizer) && !__has_feature(thread_sanitizer)
+    limit(RLIMIT_CPU, std::min<qint64>(4 + fileBytes / 50'000, 30));
     limit(RLIMIT_DATA, qint64{2} << 30);
 #endif
 #endif
