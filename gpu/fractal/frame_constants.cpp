@@ -57,7 +57,7 @@ FrameConstants::FrameConstants(Device& device, const Method& method, const Rende
     const double distance =
         numbers.resolves(log2Pixel) ? 0 : reference.directDistance(powerOfTwo(numbers.stepErrorExponent));
     plane.set(FRAME_DIRECT_NORM, distance * distance);
-    plane.set(FRAME_PLAIN_EXPONENT, numbers.leastPlainExponent() * 7 / 8);
+    plane.set(FRAME_PLAIN_EXPONENT, std::ceil(0.875 * numbers.leastPlainExponent()));
     plane.buffer()->upload();
 
     const std::optional<MinibrotMap> map = MinibrotMap::find(*reference.table(), reference.radiusExponent());
