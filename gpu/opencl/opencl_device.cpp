@@ -83,6 +83,15 @@ struct Session {
         clFinish(queue());
     }
 
+    /// Makes calls on the queue or its buffers, one thread at a time: NVIDIA's driver crashes if one thread makes or
+    /// frees a sub-buffer while another uses its sibling.
+    template <class Calls>
+    void call(std::string_view subject, const Calls& calls) {
+        const std::scoped_lock lock(mutex);
+        checked(subject, calls);
+    }
+
+    std::mutex mutex;
     cl::Context context;
     cl::CommandQueue queue;
     std::size_t deviceBytes;
@@ -100,34 +109,37 @@ public:
         : m_session(std::move(session)), m_name(name), m_host(static_cast<std::byte*>(host)), m_bytes(bytes) {
         bytes = std::max<std::size_t>(bytes, 1);  // OpenCL has no empty buffers
         m_offset = m_session->deviceArena.take(bytes);
-        if (m_offset) {
-            const cl_buffer_region part{*m_offset, bytes};
-            m_buffer = m_session->deviceBlock.createSubBuffer(CL_MEM_READ_WRITE, CL_BUFFER_CREATE_TYPE_REGION, &part);
-        } else {
-            m_buffer = cl::Buffer(m_session->context, CL_MEM_READ_WRITE, bytes);
-        }
+        m_session->call(m_name, [&] {
+            const cl_buffer_region part{m_offset.value_or(0), bytes};
+            m_buffer = m_offset ? m_session->deviceBlock.createSubBuffer(CL_MEM_READ_WRITE,
+                                                                         CL_BUFFER_CREATE_TYPE_REGION, &part)
+                                : cl::Buffer(m_session->context, CL_MEM_READ_WRITE, bytes);
+        });
     }
 
     // The queue is in order, so the range's next user comes after all launches that use it now.
     ~OpenClBuffer() override {
+        const std::scoped_lock lock(m_session->mutex);
+        clReleaseMemObject(std::exchange(m_buffer(), nullptr));
         if (m_offset) m_session->deviceArena.giveBack(*m_offset);
     }
 
     void upload(std::size_t offset, std::size_t bytes) override {
         if (bytes == 0) return;
-        checked(m_name,
-                [&] { m_session->queue.enqueueWriteBuffer(m_buffer, CL_TRUE, offset, bytes, m_host + offset); });
+        m_session->call(
+            m_name, [&] { m_session->queue.enqueueWriteBuffer(m_buffer, CL_TRUE, offset, bytes, m_host + offset); });
     }
 
     void download(std::size_t offset, std::size_t bytes) override {
         if (bytes == 0) return;
-        checked(m_name, [&] { m_session->queue.enqueueReadBuffer(m_buffer, CL_TRUE, offset, bytes, m_host + offset); });
+        m_session->call(m_name,
+                        [&] { m_session->queue.enqueueReadBuffer(m_buffer, CL_TRUE, offset, bytes, m_host + offset); });
     }
 
     void clear() override {
         if (m_bytes == 0) return;
         const auto fill = [&](auto zero) { m_session->queue.enqueueFillBuffer(m_buffer, zero, 0, m_bytes); };
-        checked(m_name, [&] { m_bytes % sizeof(cl_uint) == 0 ? fill(cl_uint(0)) : fill(cl_uchar(0)); });
+        m_session->call(m_name, [&] { m_bytes % sizeof(cl_uint) == 0 ? fill(cl_uint(0)) : fill(cl_uchar(0)); });
     }
 
     std::size_t bytes() const override { return m_bytes; }
@@ -186,12 +198,12 @@ public:
     }
 
     void finish() override {
-        checked("waiting", [&] { m_session->queue.finish(); });
+        m_session->call("waiting", [&] { m_session->queue.finish(); });
     }
 
 protected:
     BufferPtr mirrorBytes(const char* name, void* host, std::size_t bytes) override {
-        return checked(name, [&] { return std::make_shared<OpenClBuffer>(m_session, name, host, bytes); });
+        return std::make_shared<OpenClBuffer>(m_session, name, host, bytes);
     }
 
 private:
@@ -265,8 +277,7 @@ private:
     void enqueue(const Kernel& kernel, BuiltKernel& built, std::size_t groups,
                  std::initializer_list<KernelArgument> arguments) {
         if (groups == 0) return;
-        const std::scoped_lock lock(m_mutex);
-        checked(kernel.function, [&] {
+        m_session->call(kernel.function, [&] {
             cl_uint index = 0;
             for (const KernelArgument& argument : arguments) {
                 if (argument.buffer) {
@@ -285,7 +296,7 @@ private:
     QByteArray m_identity;
     std::span<const Program> m_programs;
     std::shared_ptr<Session> m_session;
-    std::mutex m_mutex;  ///< For the list of programs, and from a kernel's first argument to its launch.
+    std::mutex m_mutex;  ///< For the list of programs.
     std::map<std::string_view, BuiltProgram> m_built;
     std::once_flag m_measured;
     DeviceSpeed m_speed;
