@@ -60,7 +60,9 @@ KERNEL void multiplyMatrices(struct Product product, int firstRun, int endRun, G
     int from = all.begin;
     do {
         const int to = LANES == 1 ? all.end : min(from + PACKED_DEPTH, all.end);
-        for (int k = from; k < to && LANES > 1; ++k) packed[k - from] = loadLanes(strip + k * product.right.row);
+        if (LANES > 1) {
+            for (int k = from; k < to; ++k) packed[k - from] = loadLanes(strip + k * product.right.row);
+        }
         const bool adds = (product.flags & PRODUCT_ADDS) != 0 || from > all.begin;
         for (int row = firstRow; row < endRow; row += TILE_ROWS) {
             const struct DepthRange own = depthsOf(product, bands, row, row + TILE_ROWS);
