@@ -74,7 +74,8 @@ bool invoke(QObject* receiver, QtPrivate::QSlotObjectBase* call, Qt::ConnectionT
 }
 
 // QProcess starts a child in its own memory, at which the sanitizer's clone() aborts. It can follow a fork.
-extern "C" int clone(int (*child)(void*), void*, int, void* argument, ...) noexcept {
+int cloneByFork(int (*)(void*), void*, int, void*, ...) asm("clone");
+int cloneByFork(int (*child)(void*), void*, int, void* argument, ...) {
     const pid_t id = fork();
     if (id == 0) _exit(child(argument));
     std::va_list rest;
