@@ -12,7 +12,14 @@
 namespace farfield {
 namespace {
 
-/// glibc keeps the peak of every thread's heap, which over hours adds up to hundreds of megabytes.
+/// glibc keeps the peak of every thread's heap, which over hours adds up to hundreds of megabytes. It can trim only the
+/// main heap fully, so later threads share that.
+void shareOneHeap() {
+#ifdef __GLIBC__
+    mallopt(M_ARENA_MAX, 1);
+#endif
+}
+
 void returnFreeMemory() {
 #ifdef __GLIBC__
     malloc_trim(0);
@@ -22,6 +29,7 @@ void returnFreeMemory() {
 }  // namespace
 
 BackgroundJobs::BackgroundJobs(QStatusBar& statusBar) : m_statusBar(statusBar) {
+    shareOneHeap();
     m_disk.setMaxThreadCount(1);
     m_rest.setSingleShot(true);
     m_rest.setInterval(10'000);
