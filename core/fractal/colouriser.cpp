@@ -11,7 +11,7 @@
 
 #include "core/fractal/pixel_mix.h"
 #include "core/large_image.h"
-#include "core/parallel.h"
+#include "core/parallel_ranges.h"
 
 // The loops over a run have no branches or calls, so that compilers vectorise them. Where GCC can, it builds them
 // twice, for the wider vectors too; both give the same bits.
@@ -246,8 +246,8 @@ QImage Colouriser::paint(const Field& field) const {
     constexpr int kBandRows = 24;
     QImage image = largeImage(field.size);
     auto* pixels = reinterpret_cast<QRgb*>(image.bits());
-    parallelFor((field.size.height() + kBandRows - 1) / kBandRows, [&](std::size_t band) {
-        const QRect area = QRect(0, int(band) * kBandRows, field.size.width(), kBandRows) & image.rect();
+    parallelRanges(field.size.height(), kBandRows, [&](int top, int end) {
+        const QRect area(0, top, field.size.width(), end - top);
         paint(field, area, 1, pixels + field.indexOf(0, area.top()), field.size.width());
     });
     return image;

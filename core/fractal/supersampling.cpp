@@ -8,6 +8,7 @@
 #include "core/fractal/srgb.h"
 #include "core/large_memory.h"
 #include "core/parallel.h"
+#include "core/parallel_ranges.h"
 
 namespace farfield {
 namespace {
@@ -37,11 +38,6 @@ const LightTables& lightTables() {
     return tables;
 }
 
-void forEachBand(int height, const std::function<void(int first, int end)>& visit) {
-    parallelFor((height + kBandRows - 1) / kBandRows,
-                [&](std::size_t band) { visit(int(band) * kBandRows, std::min(int(band + 1) * kBandRows, height)); });
-}
-
 /// A row's smooth counts, with a negative one for the set. The edges are their own neighbours.
 void readRow(const Field& field, int y, std::vector<double>& counts) {
     const int width = field.size.width();
@@ -59,7 +55,7 @@ DetailMask::DetailMask(const Field& first) : m_detailed(first.pixelCount()), m_p
     constexpr double kDetailedStep = 0.5;
     const int width = first.size.width();
     const int height = first.size.height();
-    forEachBand(height, [&](int top, int end) {
+    parallelRanges(height, kBandRows, [&](int top, int end) {
         std::vector<double> above, row, below;
         readRow(first, top - 1, row);
         readRow(first, top, below);
@@ -79,7 +75,7 @@ DetailMask::DetailMask(const Field& first) : m_detailed(first.pixelCount()), m_p
     });
 
     const auto plain = std::allocate_shared<Escape[]>(LargeAllocator<Escape>(), first.pixelCount());
-    forEachBand(height, [&](int top, int end) {
+    parallelRanges(height, kBandRows, [&](int top, int end) {
         const auto detailedRow = [&](int y) { return &m_detailed[first.indexOf(0, std::clamp(y, 0, height - 1))]; };
         for (int y = top; y < end; ++y) {
             const std::uint8_t *up = detailedRow(y - 1), *here = detailedRow(y), *down = detailedRow(y + 1);

@@ -9,8 +9,8 @@
 #include <mutex>
 #include <numeric>
 #include "core/error.h"
+#include "core/parallel_ranges.h"
 #include "core/scattering/integration/gauss.h"
-#include "core/scattering/parallel_ranges.h"
 
 namespace farfield {
 namespace {

@@ -1,6 +1,6 @@
 #include "gpu/fractal/device_reference.h"
 
-#include "core/parallel.h"
+#include "core/parallel_ranges.h"
 #include "gpu/fractal/layout.h"
 
 namespace farfield {
@@ -13,9 +13,9 @@ int realsPerNode(const Numbers& numbers) {
 }
 
 void inSlices(std::size_t count, std::size_t slice, const JobControl& control, const auto& body) {
-    parallelFor((count + slice - 1) / slice, [&](std::size_t part) {
+    parallelRanges(count, slice, [&](std::size_t begin, std::size_t end) {
         control.throwIfStopped();
-        for (std::size_t index = part * slice; index < std::min(count, (part + 1) * slice); ++index) body(index);
+        for (std::size_t index = begin; index < end; ++index) body(index);
     });
 }
 

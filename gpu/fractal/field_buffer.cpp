@@ -4,6 +4,7 @@
 
 #include "core/large_memory.h"
 #include "core/parallel.h"
+#include "core/parallel_ranges.h"
 
 namespace farfield {
 namespace {
@@ -19,9 +20,8 @@ template <class T>
 void copyInto(std::shared_ptr<const T[]>& owner, std::span<T> values) {
     constexpr std::size_t kSlice = 1 << 18;
     const std::span<T> copy = adopt(owner, allocateLarge(values.size_bytes()), values.size());
-    parallelFor((values.size() + kSlice - 1) / kSlice, [&](std::size_t slice) {
-        const std::size_t first = slice * kSlice;
-        std::copy_n(values.begin() + first, std::min(kSlice, values.size() - first), copy.begin() + first);
+    parallelRanges(values.size(), kSlice, [&](std::size_t begin, std::size_t end) {
+        std::copy(values.begin() + begin, values.begin() + end, copy.begin() + begin);
     });
 }
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/large_memory.h"
-#include "core/scattering/parallel_ranges.h"
+#include "core/parallel_ranges.h"
 #include "gpu/scattering/curve_sum.h"
 #include "gpu/scattering/oriented_sum.h"
 

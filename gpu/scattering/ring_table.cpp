@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numbers>
 
-#include "core/scattering/parallel_ranges.h"
+#include "core/parallel_ranges.h"
 #include "gpu/scattering/latitude_sum.h"
 
 namespace farfield {

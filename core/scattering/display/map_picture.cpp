@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/scattering/parallel_ranges.h"
+#include "core/parallel_ranges.h"
 #include "core/scattering/workbench/loaded_data.h"
 
 namespace farfield {

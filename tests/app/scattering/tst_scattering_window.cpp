@@ -8,7 +8,6 @@
 #include <QLabel>
 #include <QLineEdit>
 #include <QPlainTextEdit>
-#include <QProcess>
 #include <QScrollArea>
 #include <QTemporaryDir>
 #include <QToolButton>
@@ -18,6 +17,7 @@
 #include "core/scattering/workbench/loaded_data.h"
 #include "core/scattering/workbench/state_table.h"
 #include "tests/app/scattering/scattering_window.h"
+#include "tests/support/program.h"
 #include "tests/support/scattering_reference.h"
 
 using namespace farfield;
@@ -70,10 +70,8 @@ class TestScatteringWindow : public QObject {
 
     /// The exit status, then what the program says.
     static QString run(const QString& arguments) {
-        QProcess process;
-        process.start(FARFIELD_PROGRAM, QProcess::splitCommand(arguments + " --device cpu"));
-        process.waitForFinished(120'000);
-        return QString("%1 %2").arg(process.exitCode()).arg(process.readAllStandardError()).trimmed();
+        const test::Outcome outcome = test::Terminal().run(arguments + " --device cpu");
+        return QString("%1 %2").arg(outcome.status).arg(outcome.errors).trimmed();
     }
 
     static Measurement read(const QString& path) { return measurementIn(readDataFile(path).front()); }
