@@ -21,3 +21,6 @@ target_link_libraries(farfield_core PRIVATE ${HDF5_C_LIBRARIES})
 
 find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 target_link_libraries(farfield_core PRIVATE Eigen3::Eigen)
+
+pkg_check_modules(MuParser REQUIRED IMPORTED_TARGET muparser)
+target_link_libraries(farfield_core PRIVATE PkgConfig::MuParser)

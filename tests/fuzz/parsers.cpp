@@ -10,6 +10,7 @@
 #include "core/input_file.h"
 #include "core/scattering/data/data_file.h"
 #include "core/scattering/display/map_picture.h"
+#include "core/scattering/expression.h"
 #include "core/scattering/particle_text.h"
 #include "core/scattering/workbench/loaded_data.h"
 #include "core/scattering/workbench/sasview_text.h"
@@ -48,6 +49,10 @@ void use(const ScatteringState& state) {
 
 void use(const QString& comment) {
     if (comment.size() > kMostTextFileBytes) throw Error("a comment is past the limit");
+}
+
+void use(const Expression& expression) {
+    expression.evaluate(std::vector<double>(expression.names().size(), 1));
 }
 
 template <auto read>
@@ -107,6 +112,10 @@ ScatteringState parameters(const QByteArray& bytes) {
     return state;
 }
 
+Expression expression(const QByteArray& bytes) {
+    return Expression(bytes);
+}
+
 ScatteringState scatteringDocument(const QByteArray& bytes) {
     const Table table = Table::parse(bytes).table("scattering");
     if (table.has("data") && table.table("data").tables("sets").empty()) throw InputError("it names a file to read");
@@ -128,6 +137,7 @@ const std::map<QString, Parser>& parsers() {
         {"cansas_xml", readAndUse<dataText>},
         {"nxcansas", readAndUse<dataFile>},
         {"parameters", readAndUse<parameters>},
+        {"expression", readAndUse<expression>},
         {"scattering_document", readAndUse<scatteringDocument>},
     };
     return all;
