@@ -40,12 +40,21 @@ def with_includes(path: Path, found: set[Path]) -> set[Path]:
     return found
 
 
-def tidy(build: Path, path: Path) -> bool:
+def without_precompiled_headers(build: Path) -> Path:
+    """Clang cannot read GCC's, and they would hide a missing include. Returns the folder of the new database."""
+    folder = build / "lint"
+    folder.mkdir(exist_ok=True)
+    commands = (build / "compile_commands.json").read_text()
+    (folder / "compile_commands.json").write_text(re.sub(r" -include \S+/cmake_pch\.hxx", "", commands))
+    return folder
+
+
+def tidy(database: Path, path: Path) -> bool:
     inputs = sorted(with_includes(path, {ROOT / ".clang-tidy"}))
     stamp = PASSED / hashlib.sha1(b"".join(sorted(file.read_bytes() for file in inputs))).hexdigest()
     if stamp.exists():
         return True
-    if not succeeds("clang-tidy", "--quiet", "-p", build, "--extra-arg=-Wno-error", "--extra-arg=-w", path):
+    if not succeeds("clang-tidy", "--quiet", "-p", database, "--extra-arg=-Wno-error", "--extra-arg=-w", path):
         return False
     PASSED.mkdir(parents=True, exist_ok=True)
     stamp.touch()
@@ -79,8 +88,9 @@ def main(build: Path, names: list[str]) -> int:
     if scripts := ending_in(".py"):
         results.append(succeeds("mypy", "--strict", "--ignore-missing-imports", "--cache-dir", build / "mypy", *scripts))
     results.append(succeeds("shellcheck", "dev", ".ci/run"))
+    database = without_precompiled_headers(build)
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        results += pool.map(lambda path: tidy(build, path), checked)
+        results += pool.map(lambda path: tidy(database, path), checked)
     print(f"lint: {results.count(True)} passed, {results.count(False)} failed")
     return int(not all(results))
 

@@ -3,6 +3,7 @@ list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.cpp)
 add_library(farfield_app STATIC ${sources})
 set_target_properties(farfield_app PROPERTIES AUTOMOC ON)
 target_link_libraries(farfield_app PUBLIC farfield_gpu Qt6::Widgets)
+farfield_precompile(farfield_app ${FARFIELD_WIDGET_HEADERS})
 qt_add_resources(farfield_app icon BASE ${PROJECT_SOURCE_DIR} PREFIX / FILES ${PROJECT_SOURCE_DIR}/resources/farfield.png)
 # Widgets gain nothing from the slower-compiling -O3.
 target_compile_options(farfield_app PRIVATE $<$<CONFIG:Release>:-O1>)

@@ -66,8 +66,8 @@ function(farfield_link_programs target function)
         string(APPEND declarations "Program ${name}Program();\n")
         string(APPEND entries "${name}Program(), ")
         target_sources(${target} PRIVATE ${PROJECT_BINARY_DIR}/programs/${name}.cpp)
-        set_source_files_properties(${PROJECT_BINARY_DIR}/programs/${name}.cpp
-            PROPERTIES COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU>:${FARFIELD_GCC_KERNEL_OPTIONS}>;${FARFIELD_KERNEL_CHECKS}")
+        set_source_files_properties(${PROJECT_BINARY_DIR}/programs/${name}.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
+            COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU>:${FARFIELD_GCC_KERNEL_OPTIONS}>;${FARFIELD_KERNEL_CHECKS}")
     endforeach()
     set(generated ${PROJECT_BINARY_DIR}/programs/${function}.cpp)
     configure_file(${PROJECT_SOURCE_DIR}/cmake/program_list.cpp.in ${generated} @ONLY)

@@ -2,10 +2,11 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(farfield_core STATIC ${sources})
 target_include_directories(farfield_core PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(farfield_core PUBLIC Qt6::Core Qt6::Gui PkgConfig::BigNumbers PkgConfig::Highway)
+farfield_precompile(farfield_core)
 
 qt_add_resources(farfield_core gallery BASE ${PROJECT_SOURCE_DIR} PREFIX / FILES ${PROJECT_SOURCE_DIR}/resources/gallery.toml)
 # Lets the compiler turn its conditions into vector selects.
-set_source_files_properties(fractal/colouriser.cpp PROPERTIES COMPILE_OPTIONS -fno-trapping-math)
+set_source_files_properties(fractal/colouriser.cpp PROPERTIES COMPILE_OPTIONS -fno-trapping-math SKIP_PRECOMPILE_HEADERS ON)
 
 find_package(ZLIB REQUIRED)
 # Used as headers only, in one file.

@@ -4,6 +4,14 @@ target_link_libraries(farfield_test_support PUBLIC farfield_gpu Qt6::Test)
 target_compile_definitions(farfield_test_support PUBLIC
     FARFIELD_SOURCE_DIR="${PROJECT_SOURCE_DIR}" FARFIELD_PROGRAM="$<TARGET_FILE:farfield>")
 
+# Optimising the suites would only lengthen the build.
+add_library(farfield_suite_headers OBJECT)
+target_link_libraries(farfield_suite_headers PUBLIC Qt6::Test Qt6::Widgets)
+target_compile_options(farfield_suite_headers PUBLIC -O0)
+file(GENERATE OUTPUT suite_headers.cpp CONTENT "")
+target_sources(farfield_suite_headers PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/suite_headers.cpp)
+farfield_precompile(farfield_suite_headers ${FARFIELD_WIDGET_HEADERS} <QProcess> <QSignalSpy> <QTemporaryDir> <QTest>)
+
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS tst_*.cpp bench_*.cpp)
 foreach(source IN LISTS sources)
     cmake_path(GET source STEM name)
@@ -15,8 +23,8 @@ foreach(source IN LISTS sources)
         add_dependencies(${name} farfield)
     endif()
     if(name MATCHES "^tst_")
-        # Optimising the suites would only lengthen the build.
-        target_compile_options(${name} PRIVATE -O0)
+        target_link_libraries(${name} PRIVATE farfield_suite_headers)
+        target_precompile_headers(${name} REUSE_FROM farfield_suite_headers)
         add_test(NAME ${name} COMMAND ${name})
         set(home ${CMAKE_CURRENT_BINARY_DIR}/home)
         set_tests_properties(${name} PROPERTIES ENVIRONMENT
