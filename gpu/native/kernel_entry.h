@@ -33,11 +33,27 @@ T unpack(const void* argument) {
     }
 }
 
+template <class T>
+constexpr int sumOfBytes() {
+    int sum = 0;
+    for (const unsigned char byte : std::bit_cast<std::array<unsigned char, sizeof(T)>>(T{})) sum += byte;
+    return sum;
+}
+
+/// Padding has no value, so reading it is no constant expression.
+template <class T>
+concept Unpadded = requires {
+    typename std::integral_constant<int, sumOfBytes<T>()>;
+};
+
 template <auto kernel>
 struct Caller;
 
 template <class... Parameters, void (*kernel)(Parameters...)>
 struct Caller<kernel> {
+    static_assert(((std::is_pointer_v<Parameters> || Unpadded<Parameters>)&&...),
+                  "Drivers disagree on padding in a struct that is passed by value: fill it with a member");
+
     static constexpr std::array<std::size_t, sizeof...(Parameters)> parameterBytes = {
         (std::is_pointer_v<Parameters> ? 0 : sizeof(Parameters))...};  // NOLINT(bugprone-sizeof-expression)
 

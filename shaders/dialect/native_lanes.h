@@ -107,7 +107,7 @@ DEVICE vreal mulAdd(const vreal& a, const vreal& b, const vreal& c) { LANEWISE(v
 DEVICE vreal negMulAdd(const vreal& a, const vreal& b, const vreal& c) { LANEWISE(vreal, hn::NegMulAdd(a.v[i], b.v[i], c.v[i])); }
 
 /// a b + c, c - a b and a b - c, always with one rounding.
-#if HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128
+#if !HWY_NATIVE_FMA
 DEVICE vreal fma(const vreal& a, const vreal& b, const vreal& c) {
     real x[3][LANES];
     std::memcpy(x[0], a.v, sizeof x[0]);

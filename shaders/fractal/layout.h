@@ -24,6 +24,7 @@ typedef struct {
     int period;     // of the minibrot that pixels are leaving
     int extended;   // whether they then need extended exponents
     int skipKnown;  // leaves out the pixels of a tile that the field already has
+    int filler;     // a struct that kernels take by value may have no padding
 } Round;
 
 enum { COUNT_LOW_BITS = 28 };

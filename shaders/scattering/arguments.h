@@ -105,4 +105,5 @@ struct PolarTable {
     double doubtPerScale;
     double slack;
     int mirrored;  // then the rows end at π/2, and the rest is their mirror image
+    int filler;    // a struct that kernels take by value may have no padding
 };
