@@ -1,60 +1,46 @@
 #include "gpu/scattering/fitter.h"
 
-#include <deque>
+#include <QScopeGuard>
 
-#include "core/parallel.h"
-#include "core/scattering/fit/fit_search.h"
-#include "core/stopwatch.h"
-#include "gpu/compute_context.h"
+#include "core/scattering/fit/links.h"
 #include "gpu/scattering/scattering_evaluator.h"
 
 namespace farfield {
-namespace {
 
-/// An evaluation this short gains little from more cores than its own.
-constexpr double kShortMilliseconds = 5;
+Fitter::Fitter(ComputeContext& context, JobControl control)
+    : m_context(context), m_control(std::move(control)), m_model(std::bind_front(&Fitter::evaluate, this)) {}
 
-}  // namespace
+Fitter::~Fitter() = default;
 
-FitResult fitModel(ComputeContext& context, const FitRequest& request, const JobControl& control,
-                   const FitProgress& onImproved) {
-    validate(request);
-    const Stopwatch watch;
-    const JobControl quiet{control.stop, {}};
-    std::deque<ScatteringEvaluator> evaluators;
+Numbers Fitter::evaluate(const Particle& particle, const Sampling& at) {
+    m_control.throwIfStopped();
+    ++m_evaluations;
+    std::unique_lock lock(m_mutex);
+    if (m_idle.empty()) m_idle.push_back(std::make_unique<ScatteringEvaluator>(m_context));
+    std::unique_ptr<ScatteringEvaluator> evaluator = std::move(m_idle.back());
+    m_idle.pop_back();
+    lock.unlock();
+    const QScopeGuard handBack([&] {
+        const std::scoped_lock again(m_mutex);
+        m_idle.push_back(std::move(evaluator));
+    });
+
+    const ScatteringResult result = evaluator->evaluate({particle, at}, {m_control.stop, {}});
+    if (const std::scoped_lock again(m_mutex); m_device.isEmpty()) {
+        m_device = result.device;
+        m_setupMilliseconds = result.setupMilliseconds;
+    }
+    return {result.intensity.begin(), result.intensity.end()};
+}
+
+FitResult Fitter::fit(const FitProblem& problem, SearchEffort effort, const FitProgress& onImproved) {
+    validate(problem);
+    m_control.report("Fitting", -1);
     // Here the user's own start is refused with its reason. Later, the search just avoids such places.
-    const ScatteringResult first = evaluators.emplace_back(context).evaluate({request.start, request.sampling}, quiet);
-
-    int evaluations = 0;
-    const auto model = [&](const std::vector<Particle>& particles, const Sampling& at) {
-        evaluations += static_cast<int>(particles.size());
-        control.report("Fitting", -1);
-        const std::size_t cores = coreCount();
-        const bool sideBySide = particles.size() >= cores || first.computeMilliseconds < kShortMilliseconds;
-        const std::size_t threads = sideBySide ? std::min(cores, particles.size()) : 1;
-        while (evaluators.size() < threads) evaluators.emplace_back(context);
-
-        std::vector<Numbers> intensities(particles.size());
-        const auto evaluateShare = [&](std::size_t thread) {
-            for (std::size_t i = thread; i < particles.size(); i += threads) {
-                try {
-                    const ScatteringResult result = evaluators[thread].evaluate({particles[i], at}, quiet);
-                    intensities[i].assign(result.intensity.begin(), result.intensity.end());
-                } catch (const InputError&) {
-                    continue;
-                }
-            }
-        };
-        threads == 1 ? evaluateShare(0) : parallelFor(threads, evaluateShare);
-        return intensities;
-    };
-
-    FitResult result = searchMinima(request, model, onImproved);
-    result.evaluations = evaluations;
-    result.device = first.device;
-    result.setupMilliseconds = first.setupMilliseconds;
-    result.computeMilliseconds = watch.milliseconds() - first.setupMilliseconds;
-    return result;
+    const Links links(problem);
+    for (std::size_t set = 0; set < problem.sets.size(); ++set)
+        evaluate(links.particleOf(set, links.startValues()), problem.sets[set].sampling);
+    return searchMinima(problem, m_model, effort, onImproved);
 }
 
 }  // namespace farfield

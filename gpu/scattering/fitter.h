@@ -1,14 +1,47 @@
 #pragma once
 
+#include <atomic>
+#include <mutex>
+
 #include "core/job_control.h"
-#include "core/scattering/fit/fit_request.h"
+#include "core/scattering/fit/fit_search.h"
+#include "core/stopwatch.h"
 
 namespace farfield {
 
 class ComputeContext;
+class ScatteringEvaluator;
 
-/// Minimises χ² by least squares. Throws an InputError for a request that cannot be fitted, and Cancelled when stopped.
-FitResult fitModel(ComputeContext& context, const FitRequest& request, const JobControl& control = {},
-                   const FitProgress& onImproved = {});
+/// Gives the solvers their model for the length of one job, with an evaluator for each thread that asks.
+class Fitter {
+public:
+    explicit Fitter(ComputeContext& context, JobControl control = {});
+    ~Fitter();
+
+    /// Throws Cancelled once the job is stopped.
+    const ModelFunction& model() const { return m_model; }
+    /// Minimises χ². Throws an InputError that says why a problem or its start cannot be fitted.
+    FitResult fit(const FitProblem& problem, SearchEffort effort = SearchEffort::Thorough,
+                  const FitProgress& onImproved = {});
+
+    int evaluations() const { return m_evaluations; }
+    const QString& device() const { return m_device; }
+    double setupMilliseconds() const { return m_setupMilliseconds; }
+    /// So far.
+    double computeMilliseconds() const { return m_watch.milliseconds() - m_setupMilliseconds; }
+
+private:
+    Numbers evaluate(const Particle& particle, const Sampling& at);
+
+    ComputeContext& m_context;
+    JobControl m_control;
+    ModelFunction m_model;
+    Stopwatch m_watch;
+    std::atomic<int> m_evaluations = 0;
+    std::mutex m_mutex;
+    std::vector<std::unique_ptr<ScatteringEvaluator>> m_idle;
+    QString m_device;
+    double m_setupMilliseconds = 0;
+};
 
 }  // namespace farfield

@@ -6,6 +6,7 @@
 #include "app/scattering/cli/state_options.h"
 #include "core/input_file.h"
 #include "core/output_file.h"
+#include "core/scattering/workbench/fit_report.h"
 #include "core/scattering/workbench/fitting.h"
 #include "core/stopwatch.h"
 #include "gpu/scattering/fitter.h"
@@ -44,7 +45,7 @@ void chooseBounds(const Command& command, ScatteringState& state) {
 
 void printReport(const ScatteringState& state) {
     for (const FittedParticle& fit : state.fits) {
-        printMessage((&fit == &state.fits.front() ? "Best minimum: " : "Other minimum: ") + fit.title);
+        printMessage((&fit == &state.fits.front() ? "Lowest minimum found: " : "Other minimum: ") + fit.title);
         for (QString line : fit.report.split('\n')) printMessage(line.replace('\t', " = "));
     }
 }
@@ -54,7 +55,7 @@ void printReport(const ScatteringState& state) {
 void runFit(Command& command) {
     command.addOption("free", "NAME,...", "The parameters to fit; X_pd is the width of X.");
     command.addOption("bounds", "NAME=LOW:HIGH,...", "Keep free parameters within these; either end may be left out.");
-    command.addOption("one-shape", {}, "Do not try again with prolate and oblate exchanged.");
+    command.addOption("one-shape", {}, "Only go downhill from the start, and look for no other minimum.");
     addStateOptions(command);
     command.addOutputOption({"json", "csv", "png", "pdf", "toml"});
     command.addComputeOptions();
@@ -65,10 +66,12 @@ void runFit(Command& command) {
     if (!state.data) throw InputError("name the data to fit: farfield fit DATA --free NAME,NAME,... -o OUT.json");
     chooseFree(command, state);
     chooseBounds(command, state);
-    FitRequest request = fitRequestOf(state);
-    request.tryOtherShape = !command.has("one-shape");
-    const FitResult result = fitModel(command.context(), request, command.control());
-    applyFit(state, request, result);
+    const FitProblem problem = fitProblemOf(state);
+    Fitter fitter(command.context(), command.control());
+    const FitResult result =
+        fitter.fit(problem, command.has("one-shape") ? SearchEffort::Downhill : SearchEffort::Thorough);
+    const double computeMilliseconds = fitter.computeMilliseconds();
+    applyFit(state, problem, result);
     printReport(state);
 
     const Stopwatch writing;
@@ -76,13 +79,13 @@ void runFit(Command& command) {
     state.subject = state.hasMapData() ? Subject::Map : Subject::Curve;
     for (const QString& path : command.outputs()) {
         if (hasExtension(path, {"json"})) {
-            writeWholeFile(path, [&](QIODevice& file) { file.write(QJsonDocument(toJson(request, result)).toJson()); });
+            writeWholeFile(path, [&](QIODevice& file) { file.write(QJsonDocument(toJson(problem, result)).toJson()); });
         } else {
             writeScene(command, path, computer.compute(state, command.control()));
         }
     }
-    command.printTimings(result.device, result.setupMilliseconds, result.computeMilliseconds, writing.milliseconds(),
-                         {{"evaluations", result.evaluations}});
+    command.printTimings(fitter.device(), fitter.setupMilliseconds(), computeMilliseconds, writing.milliseconds(),
+                         {{"evaluations", fitter.evaluations()}});
 }
 
 }  // namespace farfield

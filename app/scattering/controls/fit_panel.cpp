@@ -102,13 +102,15 @@ void FitPanel::start() {
     if (m_store.state().freeNames().isEmpty()) takeFromFit(freeUsualVariables);
     m_fitted = m_store.state();
     m_worker.submit([this, state = m_fitted](const JobControl& control, const Worker::Deliver& deliver) {
-        const FitRequest request = fitRequestOf(state);
-        const auto showProgress = [&](const Particle& particle, double) {
-            deliver([this, particle] { takeFromFit([&](ScatteringState& next) { next.particle = particle; }); });
+        const FitProblem problem = fitProblemOf(state);
+        const auto showProgress = [&](const std::vector<Particle>& particles, double) {
+            deliver([this, particle = particles.front()] {
+                takeFromFit([&](ScatteringState& next) { next.particle = particle; });
+            });
         };
-        const FitResult result = fitModel(m_shell.context(), request, control, showProgress);
+        const FitResult result = Fitter(m_shell.context(), control).fit(problem, SearchEffort::Thorough, showProgress);
         deliver(
-            [this, request, result] { takeFromFit([&](ScatteringState& next) { applyFit(next, request, result); }); });
+            [this, problem, result] { takeFromFit([&](ScatteringState& next) { applyFit(next, problem, result); }); });
     });
     refresh();
 }
@@ -159,7 +161,7 @@ void FitPanel::refresh() {
         const auto here = std::ranges::find(state.fits, state.particle, &FittedParticle::particle);
         const FittedParticle& fit = here == state.fits.end() ? state.fits.front() : *here;
         const QString lead = here == state.fits.end()     ? tr("Last fit: ")
-                             : here == state.fits.begin() ? tr("Best minimum: ")
+                             : here == state.fits.begin() ? tr("Lowest minimum found: ")
                                                           : tr("Other minimum: ");
         text = lead + fit.title + '\n' + fit.report;
     } else if (state.data) {

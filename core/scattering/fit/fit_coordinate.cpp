@@ -5,67 +5,107 @@
 namespace farfield {
 namespace {
 
-/// A logarithm cannot reach 0, and no model tells this from it.
-constexpr double kSmallestSize = 1e-4;
 constexpr double kLargestRatio = 100;
+constexpr Range kLikelyRatios{0.25, 4};
+/// Lengths, times the highest and the lowest q.
+constexpr Range kLikelyPhases{1.5, 3};
+constexpr double kLargestPhase = 12;
+constexpr double kSmallestScale = 1e-100;
 
 }  // namespace
 
-FitCoordinate::FitCoordinate(const FreeVariable& free, const Particle& particle, double longestVisible)
-    : m_variable(free.variable), m_kind(particle.table()[free.variable.row].kind) {
+FitRole roleOf(const Variable& variable, const Particle& particle) {
+    const ParameterInfo& info = particle.table()[variable.row];
+    if (variable.isWidth) return FitRole::Width;
+    if (info.kind == ParameterKind::Scale) return FitRole::Scale;
+    if (info.kind == ParameterKind::Background) return FitRole::Background;
+    if (info.kind == ParameterKind::Angle) return FitRole::Angle;
+    if (info.kind == ParameterKind::Sld) return FitRole::Contrast;
+    if (info.isLength()) return FitRole::Length;
+    if (info.unit == u"1/Å") return FitRole::ReciprocalLength;
+    return info.kind == ParameterKind::Size && info.logarithmic ? FitRole::Ratio : FitRole::Other;
+}
+
+FitCoordinate::FitCoordinate(const FreeParameter& free, const Particle& particle, Range q, double noise)
+    : m_role(roleOf(free.variable, particle)) {
+    using enum FitRole;
     const ParameterInfo& info = particle.table()[free.variable.row];
-    const Range limits = m_variable.limits(particle);
-    m_bounds = {std::max(free.bounds.low, limits.low), std::min(free.bounds.high, limits.high)};
-    if (m_variable.isWidth) {
+    const Range limits = free.variable.limits(particle);
+    const double start = std::abs(free.variable.get(particle));
+    m_valueBounds = {std::max(free.bounds.low, limits.low), std::min(free.bounds.high, limits.high)};
+    m_likely = info.slider;
+    if (m_role == Width) {
+        m_spacing = Spacing::Square;
         m_unit = info.widthSlider().high / 2;
-    } else if (m_kind == ParameterKind::Angle) {
+        m_knee = m_unit / 10;
+        m_likely = {0, m_unit};
+    } else if (m_role == Angle) {
         m_unit = 45;
-        m_periodic = m_bounds == limits;
-    } else if (info.logarithmic && m_kind != ParameterKind::Background) {
-        m_logarithmic = true;
-        m_capped = std::isinf(m_bounds.high) && m_kind != ParameterKind::Scale;
-        const double cap = info.isLength() ? longestVisible : kLargestRatio;
-        if (m_capped) m_bounds.high = std::max({cap, 2 * m_variable.get(particle), 2 * m_bounds.low});
+        if (m_valueBounds == limits) m_spacing = Spacing::Periodic;
+    } else if (m_role == Background) {
+        m_unit = noise;
+    } else if (info.logarithmic || m_role == Length || m_role == ReciprocalLength) {
+        m_spacing = Spacing::Logarithmic;
+        if (m_role == Length) m_likely = {kLikelyPhases.low / q.high, kLikelyPhases.high / q.low};
+        if (m_role == ReciprocalLength) m_likely = q;
+        if (m_role == Ratio) m_likely = kLikelyRatios;
+        m_knee = m_role == Scale ? kSmallestScale : std::min(m_likely.low, start > 0 ? start : HUGE_VAL) / 20;
     } else {
-        m_unit = (info.slider.high - info.slider.low) / 4;
+        m_unit = std::max(info.slider.high - info.slider.low, start) / 4;
+    }
+
+    m_capped = std::isinf(m_valueBounds.high) && (m_role == Length || m_role == Ratio);
+    const double cap = m_role == Length ? kLargestPhase / q.low : kLargestRatio;
+    if (m_capped) m_valueBounds.high = std::max({cap, 2 * start, 2 * m_valueBounds.low});
+    m_likely = {std::max(m_likely.low, m_valueBounds.low), std::min(m_likely.high, m_valueBounds.high)};
+    if (m_likely.low >= m_likely.high) {
+        const double inside = std::clamp(free.variable.get(particle), m_valueBounds.low, m_valueBounds.high);
+        m_likely = {valueAt(coordinateOf(inside) - 2), valueAt(coordinateOf(inside) + 2)};
     }
 }
 
 double FitCoordinate::coordinateOf(double value) const {
-    return m_logarithmic ? std::log(std::max(value, kSmallestSize)) : value / m_unit;
+    if (m_spacing == Spacing::Logarithmic) return std::asinh(value / m_knee);
+    return (m_spacing == Spacing::Square ? std::hypot(value, m_knee) : value) / m_unit;
 }
 
 Range FitCoordinate::bounds() const {
-    return m_periodic ? Range{-HUGE_VAL, HUGE_VAL} : Range{coordinateOf(m_bounds.low), coordinateOf(m_bounds.high)};
-}
-
-double FitCoordinate::startFor(const Particle& particle) const {
-    double value = m_variable.get(particle);
-    if (m_variable.isWidth) {
-        value = std::max(value, m_unit / 8);
-    } else if (m_kind == ParameterKind::Angle && std::fmod(value, 90) == 0) {
-        value += value < m_bounds.high ? 2 : -2;
-    } else if (m_logarithmic && value <= kSmallestSize) {
-        value = 1;
-    }
-    return coordinateOf(std::clamp(value, m_bounds.low, m_bounds.high));
+    if (m_spacing == Spacing::Periodic) return {-HUGE_VAL, HUGE_VAL};
+    return {coordinateOf(m_valueBounds.low), coordinateOf(m_valueBounds.high)};
 }
 
 double FitCoordinate::valueAt(double coordinate) const {
-    if (m_periodic) return std::remainder(coordinate * m_unit, 2 * m_bounds.high);
-    if (coordinate <= bounds().low && (!m_logarithmic || m_bounds.low > 0)) return m_bounds.low;
-    if (coordinate >= bounds().high) return m_bounds.high;
-    return std::clamp(m_logarithmic ? std::exp(coordinate) : coordinate * m_unit, m_bounds.low, m_bounds.high);
+    double value = coordinate * m_unit;
+    if (m_spacing == Spacing::Periodic) return std::remainder(value, 2 * m_valueBounds.high);
+    const Range ends = bounds();
+    if (coordinate <= ends.low) return m_valueBounds.low;
+    if (coordinate >= ends.high) return m_valueBounds.high;
+    if (m_spacing == Spacing::Logarithmic) value = m_knee * std::sinh(coordinate);
+    if (m_spacing == Spacing::Square) value = std::sqrt(std::max(value * value - m_knee * m_knee, 0.0));
+    return std::clamp(value, m_valueBounds.low, m_valueBounds.high);
 }
 
-double FitCoordinate::smallStep(double value) const {
-    return 3e-4 * (m_logarithmic ? std::max(value, kSmallestSize) : m_unit);
+double FitCoordinate::slopeAt(double value) const {
+    if (m_spacing == Spacing::Logarithmic) return std::hypot(value, m_knee);
+    return m_spacing == Spacing::Square ? m_unit * std::hypot(value, m_knee) / value : m_unit;
+}
+
+double FitCoordinate::distance(double from, double to) const {
+    if (m_spacing == Spacing::Periodic) return std::abs(std::remainder(to - from, 360) / m_unit);
+    return std::abs(coordinateOf(to) - coordinateOf(from));
+}
+
+double FitCoordinate::startAt(double value) const {
+    if (m_role == FitRole::Angle && std::fmod(value, 90) == 0) value += value < m_valueBounds.high ? 2 : -2;
+    if (m_spacing == Spacing::Logarithmic && value == 0) value = m_likely.low;
+    return m_spacing == Spacing::Periodic ? valueAt(coordinateOf(value))
+                                          : std::clamp(value, m_valueBounds.low, m_valueBounds.high);
 }
 
 double FitCoordinate::uselessUncertainty(double value) const {
-    if (m_kind == ParameterKind::Background) return HUGE_VAL;
-    if (m_capped && value == m_bounds.high) return 0;
-    return m_logarithmic ? value : m_unit;
+    if (m_role == FitRole::Background) return HUGE_VAL;
+    if (m_capped && value == m_valueBounds.high) return 0;
+    return m_spacing == Spacing::Logarithmic ? std::abs(value) : m_unit;
 }
 
 }  // namespace farfield

@@ -1,41 +1,50 @@
 #pragma once
 
-#include "core/scattering/fit/fit_request.h"
+#include "core/scattering/fit/fit_problem.h"
 
 namespace farfield {
 
-/// A free variable as the solver sees it: a number for which 1 is a large step. Lengths and ratios go by their
-/// logarithm, and an angle without bounds of its own goes round and round.
+/// All that the solvers know of a parameter's meaning. It follows from the kind and unit in the parameter table.
+enum class FitRole { Scale, Background, Length, ReciprocalLength, Ratio, Contrast, Width, Angle, Other };
+
+FitRole roleOf(const Variable& variable, const Particle& particle);
+
+/// A free parameter as the solvers see it: a number for which 1 is a large step. What spans decades goes by its
+/// logarithm, a small width by its square, and an angle without bounds of its own goes round and round.
 class FitCoordinate {
 public:
-    /// Unless it has a bound, a length stays below `longestVisible` or twice its start. Without that a fit that loses
-    /// its way would go to ever larger, slower particles, which the data cannot tell apart.
-    FitCoordinate(const FreeVariable& free, const Particle& particle, double longestVisible = HUGE_VAL);
+    /// `q` is the range of the data, above 0, and `noise` a typical error of theirs.
+    FitCoordinate(const FreeParameter& free, const Particle& particle, Range q, double noise);
 
-    const Variable& variable() const { return m_variable; }
-    ParameterKind kind() const { return m_kind; }
-    /// Of the variable, and of the coordinate.
-    Range valueBounds() const { return m_bounds; }
+    FitRole role() const { return m_role; }
+    /// Without a bound of its own, a length stays below what the lowest q can see, or twice its start. A search that
+    /// loses its way would otherwise go to ever larger, slower particles, which the data cannot tell apart.
+    Range valueBounds() const { return m_valueBounds; }
     Range bounds() const;
+    /// The values among which a search looks first.
+    Range likelyValues() const { return m_likely; }
 
-    /// Within the bounds, and off any value at which the model does not depend on it to first order.
-    double startFor(const Particle& particle) const;
+    double coordinateOf(double value) const;
     double valueAt(double coordinate) const;
-    /// A small change of this value.
-    double smallStep(double value) const;
+    /// Of the value along the coordinate.
+    double slopeAt(double value) const;
+    /// In units of the coordinate, and for an angle the shorter way round.
+    double distance(double from, double to) const;
+    /// Within the bounds, and off any value at which the model does not depend on it to first order.
+    double startAt(double value) const;
     /// An uncertainty above this says nothing about the value.
     double uselessUncertainty(double value) const;
 
 private:
-    double coordinateOf(double value) const;
+    enum class Spacing { Even, Periodic, Logarithmic, Square };
 
-    Variable m_variable;
-    ParameterKind m_kind;
-    Range m_bounds;
-    bool m_logarithmic = false;
-    bool m_periodic = false;
+    FitRole m_role;
+    Spacing m_spacing = Spacing::Even;
+    Range m_valueBounds;
+    Range m_likely;
     bool m_capped = false;
     double m_unit = 1;
+    double m_knee = 0;  ///< Where a logarithm gives way to even steps, and a square too.
 };
 
 }  // namespace farfield

@@ -1,10 +1,18 @@
 #pragma once
 
-#include "core/scattering/fit/local_search.h"
+#include "core/scattering/fit/fit_result.h"
 
 namespace farfield {
 
-/// Finds the minimum near the start and that of the opposite shape. Leaves out the result's device and times.
-FitResult searchMinima(const FitRequest& request, const ModelFunction& model, const FitProgress& onImproved);
+enum class SearchEffort {
+    Downhill,  ///< From the start alone.
+    Brief,     ///< Also from the best size, and from the twins of what that finds.
+    Thorough   ///< Also from random places, the more of them the worse the fit is.
+};
+
+/// Finds the lowest χ² of a valid problem, and of equal minima the one nearest to the start.
+/// Throws an InputError if the model cannot be computed anywhere.
+FitResult searchMinima(const FitProblem& problem, const ModelFunction& model,
+                       SearchEffort effort = SearchEffort::Thorough, const FitProgress& onImproved = {});
 
 }  // namespace farfield

@@ -1,131 +1,116 @@
 #include "core/scattering/fit/least_squares.h"
 
-#include <Eigen/Eigenvalues>
 #include <algorithm>
-#include <cmath>
-#include <unsupported/Eigen/LevenbergMarquardt>
 
 namespace farfield {
 namespace {
 
-/// Well above the model's own small jumps, when a rule gains a point.
-constexpr double kDifferenceStep = 1e-4;
-constexpr double kFirstStep = 0.3;
-/// A step that gains less than this per residual, relatively, moves nothing by more than a sliver of its uncertainty.
-constexpr double kLeastGain = 1e-10;
-constexpr double kMostGain = 1e-6;
-constexpr int kMostSteps = 200;
-constexpr int kMostRestarts = 4;
-constexpr double kForbiddenResidual = 1e100;
+/// Of the trust region, in each coordinate.
+constexpr double kFirstRadius = 0.3;
+constexpr double kLargestRadius = 1.5;
+constexpr double kSmallestRadius = 1e-7;
+/// Keeps a direction that the data do not fix from drifting. It is in units of the reduced χ².
+constexpr double kLeastDamping = 1e-3;
 
-/// MINPACK knows no bounds, so beyond them the residuals are those on them.
-class Functor : public Eigen::DenseFunctor<double> {
+struct Demands {
+    int mostSteps;
+    double leastGain;  ///< In units of the reduced χ².
+};
+
+Demands demandsOf(Precision precision, double degreesOfFreedom) {
+    if (precision == Precision::Rough) return {25, 3e-3 * degreesOfFreedom};
+    // The second term is what the model's own jumps amount to in a large map.
+    return {200, 1e-5 + 1e-6 * degreesOfFreedom};
+}
+
+/// The steps that one quadratic offers from one trial.
+class Steps {
 public:
-    Functor(const LeastSquaresProblem& problem, Numbers origin)
-        : DenseFunctor(static_cast<int>(origin.size()), static_cast<int>(problem.residualCount)),
-          m_problem(problem),
-          m_origin(std::move(origin)) {}
-
-    Numbers pointAt(const InputType& offset) const {
-        Numbers point = m_origin;
-        for (int i = 0; i < inputs(); ++i) {
-            point[i] = std::clamp(point[i] + offset[i], m_problem.bounds[i].low, m_problem.bounds[i].high);
+    Steps(const Objective& objective, const Trial& trial, const Quadratic& quadratic)
+        : m_objective(objective), m_trial(trial), m_quadratic(quadratic) {
+        for (std::size_t i = 0; i < trial.values.size(); ++i) {
+            const FitCoordinate& coordinate = objective.coordinates()[i];
+            const double here = m_origin.emplace_back(coordinate.coordinateOf(trial.values[i]));
+            m_room.push_back({coordinate.bounds().low - here, coordinate.bounds().high - here});
         }
-        return point;
+        m_damping = kLeastDamping * trial.chi2 / objective.degreesOfFreedom();
+        solve();
     }
 
-    int operator()(const InputType& offset, ValueType& values) {
-        values = asVector(residualsAt(pointAt(offset)));
-        return 0;
+    double predictedGain() const { return -m_quadratic.changeAt(m_step); }
+    double length() const {
+        double longest = 0;
+        for (std::size_t i = 0; i < m_step.size(); ++i) {
+            if (!m_objective.isLinear(i)) longest = std::max(longest, std::abs(m_step[i]));
+        }
+        return longest;
     }
 
-    int df(const InputType& offset, JacobianType& jacobian) {
-        const Numbers point = pointAt(offset);
-        const ValueType centre = asVector(residualsAt(point));
-        std::vector<Numbers> neighbours;
-        std::vector<std::pair<int, double>> steps;
-        for (int i = 0; i < inputs(); ++i) {
-            if (!m_problem.bounds[i].contains(m_origin[i] + offset[i])) continue;
-            const bool fits = point[i] + kDifferenceStep <= m_problem.bounds[i].high;
-            steps.emplace_back(i, fits ? kDifferenceStep : -kDifferenceStep);
-            neighbours.push_back(point);
-            neighbours.back()[i] += steps.back().second;
+    void shortenTo(double radius) {
+        while (length() > radius) {
+            // The damping at which this step's own curvature would shorten it enough.
+            const double curvature = std::max(predictedGain() / (length() * length()), m_damping);
+            m_damping = std::max(1.5 * m_damping, m_damping + curvature * std::min(length() / radius - 1, 1.0) / 16);
+            solve();
         }
-        const std::vector<Numbers> residuals = m_problem.residuals(neighbours);
-        jacobian.setZero();
-        for (std::size_t k = 0; k < steps.size(); ++k) {
-            if (!residuals[k].empty())
-                jacobian.col(steps[k].first) = (asVector(residuals[k]) - centre) / steps[k].second;
+    }
+
+    Numbers values() const {
+        Numbers moved = m_trial.values;
+        for (std::size_t i = 0; i < moved.size(); ++i) {
+            if (m_step[i] != 0) moved[i] = m_objective.coordinates()[i].valueAt(m_origin[i] + m_step[i]);
+            const Range bounds = m_objective.coordinates()[i].valueBounds();
+            if (m_step[i] == m_room[i].low) moved[i] = bounds.low;
+            if (m_step[i] == m_room[i].high) moved[i] = bounds.high;
         }
-        return 0;
+        return moved;
     }
 
 private:
-    const Numbers& residualsAt(const Numbers& point) {
-        if (point != m_lastPoint) m_lastResiduals = m_problem.residuals({m_lastPoint = point}).front();
-        return m_lastResiduals;
+    void solve() {
+        Numbers damping(m_origin.size());
+        for (std::size_t i = 0; i < damping.size(); ++i) damping[i] = m_objective.isLinear(i) ? 0 : m_damping;
+        m_step = m_quadratic.lowestWithin(m_room, damping);
     }
 
-    ValueType asVector(const Numbers& residuals) const {
-        if (residuals.empty()) return ValueType::Constant(values(), kForbiddenResidual);
-        return ValueType::Map(residuals.data(), values());
-    }
-
-    const LeastSquaresProblem& m_problem;
+    const Objective& m_objective;
+    const Trial& m_trial;
+    const Quadratic& m_quadratic;
     Numbers m_origin;
-    Numbers m_lastPoint;
-    Numbers m_lastResiduals;
+    std::vector<Range> m_room;
+    double m_damping;
+    Numbers m_step;
 };
 
 }  // namespace
 
-bool minimise(const LeastSquaresProblem& problem, Numbers& point) {
-    if (point.empty()) return true;
-    const double gain = std::min(kLeastGain * problem.residualCount, kMostGain);
-    double lastNorm = HUGE_VAL;
-    // A coordinate that has crossed its bound stays there, so each restart offers it the way back.
-    for (int restart = 0; restart < kMostRestarts; ++restart) {
-        Functor functor(problem, point);
-        Eigen::LevenbergMarquardt<Functor> solver(functor);
-        Eigen::VectorXd offset = Eigen::VectorXd::Zero(functor.inputs());
-        solver.setExternalScaling(true);
-        solver.diag().setOnes(functor.inputs());
-        solver.setFactor(kFirstStep);
-        solver.setFtol(gain);
-        solver.setMaxfev(kMostSteps);
-        const Eigen::LevenbergMarquardtSpace::Status status = solver.minimize(offset);
-        point = functor.pointAt(offset);
-        if (status == Eigen::LevenbergMarquardtSpace::TooManyFunctionEvaluation) return false;
+Descent descend(const Objective& objective, Trial start, Precision precision, const StepObserver& onStep) {
+    const Demands demands = demandsOf(precision, objective.degreesOfFreedom());
+    Trial trial = std::move(start);
+    double radius = kFirstRadius;
+    int slightGains = 0;
+    for (int step = 0; step < demands.mostSteps && trial.isValid(); ++step) {
+        const double leastGain = demands.leastGain * trial.chi2 / objective.degreesOfFreedom();
+        Quadratic quadratic = objective.around(trial);
+        Steps steps(objective, trial, quadratic);
+        if (!(steps.predictedGain() > leastGain)) return {std::move(trial), true, std::move(quadratic)};
 
-        const bool inside = std::ranges::equal(
-            point, problem.bounds, [](double x, Range bounds) { return x > bounds.low && x < bounds.high; });
-        if (inside || solver.fnorm() > lastNorm * (1 - gain)) break;
-        lastNorm = solver.fnorm();
+        Trial next;
+        while (!(next.chi2 < trial.chi2)) {
+            steps.shortenTo(radius);
+            if (steps.length() < kSmallestRadius || steps.predictedGain() < leastGain / 100)
+                return {std::move(trial), true, std::move(quadratic)};
+            next = objective.bestAt(steps.values());
+            const double agreement = (trial.chi2 - next.chi2) / steps.predictedGain();
+            if (agreement < 0.25) radius = steps.length() / (agreement > 0 ? 2 : 4);
+            if (agreement > 0.7) radius = std::clamp(2 * steps.length(), radius, kLargestRadius);
+        }
+        slightGains = trial.chi2 - next.chi2 < leastGain ? slightGains + 1 : 0;
+        trial = std::move(next);
+        if (onStep && !onStep(trial)) break;
+        if (slightGains == 2) return {std::move(trial), true};
     }
-    return true;
-}
-
-Covariance covarianceOf(const std::vector<Numbers>& columns) {
-    const auto count = static_cast<Eigen::Index>(columns.size());
-    const auto column = [&](Eigen::Index i) { return Eigen::VectorXd::Map(columns[i].data(), columns[i].size()); };
-    Eigen::MatrixXd cosines = Eigen::MatrixXd::Identity(count, count);
-    for (Eigen::Index i = 0; i < count; ++i) {
-        for (Eigen::Index k = 0; k < i; ++k) cosines(i, k) = column(i).normalized().dot(column(k).normalized());
-    }
-    // A singular direction gets a huge variance rather than none.
-    const Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd> solver(cosines);
-    const Eigen::MatrixXd inverse = solver.eigenvectors() *
-                                    solver.eigenvalues().cwiseMax(1e-14).cwiseInverse().asDiagonal() *
-                                    solver.eigenvectors().transpose();
-    Covariance covariance;
-    for (Eigen::Index i = 0; i < count; ++i) {
-        covariance.inflations.push_back(std::sqrt(inverse(i, i)));
-        covariance.deviations.push_back(covariance.inflations.back() / column(i).norm());
-        Numbers& row = covariance.correlations.emplace_back();
-        for (Eigen::Index k = 0; k < count; ++k)
-            row.push_back(inverse(i, k) / std::sqrt(inverse(i, i) * inverse(k, k)));
-    }
-    return covariance;
+    return {std::move(trial), false};
 }
 
 }  // namespace farfield

@@ -1,34 +1,26 @@
 #pragma once
 
-#include <functional>
-#include <vector>
-
-#include "core/scattering/model.h"
+#include "core/scattering/fit/objective.h"
 
 namespace farfield {
 
-using Numbers = std::vector<double>;
-
-/// Residuals as a function of coordinates in which 1 is a large step.
-struct LeastSquaresProblem {
-    /// Several sets at once, so that they can be computed side by side. An empty answer means a point to stay away
-    /// from.
-    std::function<std::vector<Numbers>(const std::vector<Numbers>& points)> residuals;
-    std::size_t residualCount = 0;
-    std::vector<Range> bounds;
+/// Where going downhill has ended.
+struct Descent {
+    Trial trial;
+    bool converged = false;  ///< False if it ran out of steps or was given up.
+    /// Around the trial, if the last step has left that known.
+    std::optional<Quadratic> quadratic = {};
 };
 
-/// Moves `point` to a local minimum of the sum of squares. Returns false if it runs out of steps.
-bool minimise(const LeastSquaresProblem& problem, Numbers& point);
-
-struct Covariance {
-    Numbers deviations;  ///< Infinite for a column of zeros.
-    std::vector<Numbers> correlations;
-    /// By what factor the other columns inflate each deviation.
-    Numbers inflations;
+enum class Precision {
+    Rough,  ///< Enough to compare minima.
+    Full    ///< To a small part of each uncertainty.
 };
 
-/// Of the coordinates whose Jacobian has these columns.
-Covariance covarianceOf(const std::vector<Numbers>& columns);
+/// Gets each better trial, and ends the descent by returning false.
+using StepObserver = std::function<bool(const Trial& trial)>;
+
+/// Levenberg-Marquardt in a trust region, within the bounds. `start` must come from Objective::bestAt().
+Descent descend(const Objective& objective, Trial start, Precision precision, const StepObserver& onStep = {});
 
 }  // namespace farfield

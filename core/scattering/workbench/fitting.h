@@ -1,8 +1,6 @@
 #pragma once
 
-#include <QJsonObject>
-
-#include "core/scattering/fit/fit_request.h"
+#include "core/scattering/fit/fit_result.h"
 #include "core/scattering/workbench/scattering_state.h"
 
 namespace farfield {
@@ -11,11 +9,9 @@ namespace farfield {
 void freeUsualVariables(ScatteringState& state);
 
 /// The state's free variables against the points in use. Throws an InputError if there are none.
-FitRequest fitRequestOf(const ScatteringState& state);
+FitProblem fitProblemOf(const ScatteringState& state);
 
-/// Takes the best particle and the reports, and freezes the curve of the other minimum.
-void applyFit(ScatteringState& state, const FitRequest& request, const FitResult& result);
-
-QJsonObject toJson(const FitRequest& request, const FitResult& result);
+/// Takes the best particle and the reports.
+void applyFit(ScatteringState& state, const FitProblem& problem, const FitResult& result);
 
 }  // namespace farfield

@@ -232,7 +232,7 @@ private slots:
         ui.click("Fit");
         ui.click("Log");
         QTRY_VERIFY_WITH_TIMEOUT(
-            ui.find<QPlainTextEdit>("Fit report").toPlainText().startsWith("Best minimum: prolate"), 20'000);
+            ui.find<QPlainTextEdit>("Fit report").toPlainText().startsWith("Lowest minimum found: prolate"), 20'000);
         QVERIFY(isNear(ui.value("radius_polar"), 60, 1e-3));
         QVERIFY(ui.find<QToolButton>("Other minimum").text().contains("oblate"));
         ui.workspace.undo();
@@ -279,9 +279,9 @@ private slots:
         QTRY_VERIFY_WITH_TIMEOUT(ui.state().fits.size() == 2, 20'000);
         QCOMPARE(ui.state().freeNames(), (QStringList{"scale", "background", "radius_polar", "radius_equatorial"}));
         QVERIFY(isNear(ui.value("radius_polar"), 60, 1e-3));
-        QCOMPARE(ui.state().frozen.size(), 1U);
-        ui.open("pixels.dat");
         QVERIFY(ui.state().frozen.empty());
+        ui.open("pixels.dat");
+        QVERIFY(ui.state().fits.empty());
     }
 
     void theKeyboardReachesMasksCutsAndEveryPane() {

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/scattering/fit/fit_result.h"
+#include "core/scattering/fit/least_squares.h"
+
+namespace farfield {
+
+/// By χ², and by whether neighbouring residuals follow each other. With assumed errors only the latter counts.
+FitQuality qualityOf(const Objective& objective, const Trial& trial);
+
+/// With its uncertainties and correlations.
+FitMinimum assess(const Objective& objective, const Descent& descent);
+
+}  // namespace farfield

@@ -1,0 +1,217 @@
+#include "core/scattering/fit/objective.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "core/error.h"
+#include "core/parallel.h"
+
+namespace farfield {
+namespace {
+
+/// Well above the model's own small jumps, when a rule gains a point.
+constexpr double kForwardStep = 1e-4;
+constexpr double kCentralStep = 3e-4;
+/// The derivatives of so many points are held at once.
+constexpr std::size_t kMostPointsAtOnce = 1 << 16;
+
+/// A single call keeps all cores for itself.
+void forEachIndex(std::size_t count, const std::function<void(std::size_t)>& body) {
+    count == 1 ? body(0) : parallelFor(count, body);
+}
+
+Range qRangeOf(const FitProblem& problem) {
+    Range range{HUGE_VAL, 0};
+    for (const FitData& data : problem.sets) {
+        for (const double q : data.q()) {
+            if (q > 0) range = {std::min(range.low, q), std::max(range.high, q)};
+        }
+    }
+    return range.high > 0 ? range : Range{1, 1};
+}
+
+}  // namespace
+
+Objective::Objective(FitProblem problem, const ModelFunction& model)
+    : m_problem(std::move(problem)),
+      m_model(model),
+      m_links(m_problem),
+      m_scaleRow(Variable::named(m_problem.sets.front().particle, "scale").row),
+      m_backgroundRow(Variable::named(m_problem.sets.front().particle, "background").row),
+      m_freeOfSet(m_problem.sets.size()) {
+    const Range q = qRangeOf(m_problem);
+    for (std::size_t i = 0; i < m_problem.free.size(); ++i) {
+        const FreeParameter& free = m_problem.free[i];
+        const FitData& first = m_problem.sets[m_links.usersOf(i).at(0)];
+        m_coordinates.emplace_back(free, first.particle, q, first.error[first.error.size() / 2]);
+        const bool isLevel = free.variable.row == m_scaleRow || free.variable.row == m_backgroundRow;
+        m_isLinear.push_back(isLevel && !m_links.feedsTie(i));
+        if (m_links.feedsTie(i)) {
+            for (std::vector<std::size_t>& ofSet : m_freeOfSet) ofSet.push_back(i);
+        } else {
+            for (const std::size_t set : m_links.usersOf(i)) m_freeOfSet[set].push_back(i);
+        }
+    }
+    for (const FitData& data : m_problem.sets) {
+        for (double& weight : m_weights.emplace_back(data.error)) weight = 1 / weight;
+    }
+}
+
+Objective::Levels Objective::takeLevels(Particle& particle) const {
+    return {std::exchange(particle[m_scaleRow].value, 1), std::exchange(particle[m_backgroundRow].value, 0)};
+}
+
+Numbers Objective::shapeOf(std::size_t set, const Particle& bare) const {
+    const FitData& data = m_problem.sets[set];
+    Numbers values;
+    try {
+        values = m_model(bare, data.sampling);
+    } catch (const InputError&) {
+        return {};
+    }
+    if (!std::isfinite(std::reduce(values.begin(), values.end()))) return {};
+    if (data.binEnds.empty()) return values;
+    Numbers means(data.binEnds.size());
+    for (std::size_t bin = 0, begin = 0; bin < means.size(); begin = data.binEnds[bin++]) {
+        const std::span members = std::span(values).first(data.binEnds[bin]).subspan(begin);
+        means[bin] = std::reduce(members.begin(), members.end()) / static_cast<double>(members.size());
+    }
+    return means;
+}
+
+Numbers Objective::residualsOf(std::size_t set, const Numbers& shape, Levels levels) const {
+    if (!(levels.scale >= 0) || !std::isfinite(levels.background)) return {};
+    const Numbers &measured = m_problem.sets[set].intensity, &weights = m_weights[set];
+    Numbers residuals(shape.size());
+    for (std::size_t i = 0; i < shape.size(); ++i)
+        residuals[i] = (levels.scale * shape[i] + levels.background - measured[i]) * weights[i];
+    return residuals;
+}
+
+Trial Objective::at(Numbers values) const {
+    return compute(std::move(values), false);
+}
+
+Trial Objective::bestAt(Numbers values) const {
+    return compute(std::move(values), true);
+}
+
+Trial Objective::compute(Numbers values, bool solvesLinear) const {
+    const std::size_t count = m_problem.sets.size();
+    Trial trial{std::move(values), HUGE_VAL, std::vector<Numbers>(count), std::vector<Numbers>(count)};
+    std::vector<Levels> levels(count);
+    forEachIndex(count, [&](std::size_t set) {
+        Particle particle = m_links.particleOf(set, trial.values);
+        levels[set] = takeLevels(particle);
+        trial.shapes[set] = shapeOf(set, particle);
+    });
+    if (std::ranges::any_of(trial.shapes, &Numbers::empty)) return trial;
+    if (solvesLinear) solveLinear(trial, levels);
+    double chi2 = 0;
+    for (std::size_t set = 0; set < count; ++set) {
+        trial.residuals[set] = residualsOf(set, trial.shapes[set], levels[set]);
+        chi2 += trial.residuals[set].empty() ? HUGE_VAL : dot(trial.residuals[set], trial.residuals[set]);
+    }
+    if (std::isfinite(chi2)) trial.chi2 = chi2;
+    return trial;
+}
+
+void Objective::solveLinear(Trial& trial, std::vector<Levels>& levels) const {
+    std::vector<std::size_t> linear, placeOf(m_isLinear.size());
+    std::vector<Range> bounds;
+    for (std::size_t free = 0; free < m_isLinear.size(); ++free) {
+        if (!m_isLinear[free]) continue;
+        placeOf[free] = linear.size();
+        linear.push_back(free);
+        bounds.push_back(m_coordinates[free].valueBounds());
+    }
+    const auto isScale = [&](std::size_t free) { return m_coordinates[free].role() == FitRole::Scale; };
+    const auto setLevel = [&](std::size_t free, double value) {
+        trial.values[free] = value;
+        for (const std::size_t set : m_links.usersOf(free))
+            (isScale(free) ? levels[set].scale : levels[set].background) = value;
+    };
+    for (const std::size_t free : linear) setLevel(free, 0);
+
+    Quadratic quadratic(linear.size());
+    for (std::size_t set = 0; set < levels.size(); ++set) {
+        const Numbers rest = residualsOf(set, trial.shapes[set], levels[set]);
+        if (rest.empty()) return;
+        Numbers weighted(rest.size());
+        std::ranges::transform(trial.shapes[set], m_weights[set], weighted.begin(), std::multiplies());
+        const auto column = [&](std::size_t free) -> const Numbers& {
+            return isScale(free) ? weighted : m_weights[set];
+        };
+        for (const std::size_t free : m_freeOfSet[set]) {
+            if (!m_isLinear[free]) continue;
+            quadratic.gradient[placeOf[free]] += dot(column(free), rest);
+            for (const std::size_t other : m_freeOfSet[set]) {
+                if (m_isLinear[other])
+                    quadratic.curvature[placeOf[free]][placeOf[other]] += dot(column(free), column(other));
+            }
+        }
+    }
+    const Numbers best = quadratic.lowestWithin(bounds);
+    for (const std::size_t free : linear) setLevel(free, best[placeOf[free]]);
+}
+
+Numbers Objective::derivative(const Trial& trial, std::size_t set, std::size_t free, Differences differences) const {
+    const FitCoordinate& coordinate = m_coordinates[free];
+    Numbers column(trial.shapes[set].size());
+    if (m_isLinear[free]) {
+        const double slope = coordinate.slopeAt(trial.values[free]);
+        for (std::size_t i = 0; i < column.size(); ++i)
+            column[i] = slope * m_weights[set][i] * (coordinate.role() == FitRole::Scale ? trial.shapes[set][i] : 1);
+        return column;
+    }
+
+    Particle centre = m_links.particleOf(set, trial.values);
+    takeLevels(centre);
+    const double here = coordinate.coordinateOf(trial.values[free]);
+    const auto residualsAt = [&](double step) {
+        if (!coordinate.bounds().contains(here + step)) return Numbers();
+        Numbers values = trial.values;
+        values[free] = coordinate.valueAt(here + step);
+        Particle particle = m_links.particleOf(set, values);
+        const Levels levels = takeLevels(particle);
+        return residualsOf(set, particle == centre ? trial.shapes[set] : shapeOf(set, particle), levels);
+    };
+    // Where one side is past the limits, the difference is taken on the other.
+    const double step = differences == Differences::Central ? kCentralStep : kForwardStep;
+    const Numbers above = residualsAt(step);
+    const Numbers below = above.empty() || differences == Differences::Central ? residualsAt(-step) : Numbers();
+    const double span = above.empty() || below.empty() ? step : 2 * step;
+    std::ranges::transform(above.empty() ? trial.residuals[set] : above, below.empty() ? trial.residuals[set] : below,
+                           column.begin(), [&](double high, double low) { return (high - low) / span; });
+    return column;
+}
+
+Quadratic Objective::around(const Trial& trial, Differences differences) const {
+    struct Column {
+        std::size_t set;
+        std::size_t free;
+        Numbers values = {};
+    };
+    Quadratic quadratic(m_coordinates.size());
+    for (std::size_t set = 0; set < m_freeOfSet.size();) {
+        std::vector<Column> columns;
+        for (std::size_t points = 0; set < m_freeOfSet.size() && points < kMostPointsAtOnce; ++set) {
+            for (const std::size_t free : m_freeOfSet[set]) columns.push_back({set, free});
+            points += m_weights[set].size();
+        }
+        forEachIndex(columns.size(), [&](std::size_t i) {
+            columns[i].values = derivative(trial, columns[i].set, columns[i].free, differences);
+        });
+        for (auto column = columns.begin(); column != columns.end(); ++column) {
+            quadratic.gradient[column->free] += dot(column->values, trial.residuals[column->set]);
+            for (auto other = column; other != columns.end() && other->set == column->set; ++other) {
+                const double product = dot(column->values, other->values);
+                quadratic.curvature[column->free][other->free] += product;
+                if (other != column) quadratic.curvature[other->free][column->free] += product;
+            }
+        }
+    }
+    return quadratic;
+}
+
+}  // namespace farfield

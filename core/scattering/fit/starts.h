@@ -1,0 +1,52 @@
+#pragma once
+
+#include <random>
+
+#include "core/scattering/fit/objective.h"
+
+namespace farfield {
+
+/// Places from which to go downhill. They follow from the parameters' roles, so they serve any model. A parameter
+/// that is separate for each set moves in all of them alike.
+class Starts {
+public:
+    /// Keeps a reference.
+    explicit Starts(const Objective& objective);
+
+    /// The problem's own.
+    const Numbers& given() const { return m_given; }
+    /// How many variables a search has to find, not counting the linear ones.
+    std::size_t variableCount() const { return m_groups.size(); }
+
+    /// The given lengths scaled together through all that the data can see, and the same with equal lengths.
+    std::vector<Numbers> rescaled() const;
+    /// Where scattering tends to have a twin of this minimum: with two lengths exchanged or their ratio inverted,
+    /// as between a rod and a disc, with a contrast of the other sign, or turned by a right angle.
+    std::vector<Numbers> twinsOf(const Numbers& values) const;
+    /// With contrasts mirrored about a fixed one, which often changes nothing.
+    std::vector<Numbers> mirrorsOf(const Numbers& values) const;
+    /// These are random, and the same in every run.
+    Numbers anywhere();
+    Numbers near(const Numbers& values, double spread);
+
+    /// The largest difference in any coordinate that is not linear.
+    double distance(const Numbers& a, const Numbers& b) const;
+
+private:
+    /// The free parameters that are one variable in different sets.
+    using Group = std::vector<std::size_t>;
+
+    FitRole roleOf(const Group& group) const { return m_objective.coordinates()[group.front()].role(); }
+    std::vector<Group> groupsOf(FitRole role) const;
+    Numbers changed(Numbers values, const Group& group, const std::function<double(double)>& change) const;
+    Numbers scaled(Numbers values, double factor) const;
+    void addExchanges(const Numbers& values, const Group& first, const Group& second, std::vector<Numbers>& to) const;
+
+    const Objective& m_objective;
+    std::vector<Group> m_groups;
+    Numbers m_given;
+    Numbers m_fixedContrasts;
+    std::mt19937 m_random;
+};
+
+}  // namespace farfield
