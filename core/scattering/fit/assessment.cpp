@@ -13,8 +13,6 @@ constexpr double kDoubtfulInflation = 50;
 constexpr double kChance = 3;
 constexpr double kPoorChi2 = 2;
 constexpr double kPoorCorrelation = 0.5;
-/// Residuals this small are those of computed data, and their pattern means nothing.
-constexpr double kNegligibleChi2 = 1e-3;
 
 double neighbourCorrelation(const Trial& trial) {
     double sum = 0;

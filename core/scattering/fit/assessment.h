@@ -5,6 +5,9 @@
 
 namespace farfield {
 
+/// A reduced χ² below this is that of computed data, and the residuals' pattern means nothing.
+constexpr double kNegligibleChi2 = 1e-3;
+
 /// By χ², and by whether neighbouring residuals follow each other. With assumed errors only the latter counts.
 FitQuality qualityOf(const Objective& objective, const Trial& trial);
 

@@ -20,7 +20,7 @@ constexpr double kDistinctChi2 = 0.3;
 constexpr double kClearlyWorse = 50;
 /// Factors on the best χ², up to which a minimum is worked out in full, and is offered as the other one.
 constexpr double kWorthFinishing = 1.3;
-constexpr double kWorthOffering = 20;
+constexpr double kWorthOffering = 100;
 /// A descent that comes this close to a known minimum will end in it.
 constexpr double kSamePlace = 0.01;
 
@@ -78,28 +78,15 @@ public:
     }
 
     FitResult result() {
-        if (m_minima.empty())
-            throw InputError("The model cannot be computed at the start of the fit, within its bounds.");
-        const Descent best = nearestOfEquals(m_minima.front());
-        FitResult found{assess(m_objective, best)};
-        constexpr std::size_t kMostTried = 3;
-        std::size_t tried = 0;
-        for (const Descent& minimum : m_minima) {
-            if (leadOver(minimum.trial) < kDistinctChi2) continue;
-            if (minimum.trial.chi2 > kWorthOffering * std::max(best.trial.chi2, m_objective.degreesOfFreedom()) ||
-                ++tried > kMostTried)
-                break;
-            const Descent other = nearestOfEquals(
-                minimum.quadratic && minimum.trial.chi2 < kWorthFinishing * best.trial.chi2 ? minimum
-                                                                                            : finish(minimum.trial));
-            if (leadOver(other.trial) < -kSameChi2) {
-                add(other);
-                return result();
-            }
-            if (leadOver(other.trial) < kDistinctChi2 || !other.converged) continue;
-            found.other = assess(m_objective, other);
-            break;
+        if (m_minima.empty()) throw InputError("The model cannot be computed at the start of the fit, within its bounds.");
+        std::optional<Descent> other = nextBest();
+        // Worked out in full, it may turn out to be the best.
+        while (other && leadOver(other->trial) < 0) {
+            add(std::move(*other));
+            other = nextBest();
         }
+        FitResult found{assess(m_objective, nearestOfEquals(m_minima.front()))};
+        if (other) found.other = assess(m_objective, nearestOfEquals(*other));
         return found;
     }
 
@@ -108,7 +95,7 @@ private:
     const Trial& best() const { return m_minima.front().trial; }
     /// Of the best minimum, in units of its reduced χ².
     double leadOver(const Trial& trial) const {
-        return (trial.chi2 - best().chi2) / std::max(best().chi2 / m_objective.degreesOfFreedom(), 1e-6);
+        return (trial.chi2 - best().chi2) / std::max(best().chi2 / m_objective.degreesOfFreedom(), kNegligibleChi2);
     }
 
     bool isOutOfTime() const {
@@ -245,6 +232,20 @@ private:
         starts.push_back({m_starts.near(centre, 0.6), true});
         starts.push_back({m_starts.near(centre, 0.15), false});
         return starts;
+    }
+
+    std::optional<Descent> nextBest() {
+        constexpr int kMostTried = 3;
+        const double worst = kWorthOffering * std::max(best().chi2, m_objective.degreesOfFreedom());
+        int tried = 0;
+        for (const Descent& minimum : m_minima) {
+            if (leadOver(minimum.trial) < kDistinctChi2) continue;
+            if (minimum.trial.chi2 > worst || ++tried > kMostTried) break;
+            Descent other = finish(minimum.trial);
+            const double lead = leadOver(other.trial);
+            if (lead < -kDistinctChi2 || (lead > kDistinctChi2 && other.converged)) return other;
+        }
+        return std::nullopt;
     }
 
     /// The mirror image, if it fits as well and is nearer to the start.

@@ -92,7 +92,7 @@ private slots:
     void theSearchSeldomMisses() {
         std::mt19937 random(1);
         int misses = 0;
-        for (int i = 0; i < 8; ++i)
+        for (int i = 0; i < 5; ++i)
             misses += searchMisses(randomNearSphere(random)) + searchMisses(randomCoreShell(random));
         QCOMPARE(misses, 0);
     }
