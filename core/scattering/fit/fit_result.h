@@ -41,7 +41,7 @@ struct FitMinimum {
 
 struct FitResult {
     FitMinimum best;
-    std::optional<FitMinimum> other = {};  ///< The next best, if it comes near.
+    std::optional<FitMinimum> other = {};  ///< The next best.
 };
 
 /// Gets each set's particle whenever χ² is lower than ever, on any thread of the fit but one at a time.

@@ -18,9 +18,8 @@ namespace {
 constexpr double kSameChi2 = 0.02;
 constexpr double kDistinctChi2 = 0.3;
 constexpr double kClearlyWorse = 50;
-/// Factors on the best χ², up to which a minimum is worked out in full, and is offered as the other one.
+/// Up to this factor on the best χ², a minimum is worked out in full.
 constexpr double kWorthFinishing = 1.3;
-constexpr double kWorthOffering = 100;
 /// A descent that comes this close to a known minimum will end in it.
 constexpr double kSamePlace = 0.01;
 
@@ -78,7 +77,8 @@ public:
     }
 
     FitResult result() {
-        if (m_minima.empty()) throw InputError("The model cannot be computed at the start of the fit, within its bounds.");
+        if (m_minima.empty())
+            throw InputError("The model cannot be computed at the start of the fit, within its bounds.");
         std::optional<Descent> other = nextBest();
         // Worked out in full, it may turn out to be the best.
         while (other && leadOver(other->trial) < 0) {
@@ -236,11 +236,10 @@ private:
 
     std::optional<Descent> nextBest() {
         constexpr int kMostTried = 3;
-        const double worst = kWorthOffering * std::max(best().chi2, m_objective.degreesOfFreedom());
         int tried = 0;
         for (const Descent& minimum : m_minima) {
             if (leadOver(minimum.trial) < kDistinctChi2) continue;
-            if (minimum.trial.chi2 > worst || ++tried > kMostTried) break;
+            if (++tried > kMostTried) break;
             Descent other = finish(minimum.trial);
             const double lead = leadOver(other.trial);
             if (lead < -kDistinctChi2 || (lead > kDistinctChi2 && other.converged)) return other;
