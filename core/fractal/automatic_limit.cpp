@@ -2,81 +2,120 @@
 
 #include <algorithm>
 #include <bit>
-#include <cmath>
-#include <span>
-#include <vector>
+#include <mutex>
+
+#include "core/fractal/render_request.h"
+#include "core/parallel_ranges.h"
 
 namespace farfield {
 namespace {
 
 constexpr std::int64_t kLeastLimit = 1024;
-constexpr double kProbePixels = 4096;
-/// The limit falls only when this many views in a row need less.
-constexpr std::size_t kViewsRemembered = 4;
+/// Undecided pixels start again in each pass, so all passes together cost them 4/3 of the last.
+constexpr int kGrowth = 4;
+/// Up to this count, pixels are cheap enough to leave next to none black.
+constexpr std::int64_t kQuickCount = 1 << 18;
+constexpr double kQuickLateShare = 1.0 / 1000, kSlowLateShare = 1.0 / 200;
+constexpr std::int64_t kPatience = 1 << 24, kPatienceWithoutProofs = 1 << 16;
+/// One orbit of this length takes about a second, however many cores there are.
+constexpr std::int64_t kMostCount = 1 << 28;
 
-struct Census {
-    explicit Census(const Field& field) : pixels(std::int64_t(field.pixelCount())) {
-        std::vector<std::int64_t> counts;
-        for (const Escape escape : std::span(field.escapes.get(), field.pixelCount())) {
-            undecided += escape.isAtLimit();
-            if (escape.hasEscaped()) counts.push_back(escape.iterations());
-        }
-        // One pixel in a thousand may be unusually slow.
-        const std::size_t outliers = field.pixelCount() / 1000;
-        if (counts.empty()) return;
-        const auto high = counts.begin() + std::ptrdiff_t(std::min(outliers, counts.size() / 2));
-        std::ranges::nth_element(counts, high, std::greater());
-        highCount = *high;
-    }
-
-    std::int64_t pixels;
-    std::int64_t undecided = 0;
-    std::int64_t highCount = 0;
-};
-
-/// Undecided pixels may be false black. The more there are, the longer after the last escapes they are given.
-bool isConclusive(const Census& census, std::int64_t limit) {
-    if (census.undecided * 1000 <= census.pixels) return true;
-    if (census.highCount == 0) return census.undecided * 50 <= census.pixels;
-    return limit / (census.undecided * 50 > census.pixels ? 512 : 8) >= census.highCount;
+/// So many may be a slower part of the picture, whose escapes have not begun.
+bool hasManyUndecided(const Census& census) {
+    constexpr double kShare = 0.02;
+    return double(census.undecided) > kShare * double(census.pixels);
 }
 
 }  // namespace
 
-QSize AutomaticLimit::probeSize(QSize pictureSize) {
-    const double shrink = std::sqrt(kProbePixels / pictureSize.width() / pictureSize.height());
-    // An even height keeps the probe off the real axis, where nothing escapes and nothing cycles.
-    const int height = 2 * std::max(1, int(std::lround(pictureSize.height() * shrink / 2)));
-    return {std::max(1, int(std::int64_t(pictureSize.width()) * height / pictureSize.height())), height};
-}
-
-std::int64_t AutomaticLimit::choose(const Viewport& view, QSize size, std::int64_t expected, const Probe& probe) {
-    if (!continues(view)) m_recent.clear();
-    if (m_recent.empty() || !(view == m_view) || size != m_size) {
-        std::int64_t limit = std::min(
-            kMostIterations, std::max({8 * kLeastLimit, 8 * expected, m_recent.empty() ? 0 : m_recent.back()}));
-        Census census(probe(limit));
-        while (limit < kMostIterations && !isConclusive(census, limit)) {
-            limit = std::min(kMostIterations, 8 * limit);
-            census = Census(probe(limit));
+Census::Census(const Field& field) : pixels(std::int64_t(field.pixelCount())) {
+    constexpr std::size_t kSlice = 1 << 16;
+    std::mutex mutex;
+    parallelRanges(field.pixelCount(), kSlice, [&](std::size_t begin, std::size_t end) {
+        // Neighbours mostly fall into one octave, so they count apart, and need not wait for each other.
+        constexpr std::size_t kWays = 4;
+        std::array<std::array<int, kWays>, std::tuple_size_v<decltype(byOctave)>> octaves{};
+        int atLimit = 0, later = 0;
+        for (std::size_t index = begin; index < end; ++index) {
+            const Escape escape = field.escapes[index];
+            if (!escape.hasEscaped()) {
+                atLimit += escape.isAtLimit();
+            } else if (escape.iterations() > field.limit) {
+                ++later;
+            } else {
+                ++octaves[std::bit_width(std::uint64_t(escape.iterations() - 1))][index % kWays];
+            }
         }
-        // With no escape to go by, pixels that the probe missed get many turns of the reference.
-        const std::int64_t needed =
-            census.highCount > 0 ? 4 * census.highCount : std::max(kLeastLimit, 1024 * expected);
-        m_recent.push_back(
-            std::clamp(std::int64_t(std::bit_ceil(std::uint64_t(needed))), kLeastLimit, kMostIterations));
-        if (m_recent.size() > kViewsRemembered) m_recent.pop_front();
-        m_view = view;
-        m_size = size;
-    }
-    return std::ranges::max(m_recent);
+        const std::scoped_lock lock(mutex);
+        undecided += atLimit + later;
+        beyondLimit += later;
+        for (std::size_t octave = 0; octave < byOctave.size(); ++octave) {
+            for (const int count : octaves[octave]) {
+                byOctave[octave] += count;
+                escaped += count;
+            }
+        }
+    });
 }
 
-bool AutomaticLimit::continues(const Viewport& view) const {
-    constexpr double kMostOctaves = 8;
-    const double wider = std::min(view.zoom.log2(), m_view.zoom.log2());
-    return std::abs(view.zoom.log2() - m_view.zoom.log2()) < kMostOctaves &&
-           (view.centre - m_view.centre).log2() + wider < 4;
+std::int64_t Census::quantile(double share) const {
+    int octave = 0;
+    for (std::int64_t later = escaped - byOctave[0]; double(later) > share * double(escaped);)
+        later -= byOctave[++octave];
+    return std::int64_t(1) << octave;
+}
+
+AutomaticLimit::AutomaticLimit(const Outlook& outlook)
+    : m_outlook(outlook),
+      m_most(outlook.fixedLimit.value_or(scaled(kMostCount))),
+      m_least(std::min(scaled(kLeastLimit), m_most)),
+      m_patience(scaled(outlook.provesInterior ? kPatience : kPatienceWithoutProofs)),
+      m_value(std::min(kGrowth * m_least, m_most)) {}
+
+std::int64_t AutomaticLimit::scaled(std::int64_t iterations) const {
+    constexpr std::int64_t kShallowCount = kLeastLimit / 4;
+    const auto factor = std::int64_t(std::bit_ceil(std::uint64_t(m_outlook.expectedCount / kShallowCount)));
+    return factor > kMostIterations / iterations ? kMostIterations : factor * iterations;
+}
+
+// Near the set, the share of pixels that outlast n iterations falls about as 1/n. So as many are still to come as
+// escaped in the last octave.
+double AutomaticLimit::allowedLateShare() const {
+    return m_value <= scaled(kQuickCount) ? kQuickLateShare : kSlowLateShare;
+}
+
+bool AutomaticLimit::raise() {
+    if (m_value == m_most) return false;
+    m_value = std::min(kGrowth * m_value, m_most);
+    return true;
+}
+
+bool AutomaticLimit::deepensPilot(const Census& pilot) {
+    // The pilot is the stricter, so that its sampling error seldom costs the picture a second pass.
+    const std::int64_t enough = 2 * pilot.quantile(allowedLateShare() / 2);
+    const int lookAhead = hasManyUndecided(pilot) ? kGrowth : 1;
+    const bool isOpen = pilot.escaped == 0 ? m_value < m_patience : enough * lookAhead > m_value;
+    if (pilot.undecided > 0 && isOpen && raise()) return true;
+
+    if (pilot.escaped == 0 && hasManyUndecided(pilot)) m_patience = 0;
+    m_value = std::clamp(enough, m_least, m_most);
+    if (m_outlook.fixedLimit && kGrowth * kGrowth * m_value >= m_most) m_value = m_most;
+    return false;
+}
+
+// Whether an interior pixel is proved so in time depends on those that it is batched with, and so on timing. That
+// changes nothing here: a pass without undecided pixels is only spared, and its limit still counts.
+bool AutomaticLimit::deepensPicture(const Census& picture) {
+    if (m_outlook.fixedLimit) {
+        if (picture.undecided == 0) m_value = m_most;
+        return raise();
+    }
+    if (picture.escaped == 0) {
+        if (picture.undecided > 0 && m_value < m_patience && raise()) return true;
+        m_value = m_least;
+        return false;
+    }
+    return 2 * picture.quantile(allowedLateShare()) > m_value && raise() && picture.undecided > 0;
 }
 
 }  // namespace farfield

@@ -1,29 +1,64 @@
 #pragma once
 
-#include <deque>
-#include <functional>
+#include <array>
+#include <optional>
 
-#include "core/fractal/render_request.h"
+#include "core/fractal/field.h"
 
 namespace farfield {
 
-/// Chooses iteration limits for a sequence of views, from a small probe picture of each.
+/// How the pixels of a field have ended.
+struct Census {
+    explicit Census(const Field& field);
+
+    /// The least power of two after which no more than `share` of the escaped pixels escape.
+    std::int64_t quantile(double share) const;
+
+    std::int64_t pixels = 0;
+    std::int64_t escaped = 0;
+    /// Neither escaped within the limit, nor proved interior.
+    std::int64_t undecided = 0;
+    /// Those of the undecided that are known to escape later.
+    std::int64_t beyondLimit = 0;
+    /// Entry n has the escapes after more than 2^(n - 1) iterations, and at most 2^n.
+    std::array<std::int64_t, 64> byOctave{};
+};
+
+/// The limits of one picture's passes. A lattice of its pixels, the pilot, goes ahead until its escapes die down. Then
+/// all pixels run that far, and the undecided ones go further while they still escape. It knows no formula, no clock
+/// and no earlier picture.
 class AutomaticLimit {
 public:
-    /// Renders the view at probeSize() with the given limit.
-    using Probe = std::function<Field(std::int64_t limit)>;
+    struct Outlook {
+        /// No pixel escapes much earlier.
+        std::int64_t expectedCount = 0;
+        /// Whether a pixel that never escapes is, as a rule, proved interior. Chaotic orbits are not.
+        bool provesInterior = true;
+        /// If set, the passes end exactly there.
+        std::optional<std::int64_t> fixedLimit = {};
+    };
 
-    static QSize probeSize(QSize pictureSize);
+    explicit AutomaticLimit(const Outlook& outlook);
 
-    /// No pixel escapes much before `expected` iterations.
-    std::int64_t choose(const Viewport& view, QSize size, std::int64_t expected, const Probe& probe);
+    /// The limit of the next pass, and in the end that of the picture.
+    std::int64_t value() const { return m_value; }
+    /// Each takes the result of a pass at value(), and returns whether another is needed.
+    bool deepensPilot(const Census& pilot);
+    bool deepensPicture(const Census& picture);
 
 private:
-    bool continues(const Viewport& view) const;
+    /// The share of the escaped pixels that may fall into the last octave below the limit.
+    double allowedLateShare() const;
+    /// `iterations` for a shallow view, and in proportion for one with long periods.
+    std::int64_t scaled(std::int64_t iterations) const;
+    bool raise();
 
-    Viewport m_view;
-    QSize m_size;
-    std::deque<std::int64_t> m_recent;
+    Outlook m_outlook;
+    std::int64_t m_most;
+    std::int64_t m_least;
+    /// How long to wait for the first escape.
+    std::int64_t m_patience;
+    std::int64_t m_value;
 };
 
 }  // namespace farfield

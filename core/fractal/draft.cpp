@@ -14,7 +14,7 @@ namespace farfield {
 namespace {
 
 constexpr int kTileSide = 32;
-constexpr int kCoarsestLattice = 8;
+constexpr int kCoarsestLattice = kTileSide;
 constexpr std::size_t kMostPictures = 5;
 /// Of a tile with every pixel computed, and what each resampling adds to that. Together they come to under a pixel.
 constexpr float kSharp = 0.5F, kResamplingBlur = 0.85F;
@@ -133,7 +133,7 @@ void Draft::push(Picture picture, Blur blur) {
             m_blurs.erase(m_blurs.begin() + std::ptrdiff_t(older));
         }
     }
-    m_lattices.assign(blur.size(), 0);
+    m_shown.assign(blur.size(), {});
     m_pictures.insert(m_pictures.begin(), std::move(picture));
     m_blurs.insert(m_blurs.begin(), std::move(blur));
 }
@@ -144,9 +144,12 @@ bool Draft::improve(const Viewport& view, const Field& field, const Colouriser& 
     const Blur blur = isNew ? inheritedBlur(view, field.size) : m_blurs.front();
     std::vector<int> better(tiling.count());
     parallelFor(better.size(), [&](std::size_t index) {
-        if (!isNew && m_lattices[index] == 1) return;
+        const Shown shown = isNew ? Shown() : m_shown[index];
+        const bool isDeeper = field.limit > shown.limit;
+        if (shown.lattice == 1 && !isDeeper) return;
         const int lattice = finestLattice(field, tiling.tile(index));
-        if (lattice == 1 || float(lattice) < blur[index]) better[index] = lattice;
+        if (lattice == 1 || float(lattice) < blur[index] || (isDeeper && lattice <= shown.lattice))
+            better[index] = lattice;
     });
     if (std::ranges::max(better) == 0) return false;
 
@@ -160,7 +163,7 @@ bool Draft::improve(const Viewport& view, const Field& field, const Colouriser& 
         } else {
             paintEnlarged(field, tile, better[index], colouriser, pixels);
         }
-        m_lattices[index] = better[index];
+        m_shown[index] = {better[index], field.limit};
         m_blurs.front()[index] = better[index] == 1 ? kSharp : float(better[index]);
     });
     return true;
@@ -176,7 +179,7 @@ void Draft::distrust() {
     m_pictures.resize(1);
     m_blurs.resize(1);
     std::ranges::fill(m_blurs.front(), kBlank);
-    std::ranges::fill(m_lattices, 0);
+    std::ranges::fill(m_shown, Shown());
 }
 
 }  // namespace farfield

@@ -24,6 +24,12 @@ private:
     /// The size in pixels of the finest detail in each tile of a picture.
     using Blur = std::vector<float>;
 
+    /// What a tile shows of its picture's own field: the finest lattice or 0, and the limit that the field then had.
+    struct Shown {
+        int lattice = 0;
+        std::int64_t limit = 0;
+    };
+
     bool newestShows(const Viewport& view, QSize size) const;
     Blur inheritedBlur(const Viewport& view, QSize size) const;
     QImage backdrop(const Viewport& view, QSize size, const QRegion& needed) const;
@@ -31,8 +37,8 @@ private:
 
     std::vector<Picture> m_pictures;
     std::vector<Blur> m_blurs;
-    /// By tile of the newest picture: the finest lattice of its own field that it shows, or 0.
-    std::vector<int> m_lattices;
+    /// By tile of the newest picture.
+    std::vector<Shown> m_shown;
 };
 
 }  // namespace farfield

@@ -11,6 +11,12 @@ namespace farfield {
 /// One pixel's result.
 class Escape {
 public:
+    static Escape atLimit() {
+        Escape escape;
+        escape.m_word = WORD_AT_LIMIT;
+        return escape;
+    }
+
     bool isPending() const { return m_word == WORD_PENDING; }
     bool isAtLimit() const { return m_word == WORD_AT_LIMIT; }
     bool isInterior() const { return m_word == WORD_INTERIOR; }

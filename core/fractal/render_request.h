@@ -40,8 +40,11 @@ struct RenderRequest {
     /// if those are wanted.
     Field known = {};
     QPoint knownShift = {};
+    /// A power of two. The field has only every so many pixels of the region, across and down.
+    int lattice = 1;
 
     QRect area() const { return region.isNull() ? QRect(QPoint(), size) : region; }
+    QSize fieldSize() const { return {(area().width() - 1) / lattice + 1, (area().height() - 1) / lattice + 1}; }
 };
 
 }  // namespace farfield

@@ -1,9 +1,6 @@
 #include "gpu/fractal/field_buffer.h"
 
-#include <QRect>
-
 #include "core/large_memory.h"
-#include "core/parallel.h"
 #include "core/parallel_ranges.h"
 
 namespace farfield {
@@ -36,28 +33,11 @@ FieldBuffer::FieldBuffer(Device& device, QSize size, std::int64_t limit, bool wi
     m_distanceBuffer = device.mirror("distances", m_distances);
 }
 
-bool FieldBuffer::startFrom(const Field& known, QPoint shift) {
-    const QRect common = QRect(QPoint(), m_field.size) & QRect(-shift, known.size);
-    if (!known.escapes || common.isEmpty() || (m_field.distances && !known.distances)) {
-        m_escapeBuffer->clear();
-        return false;
-    }
-    parallelFor(m_field.size.height(), [&](std::size_t row) {
-        const int y = int(row);
-        std::fill_n(&m_escapes[m_field.indexOf(0, y)], m_field.size.width(), Escape());
-        if (y < common.top() || y > common.bottom()) return;
-        const std::size_t from = known.indexOf(common.left() + shift.x(), y + shift.y()),
-                          to = m_field.indexOf(common.left(), y);
-        std::transform(&known.escapes[from], &known.escapes[from] + common.width(), &m_escapes[to], [&](Escape escape) {
-            const bool holds = escape.hasEscaped() ? escape.iterations() <= m_field.limit
-                                                   : escape.isInterior() || known.limit >= m_field.limit;
-            return holds ? escape : Escape();
-        });
-        if (m_field.distances) std::copy_n(&known.distances[from], common.width(), &m_distances[to]);
-    });
+void FieldBuffer::startFrom(const KnownPixels& known, Placement placement) {
+    if (known.isEmpty()) return m_escapeBuffer->clear();
+    known.copyTo(m_field, placement, m_escapes, m_distances);
     m_escapeBuffer->upload();
     m_distanceBuffer->upload();
-    return true;
 }
 
 void FieldBuffer::download() {

@@ -1,8 +1,6 @@
 #pragma once
 
-#include <QPoint>
-
-#include "core/fractal/field.h"
+#include "core/fractal/known_pixels.h"
 #include "gpu/device.h"
 
 namespace farfield {
@@ -13,9 +11,8 @@ public:
     /// Its pixels are undefined.
     FieldBuffer(Device& device, QSize size, std::int64_t limit, bool withDistances);
 
-    /// Makes all pixels pending, except those that `known` has and that hold at this limit. Pixel p is p + shift there.
-    /// Returns whether it took any.
-    bool startFrom(const Field& known, QPoint shift);
+    /// Makes all pixels pending, except those that are known.
+    void startFrom(const KnownPixels& known, Placement placement);
 
     const BufferPtr& escapes() const { return m_escapeBuffer; }
     const BufferPtr& distances() const { return m_distanceBuffer; }

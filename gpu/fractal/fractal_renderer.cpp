@@ -1,9 +1,9 @@
 #include "gpu/fractal/fractal_renderer.h"
 
-#include "core/fractal/automatic_limit.h"
 #include "core/fractal/scene.h"
 #include "core/stopwatch.h"
 #include "gpu/compute_context.h"
+#include "gpu/fractal/picture_passes.h"
 #include "gpu/fractal/pixel_pipeline.h"
 #include "gpu/fractal/tile_order.h"
 
@@ -77,31 +77,31 @@ public:
         });
     }
 
-    std::int64_t limitOf(Device& device, const Method& method, const RenderRequest& request,
-                         const JobControl& control) {
-        if (request.limit) return *request.limit;
-        const int length = method.perturbs ? m_reference.table()->length() : 0;
-        const RenderRequest probe{.view = request.view, .size = AutomaticLimit::probeSize(request.size)};
-        const JobControl probing{control.stop, [&](const char*, double) { control.report("Iteration limit", -1); }};
-        return m_automaticLimit.choose(request.view, request.size, length, [&](std::int64_t limit) {
-            return fill(device, method, probe, limit, probing, {});
-        });
+    PicturePasses passes(Device& device, const Method& method, const RenderRequest& request, const JobControl& control,
+                         const OnPartial& onPartial) {
+        const AutomaticLimit::Outlook outlook{.expectedCount = method.perturbs ? m_reference.table()->length() : 0,
+                                              .fixedLimit = request.limit};
+        return {request, outlook, [&, this](const Pass& pass) { return fill(device, method, pass, control); },
+                onPartial};
     }
 
-    Field fill(Device& device, const Method& method, const RenderRequest& request, std::int64_t limit,
-               const JobControl& control, const OnPartial& onPartial) {
+    Field fill(Device& device, const Method& method, const Pass& pass, const JobControl& control) {
+        const RenderRequest& request = pass.request;
         const QRect area = request.area();
-        FieldBuffer field(device, area.size(), limit, request.wantDistance);
-        const bool partlyKnown =
-            (onPartial || request.known.escapes) && field.startFrom(request.known, request.knownShift + area.topLeft());
+        const QSize size = request.fieldSize();
+        FieldBuffer field(device, size, request.limit.value_or(0), request.wantDistance);
+        if (pass.onPartial || !pass.known.isEmpty()) field.startFrom(pass.known, {area.topLeft(), request.lattice});
         const QPointF focus = request.focus.value_or(area.center()) - area.topLeft();
-        std::vector<layout::Tile> tiles = onPartial ? coarseToFineTiles(area.size(), focus) : plainTiles(area.size());
-        if (partlyKnown) dropFinishedTiles(tiles, field.field());
+        std::vector<layout::Tile> tiles = pass.onPartial ? coarseToFineTiles(size, focus) : plainTiles(size);
+        const std::vector<TileLoad> loads =
+            pass.known.isEmpty() ? std::vector<TileLoad>(tiles.size()) : dropFinishedTiles(tiles, field.field());
+        if (tiles.empty()) return field.field();
 
         const FrameConstants constants(device, method, request, m_reference);
-        PixelPipeline pipeline(device, method, {constants, m_deviceReference, tiles, field, partlyKnown}, control);
-        if (onPartial) {
-            runShowingPartials(pipeline, tiles, field, onPartial);
+        PixelPipeline pipeline(device, method, {constants, m_deviceReference, tiles, loads, field, pass.stage},
+                               control);
+        if (pass.onPartial) {
+            runShowingPartials(pipeline, tiles, field, pass.onPartial);
         } else {
             pipeline.run(0, int(tiles.size()));
         }
@@ -115,7 +115,6 @@ private:
     ComputeContext& m_context;
     DeepReference m_reference;
     DeviceReference m_deviceReference;
-    AutomaticLimit m_automaticLimit;
 };
 
 FractalRenderer::FractalRenderer(ComputeContext& context)
@@ -134,7 +133,7 @@ RenderResult FractalRenderer::render(const RenderRequest& request, const JobCont
     }
     Implementation& self = *m_implementation;
     return self.onDevice(request, control, [&](Device& device, const Method& method) {
-        return self.fill(device, method, request, self.limitOf(device, method, request, control), control, onPartial);
+        return self.passes(device, method, request, control, onPartial).picture();
     });
 }
 
@@ -145,7 +144,7 @@ void FractalRenderer::forgetTable() {
 RenderResult FractalRenderer::chooseLimit(const RenderRequest& request, const JobControl& control) {
     Implementation& self = *m_implementation;
     const auto emptyField = [&](Device& device, const Method& method) {
-        return Field{{}, self.limitOf(device, method, request, control), {}, {}};
+        return Field{{}, self.passes(device, method, request, control, {}).limit(), {}, {}};
     };
     return self.onDevice(request, control, emptyField);
 }

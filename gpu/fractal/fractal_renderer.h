@@ -22,12 +22,12 @@ struct RenderResult {
     double referenceMilliseconds = 0;
 };
 
-/// Turns requests into fields. It keeps the reference orbit, its table and the automatic limit from one request to
+/// Turns requests into fields. It keeps the reference orbit and its table from one request to
 /// the next, so each sequence of pictures (the live view, an export) has its own. For one thread at a time.
 class FractalRenderer {
 public:
-    /// Gets a snapshot in which some pixels are pending. Pixels are computed on lattices of 8, 4, 2 and 1, so the
-    /// best stand-in for a pending one is the first computed pixel among (x & ~m, y & ~m) for m = 1, 3, 7.
+    /// Gets a snapshot in which some pixels are pending. Pixels are computed on lattices of 32, 8, 4, 2 and 1. The
+    /// limit changes from one snapshot to another, and pixels that had reached it may be pending again.
     using OnPartial = std::function<void(const Field&)>;
 
     explicit FractalRenderer(ComputeContext& context);
@@ -36,7 +36,7 @@ public:
     /// Throws an InputError for a request past a limit or too deep for its engine.
     RenderResult render(const RenderRequest& request, const JobControl& control = {}, const OnPartial& onPartial = {});
 
-    /// Its field has no pixels, only the limit that render() would use for the whole picture: for jobs that render it
+    /// Its field has no pixels, only a limit that suits the whole picture: for jobs that render it
     /// in parts.
     RenderResult chooseLimit(const RenderRequest& request, const JobControl& control = {});
 

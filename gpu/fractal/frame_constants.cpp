@@ -21,10 +21,11 @@ int scaleExponentOf(QSize size) {
 void placePixels(RealArray& frame, const RenderRequest& request, const BigComplex& centre, const BigComplex& step,
                  double pixel) {
     const int scaleExponent = scaleExponentOf(request.size);
-    frame.set(FRAME_X_SHIFT, request.area().x() + 0.5 - request.size.width() / 2.0);
-    frame.set(FRAME_Y_SHIFT, request.area().y() + 0.5 - request.size.height() / 2.0);
-    frame.set(FRAME_X_SCALE, powerOfTwo(-scaleExponent));
-    frame.set(FRAME_Y_SCALE, powerOfTwo(-scaleExponent) * (request.view.mirrored ? 1 : -1));
+    const double scale = powerOfTwo(-scaleExponent) * request.lattice;
+    frame.set(FRAME_X_SHIFT, (request.area().x() + 0.5 - request.size.width() / 2.0) / request.lattice);
+    frame.set(FRAME_Y_SHIFT, (request.area().y() + 0.5 - request.size.height() / 2.0) / request.lattice);
+    frame.set(FRAME_X_SCALE, scale);
+    frame.set(FRAME_Y_SCALE, request.view.mirrored ? scale : -scale);
     frame.setComplex(FRAME_ORIGIN, centre);
     frame.setComplex(FRAME_STEP, scaled(step, scaleExponent));
     frame.set(FRAME_PIXEL, pixel);

@@ -1,5 +1,7 @@
 #include "gpu/fractal/pixel_pipeline.h"
 
+#include <numeric>
+
 #include "core/parallel.h"
 
 namespace farfield {
@@ -16,6 +18,11 @@ constexpr std::size_t kMostListBytes = std::size_t(160) << 20;
 constexpr int kSkipCost = 16;
 /// Multiply-adds per second of one CPU core, and of one lane or GPU thread on its own. Both are on the slow side.
 constexpr double kCoreRate = 8e9, kLaneRate = 1e8;
+
+std::int64_t pendingIn(std::span<const TileLoad> loads) {
+    return std::transform_reduce(loads.begin(), loads.end(), std::int64_t(0), std::plus(),
+                                 [](const TileLoad& load) { return load.pending; });
+}
 
 }  // namespace
 
@@ -43,9 +50,10 @@ PixelPipeline::PixelPipeline(Device& device, const Method& method, const Frame& 
     for (const Stage& stage : m_stages)
         firstRoundCost = std::max(firstRoundCost, double(stage.firstSteps) * stage.stepCost);
     const double mostPixels = device.isNative() ? kNativeBatchPixels : double(kMostListBytes) / double(pixelBytes);
-    const int tiles = int(std::min(mostPixels, m_workPerSlice / firstRoundCost)) / TILE_PIXELS;
-    m_batchTiles = std::max(1, std::min(tiles, int(frame.tiles.size())));
-    m_capacity = m_batchTiles * TILE_PIXELS + int(kMostLanes);
+    m_pendingPixels = pendingIn(frame.loads);
+    const double pixels = std::min({mostPixels, m_workPerSlice / firstRoundCost, double(m_pendingPixels)});
+    m_batchPixels = std::max(1, int(std::ceil(pixels / int(TILE_PIXELS)))) * TILE_PIXELS;
+    m_capacity = m_batchPixels + int(kMostLanes);
     m_listBytes = m_capacity * pixelBytes;
 }
 
@@ -80,20 +88,35 @@ void PixelPipeline::planStages(const Method& method) {
     m_finish = {kernel(numbers.directProgram, "finishWithSlope"), plane, m_tiles, field.limit, 0, 0};
 }
 
+// A batch goes by pending pixels, so that the few slow ones of a later pass share their vectors.
+std::vector<PixelPipeline::Batch> PixelPipeline::planBatches(int first, int count) const {
+    constexpr int kBatchesPerCore = 4;
+    std::int64_t most = m_batchPixels;
+    if (m_device.isNative() && coreCount() > 1) {
+        const std::int64_t share = pendingIn(m_frame.loads.subspan(first, count)) / (kBatchesPerCore * coreCount());
+        most = std::clamp<std::int64_t>(share, kMostLanes, most);
+    }
+    std::vector<Batch> batches;
+    for (int tile = first; tile < first + count; ++tile) {
+        const TileLoad& load = m_frame.loads[tile];
+        if (batches.empty() || batches.back().load.pending + load.pending > most) batches.push_back({tile});
+        Batch& batch = batches.back();
+        ++batch.tileCount;
+        batch.load = {batch.load.pending + load.pending, batch.load.partlyKnown || load.partlyKnown};
+    }
+    return batches;
+}
+
 void PixelPipeline::run(int first, int count) {
-    const int cores = m_device.isNative() ? coreCount() : 1;
-    const int batchTiles = cores == 1 ? m_batchTiles : std::clamp(count / (4 * cores), 1, m_batchTiles);
-    const int batches = (count + batchTiles - 1) / batchTiles;
-    const auto runOne = [&](std::size_t batch) {
-        const int start = int(batch) * batchTiles, tiles = std::min(batchTiles, count - start);
+    const std::vector<Batch> batches = planBatches(first, count);
+    const auto runOne = [&](std::size_t index) {
         std::unique_ptr<Lists> lists = takeLists();
-        runBatch(first + start, tiles, *lists);
-        m_finishedTiles += tiles;
+        runBatch(batches[index], *lists);
         const std::scoped_lock lock(m_mutex);
         m_idleLists.push_back(std::move(lists));
     };
-    if (m_device.isNative()) return parallelFor(batches, runOne);
-    for (int batch = 0; batch < batches; ++batch) runOne(batch);
+    if (m_device.isNative()) return parallelFor(batches.size(), runOne);
+    for (std::size_t index = 0; index < batches.size(); ++index) runOne(index);
 }
 
 std::unique_ptr<PixelPipeline::Lists> PixelPipeline::takeLists() {
@@ -111,34 +134,36 @@ std::unique_ptr<PixelPipeline::Lists> PixelPipeline::takeLists() {
     return lists;
 }
 
-void PixelPipeline::runBatch(int firstTile, int tileCount, Lists& lists) {
+void PixelPipeline::runBatch(const Batch& batch, Lists& lists) {
     const Field& field = m_frame.field.field();
     Round turn{};
     turn.width = field.size.width();
     turn.height = field.size.height();
-    turn.firstTile = firstTile;
-    turn.count = tileCount * TILE_PIXELS;
+    turn.firstTile = batch.firstTile;
+    turn.count = batch.tileCount * TILE_PIXELS;
     turn.capacity = m_capacity;
     turn.period = m_frame.constants.minibrotPeriod;
     turn.extended = m_extended;
-    turn.skipKnown = m_frame.partlyKnown;
+    turn.skipKnown = batch.load.partlyKnown;
     for (const Stage& stage : m_stages) {
-        turn.count = runStage(stage, turn, lists);
+        turn.count = runStage(stage, turn, turn.firstTile >= 0 ? batch.load.pending : turn.count, lists);
         turn.firstTile = -1;
         std::swap(lists.input, lists.passed);
     }
     launch(m_finish, turn, lists);
+    m_finishedPixels += turn.count;
 }
 
-int PixelPipeline::runStage(const Stage& stage, Round turn, Lists& lists) {
+int PixelPipeline::runStage(const Stage& stage, Round turn, int open, Lists& lists) {
     // Among known pixels, a round of no steps first packs the pending ones.
     turn.steps = turn.skipKnown && turn.firstTile >= 0 ? 0 : stage.firstSteps;
     while (turn.count > 0) {
-        m_control.report(kStage, double(m_finishedTiles) / double(m_frame.tiles.size()));
+        m_control.report(m_frame.stage, double(m_finishedPixels) / double(m_pendingPixels));
         lists.tallyBuffer->clear();
         launch(stage, turn, lists);
         lists.tallyBuffer->download();
         const int kept = lists.tallies[TALLY_KEPT];
+        m_finishedPixels += std::exchange(open, kept) - kept - lists.tallies[TALLY_PASSED];
         turn.watchCycles = turn.steps > 0;
         turn.steps = nextSteps(stage, turn, kept);
         turn.firstTile = -1;

@@ -8,23 +8,24 @@
 #include "gpu/fractal/device_reference.h"
 #include "gpu/fractal/field_buffer.h"
 #include "gpu/fractal/frame_constants.h"
-#include "gpu/fractal/layout.h"
+#include "gpu/fractal/tile_order.h"
 
 namespace farfield {
 
 /// Takes batches of pixels through a method's kernels, round by round, into a field.
 class PixelPipeline {
 public:
-    /// Its name in reports of progress.
+    /// In reports of progress, the pass that takes all of a picture's pixels.
     static constexpr char kStage[] = "Pixels";
 
     struct Frame {
         const FrameConstants& constants;
         const DeviceReference& reference;
         std::span<const layout::Tile> tiles;
+        std::span<const TileLoad> loads;
         FieldBuffer& field;
-        /// Some pixels of the field are finished already.
-        bool partlyKnown;
+        /// For reports of progress.
+        const char* stage;
     };
 
     /// Builds the method's programs, if need be.
@@ -52,11 +53,19 @@ private:
         BufferPtr tallyBuffer;
     };
 
+    /// Tiles that go through the stages together.
+    struct Batch {
+        int firstTile = 0;
+        int tileCount = 0;
+        TileLoad load{0, false};
+    };
+
+    std::vector<Batch> planBatches(int first, int count) const;
     void planStages(const Method& method);
     std::unique_ptr<Lists> takeLists();
-    void runBatch(int firstTile, int tileCount, Lists& lists);
-    /// Runs a stage until none of `turn`'s pixels is left in it. Returns how many passed.
-    int runStage(const Stage& stage, layout::Round turn, Lists& lists);
+    void runBatch(const Batch& batch, Lists& lists);
+    /// Runs a stage until none of `turn`'s pixels, of which `open` are pending, is left in it. Returns how many passed.
+    int runStage(const Stage& stage, layout::Round turn, int open, Lists& lists);
     void launch(const Stage& stage, layout::Round turn, Lists& lists);
     int nextSteps(const Stage& stage, const layout::Round& turn, int kept) const;
 
@@ -70,10 +79,11 @@ private:
     bool m_extended;
     double m_workPerSlice;
     double m_width;  ///< Fewer pixels than this take no less time.
-    int m_batchTiles;
+    int m_batchPixels;
     int m_capacity;
     std::size_t m_listBytes;
-    std::atomic<int> m_finishedTiles = 0;
+    std::int64_t m_pendingPixels;
+    std::atomic<std::int64_t> m_finishedPixels = 0;
     std::mutex m_mutex;
     std::vector<std::unique_ptr<Lists>> m_idleLists;
 };

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/parallel_ranges.h"
+
 namespace farfield {
 namespace {
 
@@ -11,6 +13,16 @@ void cover(std::vector<Tile>& tiles, QRect area, int stride) {
     for (int y = area.top(); y <= area.bottom(); y += TILE_SIDE * stride) {
         for (int x = area.left(); x <= area.right(); x += TILE_SIDE * stride) tiles.push_back({x, y, stride});
     }
+}
+
+TileLoad loadOf(const Tile& tile, const Field& field) {
+    const int right = std::min(field.size.width(), tile.x + TILE_SIDE * tile.stride);
+    const int bottom = std::min(field.size.height(), tile.y + TILE_SIDE * tile.stride);
+    int pixels = 0, pending = 0;
+    for (int y = tile.y; y < bottom; y += tile.stride) {
+        for (int x = tile.x; x < right; x += tile.stride, ++pixels) pending += field.at(x, y).isPending();
+    }
+    return {pending, pending < pixels};
 }
 
 }  // namespace
@@ -49,17 +61,21 @@ int leadingDisjointTiles(std::span<const Tile> tiles) {
     return int(std::ranges::find_if(tiles, differs) - tiles.begin());
 }
 
-void dropFinishedTiles(std::vector<Tile>& tiles, const Field& field) {
-    std::erase_if(tiles, [&](const Tile& tile) {
-        const int right = std::min(field.size.width(), tile.x + TILE_SIDE * tile.stride);
-        const int bottom = std::min(field.size.height(), tile.y + TILE_SIDE * tile.stride);
-        for (int y = tile.y; y < bottom; y += tile.stride) {
-            for (int x = tile.x; x < right; x += tile.stride) {
-                if (field.at(x, y).isPending()) return false;
-            }
-        }
-        return true;
+std::vector<TileLoad> dropFinishedTiles(std::vector<Tile>& tiles, const Field& field) {
+    constexpr std::size_t kSlice = 256;
+    std::vector<TileLoad> loads(tiles.size());
+    parallelRanges(tiles.size(), kSlice, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t index = begin; index < end; ++index) loads[index] = loadOf(tiles[index], field);
     });
+    std::size_t kept = 0;
+    for (std::size_t index = 0; index < tiles.size(); ++index) {
+        if (loads[index].pending == 0) continue;
+        tiles[kept] = tiles[index];
+        loads[kept++] = loads[index];
+    }
+    tiles.resize(kept);
+    loads.resize(kept);
+    return loads;
 }
 
 }  // namespace farfield

@@ -16,8 +16,14 @@ std::vector<layout::Tile> plainTiles(QSize size);
 /// after the first lattice.
 std::vector<layout::Tile> coarseToFineTiles(QSize size, QPointF focus);
 
-/// Removes the tiles in which `field` has no pending pixel.
-void dropFinishedTiles(std::vector<layout::Tile>& tiles, const Field& field);
+/// What is left to do in a tile.
+struct TileLoad {
+    int pending = layout::TILE_PIXELS;
+    bool partlyKnown = false;
+};
+
+/// Removes the tiles in which `field` has no pending pixel, and returns the loads of the others.
+std::vector<TileLoad> dropFinishedTiles(std::vector<layout::Tile>& tiles, const Field& field);
 
 /// How many of these tiles, from the first on, share no pixel and so may run at the same time.
 int leadingDisjointTiles(std::span<const layout::Tile> tiles);

@@ -1,23 +1,9 @@
 #include <QTest>
 
-#include "core/fractal/automatic_limit.h"
 #include "core/fractal/deep/deep_reference.h"
 #include "tests/support/sampled_views.h"
 
 using namespace farfield;
-
-namespace {
-
-/// A probe in which every pixel escapes at `count`.
-AutomaticLimit::Probe escapingAt(std::int64_t count) {
-    return [count](std::int64_t limit) {
-        const std::uint64_t word =
-            count <= limit ? std::uint64_t(count) << SHORT_COUNT_FRACTION_BITS : std::uint64_t(WORD_AT_LIMIT);
-        return Field{{40, 30}, limit, std::make_shared<Escape[]>(1200, std::bit_cast<Escape>(word)), {}};
-    };
-}
-
-}  // namespace
 
 class TestReferenceOrbit : public QObject {
     Q_OBJECT
@@ -93,20 +79,6 @@ private slots:
         QVERIFY(interrupted.points().size() < 300);
         QCOMPARE(interrupted.lengthFor(-19'990, 300, {}), straight.lengthFor(-19'990, 300, {}));
         QCOMPARE(interrupted.points()[300].re, straight.points()[300].re);
-    }
-
-    void theLimitRisesAtOnceAndFallsSlowly() {
-        AutomaticLimit automatic;
-        Viewport view;
-        const auto next = [&](std::int64_t count) {
-            view.zoom = view.zoom * 2;
-            return automatic.choose(view, {640, 480}, 0, escapingAt(count));
-        };
-        const std::int64_t low = next(100), high = next(50'000'000);
-        QVERIFY(low >= 100 && low <= 2000);
-        QVERIFY(high >= 50'000'000 && high <= 500'000'000);
-        for (int frame = 0; frame < 3; ++frame) QCOMPARE(next(100), high);
-        QCOMPARE(next(100), low);
     }
 };
 

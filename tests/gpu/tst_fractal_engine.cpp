@@ -291,7 +291,7 @@ private slots:
             stop.request_stop();
         };
         QVERIFY_THROWS_EXCEPTION(Cancelled, FractalRenderer(context()).render(request, slowly, keepAndStop));
-        QVERIFY(!first->at(0, 0).isPending() && !first->at(504, 280).isPending());
+        QVERIFY(!first->at(0, 0).isPending() && !first->at(480, 256).isPending());
         QVERIFY(first->at(1, 1).isPending());
     }
 
