@@ -8,8 +8,12 @@ namespace {
 
 using namespace layout;
 
+bool splitsLengths(const Numbers& numbers) {
+    return numbers.realBytes < int(sizeof(std::int64_t));
+}
+
 int realsPerNode(const Numbers& numbers) {
-    return NODE_WIDE_TERMS + 6 * numbers.limbs;
+    return NODE_WIDE_TERMS + 6 * numbers.limbs + (splitsLengths(numbers) ? 2 : 0);
 }
 
 void inSlices(std::size_t count, std::size_t slice, const JobControl& control, const auto& body) {
@@ -47,7 +51,13 @@ void writeSkip(RealArray& reals, const Numbers& numbers, bool extended, std::siz
     reals.setBits(first + NODE_FIRST_POINT, (node.start + 1) * wide);
     reals.setBits(first + NODE_NEXT, node.next * size);
     reals.setBits(first + NODE_RESTART, node.restart * size);
-    reals.setBits(first + NODE_LENGTH, skip.length);
+    if (splitsLengths(numbers)) {
+        reals.setBits(first + NODE_LENGTH, skip.length % (1 << COUNT_LOW_BITS));
+        reals.setBits(first + size - 2, skip.length >> COUNT_LOW_BITS);
+        reals.setBits(first + size - 1, 0);
+    } else {
+        reals.setBits(first + NODE_LENGTH, skip.length);
+    }
     reals.set(first + NODE_SERIES_EXPONENT, skip.seriesExponent);
     reals.set(first + NODE_OFFSET_EXPONENT, skip.offsetTerm.exponent);
     reals.set(first + NODE_END_EXPONENT, skip.end.exponent);
@@ -69,7 +79,7 @@ void DeviceReference::update(const std::shared_ptr<Device>& device, const Method
                              const DeepReference& reference, const JobControl& control) {
     const Numbers& numbers = *method.numbers;
     const SkipTable& table = *reference.table();
-    const std::span<const PlainComplex> points = reference.orbit().points().first(table.length() + 1);
+    const std::span<const PlainComplex> points = reference.orbit().points().first(table.lastPoint() + 1);
     if (device != m_device || &numbers != m_numbers || m_table.lock().get() != &table ||
         points.data() != m_orbitPoints) {
         *this = {};

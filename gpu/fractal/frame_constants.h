@@ -15,7 +15,7 @@ struct FrameConstants {
     RealArray plane;
     /// Where they lie in a minibrot's own plane, if they start there.
     std::optional<RealArray> minibrotPlane;
-    int minibrotPeriod = 0;
+    std::int64_t minibrotPeriod = 0;
 };
 
 }  // namespace farfield

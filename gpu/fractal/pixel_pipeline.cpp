@@ -70,7 +70,7 @@ void PixelPipeline::planStages(const Method& method) {
     const int skips = m_device.isNative() ? 32 : 128, iterations = 4 * skips;
     const int skipCost = kSkipCost * numbers.stepCost;
 
-    if (const int period = m_frame.constants.minibrotPeriod; period > 0) {
+    if (const std::int64_t period = m_frame.constants.minibrotPeriod; period > 0) {
         const BufferPtr& own = m_frame.constants.minibrotPlane->buffer();
         m_stages.push_back({iterate, own, m_tiles, field.limit / period + 1, iterations / 4, numbers.stepCost});
         m_stages.push_back(

@@ -28,11 +28,11 @@ public:
         }
     }
 
-    void setBits(std::size_t index, int value) {
+    void setBits(std::size_t index, std::int64_t value) {
         if (isFloat()) {
-            as<float>()[index] = std::bit_cast<float>(value);
+            as<float>()[index] = std::bit_cast<float>(std::int32_t(value));
         } else {
-            as<double>()[index] = std::bit_cast<double>(std::int64_t(value));
+            as<double>()[index] = std::bit_cast<double>(value);
         }
     }
 

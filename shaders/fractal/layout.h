@@ -13,7 +13,8 @@ typedef struct {
 // need more go to the list `kept`, those that are ready for the next kernel to `passed`, and the rest to the field.
 typedef struct {
     mm_long limit;
-    int width;  // of the field
+    mm_long period;  // of the minibrot that pixels are leaving
+    int width;       // of the field
     int height;
     int firstTile;  // negative when the pixels come from a list
     int count;
@@ -21,8 +22,7 @@ typedef struct {
     int passedSoFar;
     int steps;
     int watchCycles;
-    int period;     // of the minibrot that pixels are leaving
-    int extended;   // whether they then need extended exponents
+    int extended;   // whether pixels that leave a minibrot need extended exponents
     int skipKnown;  // leaves out the pixels of a tile that the field already has
     int filler;     // a struct that kernels take by value may have no padding
 } Round;
@@ -60,7 +60,7 @@ enum {
 };
 
 // A node of the skip table; see core/fractal/deep/skip_table.h. Offsets and lengths are stored as the bits of an
-// integer.
+// integer. A float holds only COUNT_LOW_BITS of a length, and one more pair of reals ends its node with the rest.
 enum {
     NODE_RADII,  // log2, of the node and of its next first descendants, which follow it in the table
     LEVELS_AT_ONCE = 4,

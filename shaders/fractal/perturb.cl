@@ -85,7 +85,7 @@ DEVICE int linkOf(GLOBAL const real* nodes, int node, int field) {
 
 // Neighbours take the same nodes for most of their way. While all lanes do, branches steer them: the processor predicts
 // those, and looks up the next node before a skip is done. Returns the steps that it took.
-DEVICE int skipTogether(int planes, Pixels* pixels, Outcome* outcome, vint left, const Pixels* start, Complex offset,
+DEVICE int skipTogether(int planes, Pixels* pixels, Outcome* outcome, const Pixels* start, Complex offset,
                         ROUND_PARAMETERS) {
     int node = (int)firstLane(pixels->node);
     int step = 0;
@@ -93,7 +93,7 @@ DEVICE int skipTogether(int planes, Pixels* pixels, Outcome* outcome, vint left,
         const vreal size = sizeOf(planes, pixels);
         const int leaf = linkOf(nodes, node, NODE_FIRST_LEAF);
         while (!anyLane(size < nodes[node + NODE_RADII]) && node != leaf) node += NODE_REALS;
-        vmask ready = (size < nodes[node + NODE_RADII]) & (outcome->iterations < left);
+        vmask ready = (size < nodes[node + NODE_RADII]) & (outcome->iterations < iterationsLeft(pixels, turn.limit));
         if (planes & WITH_EXPONENT) ready = ready & (pixels->exponent <= frame[FRAME_PLAIN_EXPONENT]);
         if (!allLanes(ready)) break;
         const vmask rebased = skipNode(planes, pixels, true, &outcome->iterations, sharedRecord(nodes, node), offset,
@@ -120,7 +120,6 @@ DEVICE void perturbRound(int planes, ROUND_PARAMETERS) {
     Pixels pixels = loadPixels(planes, &outcome.present, ROUND_ARGUMENTS);
     const Complex offset = locate(&pixels, frame, FRAME_OFFSET_ORIGIN);
     const real offsetPixel = frame[FRAME_OFFSET_PIXEL];
-    const vint left = iterationsLeft(&pixels, turn.limit);
     outcome.interior = outcome.passing = false;
     outcome.iterations = 0;
     if (turn.firstTile >= 0) {
@@ -135,14 +134,14 @@ DEVICE void perturbRound(int planes, ROUND_PARAMETERS) {
     vmask stuck = false;
     int step = 0;
     if (LANES > 1 && allLanes(active & (pixels.node == (vint)firstLane(pixels.node)))) {
-        step = skipTogether(planes, &pixels, &outcome, left, &start, offset, ROUND_ARGUMENTS);
+        step = skipTogether(planes, &pixels, &outcome, &start, offset, ROUND_ARGUMENTS);
         active = !outcome.interior;
     }
     for (; step < turn.steps; ++step) {
         if (planes & WITH_EXPONENT) {
             outcome.passing = outcome.passing | (active & (stuck | (pixels.exponent > frame[FRAME_PLAIN_EXPONENT])));
         }
-        active = active & !outcome.passing & (outcome.iterations < left);
+        active = active & !outcome.passing & (outcome.iterations < iterationsLeft(&pixels, turn.limit));
         if (!anyLane(active)) break;
         stuck = descend(planes, &pixels, active, nodes);
         const vmask moving = active & !stuck;

@@ -2,6 +2,8 @@
 // lanes full, and makes every round a point at which a frame can pause or stop.
 
 #define COUNT_LOW_MASK ((1 << COUNT_LOW_BITS) - 1)
+// Whether the integer of one lane holds any count.
+#define WIDE_COUNTS (sizeof(lane_int) == sizeof(mm_long))
 #define PLANE_SLOPE (PLANE_Z + 2 * LIMBS)
 
 // Every fractal kernel takes the same parameters, so that one loop on the host drives them all. None uses them all.
@@ -127,11 +129,13 @@ DEVICE void iterateOnce(Complex* z, Plain* slope, Complex c, real pixel) {
     *z = complexSquareAdd(*z, c);
 }
 
-// The iterations left until the limit, but at most 2^30.
+// The iterations left until the limit; in narrow lanes, within 2^30 of 0.
 DEVICE vint iterationsLeft(const Pixels* pixels, mm_long limit) {
     const vint high = (vint)(lane_int)(limit >> COUNT_LOW_BITS) - pixels->countHigh;
     const vint low = (vint)(lane_int)(limit & COUNT_LOW_MASK) - pixels->countLow;
-    return choose(high > (vint)3, (vint)(1 << 30), (high << COUNT_LOW_BITS) + low);
+    const vint left = (high << COUNT_LOW_BITS) + low;
+    if (WIDE_COUNTS) return left;
+    return choose(high > (vint)3, (vint)(1 << 30), choose(high < (vint)-3, (vint)(-(1 << 30)), left));
 }
 
 DEVICE mm_ulong wholeCount(lane_int low, lane_int high) {
@@ -144,7 +148,7 @@ DEVICE void addToCount(Pixels* pixels, vint iterations) {
     pixels->countHigh += low >> COUNT_LOW_BITS;
 }
 
-DEVICE void multiplyCount(Pixels* pixels, vmask mask, int factor) {
+DEVICE void multiplyCount(Pixels* pixels, vmask mask, mm_long factor) {
     lane_int lows[LANES], highs[LANES];
     storeLanes(lows, pixels->countLow);
     storeLanes(highs, pixels->countHigh);

@@ -6,7 +6,8 @@
 #define NODE_LINEAR_TERM NODE_WIDE_TERMS
 #define NODE_OFFSET_TERM (NODE_WIDE_TERMS + 2 * LIMBS)
 #define NODE_END (NODE_WIDE_TERMS + 4 * LIMBS)
-#define NODE_REALS (NODE_WIDE_TERMS + 6 * LIMBS)
+#define NODE_LENGTH_HIGH (NODE_WIDE_TERMS + 6 * LIMBS)
+#define NODE_REALS (NODE_LENGTH_HIGH + (WIDE_COUNTS ? 0 : 2))
 
 // Macros, since a copy of Records would be costly in C++, and OpenCL C has no references.
 #define LOAD_PLAIN(result, records, field) loadPair(records, field, &(result).x, &(result).y)
@@ -25,15 +26,16 @@ DEVICE vreal scaleFor(int planes, vreal exponent) {
     return REAL(1.0);
 }
 
-// Turns d = z - Z into the next e, in the lanes of `mask`. Where z is nearer to 0 than to Z, or the orbit ends, the
-// pixel rebases: it goes on from the orbit's start, where Z = 0. Returns those lanes.
+// Turns d = z - Z into the next e, in the lanes of `mask`. Where |z| < 2 |d|, or the orbit ends, the pixel
+// rebases: it goes on from the orbit's start, where Z = 0. Returns those lanes. The others have |d| below about |Z|,
+// so they fit a jump of the orbit, which has no single steps to fall back on.
 DEVICE vmask square(int planes, Pixels* pixels, vmask mask, Delta d, Complex reference, vreal referenceExponent,
                     vmask orbitEnds, bool together) {
     const vreal zExponent = fmax(d.exponent, referenceExponent);
     const Complex alignedD = complexScale(d.value, scaleFor(planes, d.exponent - zExponent));
     reference = complexScale(reference, scaleFor(planes, referenceExponent - zExponent));
     const Complex z = complexAdd(reference, alignedD);
-    const vmask rebasing = mask & (orbitEnds | (largestPart(leading(z)) < largestPart(leading(alignedD))));
+    const vmask rebasing = mask & (orbitEnds | (largestPart(leading(z)) < largestPart(leading(alignedD)) * REAL(2.0)));
 
     Complex sum = complexAdd(complexScale(reference, REAL(2.0)), alignedD);
     vreal dExponent = d.exponent;
@@ -97,6 +99,12 @@ DEVICE vmask skipNode(int planes, Pixels* pixels, vmask mask, vint* iterations, 
     LOAD_COMPLEX(end, node, NODE_END);
     const vmask rebased = square(planes, pixels, mask, d, end, endExponent, asInt(next) < (vint)0, isShared(node));
     pixels->node = choose(mask, asInt(choose(rebased, restart, next)), pixels->node);
-    *iterations += choose(mask, asInt(length), (vint)0);
+    if (WIDE_COUNTS) {
+        *iterations += choose(mask, asInt(length), (vint)0);
+    } else {
+        addToCount(pixels, choose(mask, asInt(length), (vint)0));
+        loadPair(node, NODE_LENGTH_HIGH, &length, &unused);
+        pixels->countHigh += choose(mask, asInt(length), (vint)0);
+    }
     return rebased;
 }

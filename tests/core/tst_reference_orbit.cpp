@@ -45,7 +45,7 @@ private slots:
     void stopsAtThePeriodOfAMinibrotInView() {
         DeepReference reference;
         reference.update(test::sampledView("minibrot_beyond_doubles").request, 1e-9, {});
-        const int period = reference.table()->length();
+        const int period = reference.table()->lastPoint();
         QVERIFY(period < 1000);
         QVERIFY(reference.orbit().at(period).exponent < -500);
     }

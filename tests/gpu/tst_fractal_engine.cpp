@@ -245,7 +245,7 @@ private slots:
             const BufferPtr passed = device->allocate("list", list.buffer()->bytes()),
                             other = device->allocate("tallies", 64);
             other->clear();
-            const Round turn{kMostIterations, 1, 1, -1, 1, kMostLanes, 0, 64, 0, 0, 0, 0};
+            const Round turn{kMostIterations, 0, 1, 1, -1, 1, kMostLanes, 0, 64, 0, 0, 0};
             for (const auto& [kernel, input] : {std::pair("iterate", list.buffer()), std::pair("finish", passed)}) {
                 device->launch({numbers->directProgram, kernel}, 1,
                                {turn, frame.plane.buffer(), other, other, other, input, other, passed, other,

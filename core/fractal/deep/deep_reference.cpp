@@ -44,7 +44,7 @@ void DeepReference::update(const RenderRequest& request, double secondsPerPixelS
 
     const int toleranceExponent = std::min(kSkipErrorExponent - int(std::ceil(log2Reach)), -22);
     constexpr int kMostShrinking = 4;  // beyond that, a new table has longer skips
-    if (m_table && m_table->length() == length && m_table->toleranceExponent() <= toleranceExponent &&
+    if (m_table && m_table->lastPoint() == length && m_table->toleranceExponent() <= toleranceExponent &&
         m_table->unitExponent() >= m_radiusExponent && m_table->unitExponent() <= m_radiusExponent + kMostShrinking) {
         return;
     }
@@ -61,9 +61,9 @@ double DeepReference::directDistance(double stepError) const {
     constexpr int kLengthToSurvey = 1 << 13;
     constexpr std::array kDistances = {0x1p-24, 0x1p-20, 0x1p-16, 0x1p-13, 0x1p-11, 0x1p-9, 0x1p-7, 0x1p-4};
     const std::span<const PlainComplex> start =
-        m_orbit->points().subspan(1, std::min(m_table->length(), kLengthToSurvey));
+        m_orbit->points().subspan(1, std::min(m_table->lastPoint(), kLengthToSurvey));
     std::array<double, kDistances.size()> errorSum{}, worst{};
-    double largestInverseGain = m_table->length() > kLengthToSurvey ? std::numeric_limits<double>::infinity() : 0;
+    double largestInverseGain = m_table->lastPoint() > kLengthToSurvey ? std::numeric_limits<double>::infinity() : 0;
     for (auto z = start.rbegin(); z != start.rend(); ++z) {
         const double inverseGain = 0.5 / std::sqrt(z->norm());
         largestInverseGain = std::max(largestInverseGain, inverseGain);

@@ -12,7 +12,7 @@ struct MinibrotMap {
     /// Nothing unless the map holds up to the escape radius, and the minibrot shows within 2^radiusExponent.
     static std::optional<MinibrotMap> find(const SkipTable& table, int radiusExponent);
 
-    int period = 0;
+    std::int64_t period = 0;
     /// C = origin + perOffset u
     PlainComplex origin;
     PlainComplex perOffset;

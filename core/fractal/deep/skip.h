@@ -25,7 +25,7 @@ struct Skip {
     ScaledComplex end;  ///< Z
     /// The relative error from leaving out all but the linear term in u.
     float offsetError = 0;
-    int length = 0;
+    std::int64_t length = 0;
 };
 
 /// Makes skips that err by about 2^toleranceExponent of the difference.

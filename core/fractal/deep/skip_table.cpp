@@ -71,7 +71,7 @@ int bestSplit(std::span<const float> log2Sizes, int first, int last) {
 
 SkipTable::SkipTable(const ReferenceOrbit& orbit, const Specification& specification, const JobControl& control)
     : m_specification(specification), m_maker(specification.toleranceExponent, specification.unitExponent) {
-    layOut(orbit, findCuts(orbit.points().first(specification.length + 1), specification.secondsPerStep, control),
+    layOut(orbit, findCuts(orbit.points().first(specification.lastPoint + 1), specification.secondsPerStep, control),
            control);
 
     // Small subtrees side by side, then the nodes above them.
@@ -97,7 +97,7 @@ int SkipTable::afterSubtree(int index) const {
 void SkipTable::makeSkip(const ReferenceOrbit& orbit, int index) {
     Node& node = m_nodes[index];
     if (node.firstLeaf == index) {
-        const int length = node.skip.length;
+        const int length = int(node.skip.length);
         node.skip = m_maker.through(orbit.points().subspan(node.start + 1, length - 1), orbit.at(node.start + length));
     } else {
         const Node& first = m_nodes[index + 1];

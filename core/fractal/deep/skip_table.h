@@ -23,7 +23,7 @@ public:
     };
 
     struct Specification {
-        int length = 0;
+        int lastPoint = 0;
         /// Pixels lie within 2^unitExponent of the reference.
         int unitExponent = 0;
         /// Of a skip's relative error.
@@ -41,7 +41,10 @@ public:
     /// The iterations that all pixels within 2^radiusExponent share, as one series in their offset.
     Node frameStart(const ReferenceOrbit& orbit, int radiusExponent) const;
 
-    int length() const { return m_specification.length; }
+    /// In iterations.
+    std::int64_t length() const { return m_nodes[kRoot].skip.length; }
+    /// The last of the orbit's points that it covers.
+    int lastPoint() const { return m_specification.lastPoint; }
     int unitExponent() const { return m_specification.unitExponent; }
     int toleranceExponent() const { return m_specification.toleranceExponent; }
 
