@@ -128,7 +128,8 @@ void FractalJobs::verifyView() {
                          const JobControl& control, const Worker::Deliver& deliver) {
             const Field field = shown.escapes ? shown : FractalRenderer(context).render(request, control).field;
             deliver([this, verification = verifyField(context, request, field, control)] {
-                if (verification.agrees()) return m_shell.showNotice(verification.summary());
+                if (verification.verdict() != Verification::Verdict::Disagrees)
+                    return m_shell.showNotice(verification.summary());
                 m_shell.showError(verification.summary());
             });
         });

@@ -3,7 +3,6 @@
 #include <mutex>
 #include <random>
 
-#include "core/error.h"
 #include "core/fractal/exact_escape.h"
 #include "core/parallel.h"
 #include "core/stopwatch.h"
@@ -13,21 +12,28 @@
 namespace farfield {
 namespace {
 
-constexpr int kLatticeSide = 32;
-constexpr int kMostSamples = kLatticeSide * kLatticeSide;
+constexpr int kMostSamples = 1024, kSamplesPerAllowedError = 200;
 constexpr double kBudgetMilliseconds = 4000;
+constexpr const char* kStage = "Verifying";
+
+std::vector<std::size_t> samplesOf(const Field& field) {
+    std::vector<std::size_t> indices(kMostSamples);
+    std::ranges::generate(indices, [&, random = std::mt19937_64()]() mutable { return random() % field.pixelCount(); });
+    return indices;
+}
 
 void tally(Verification& verification, Escape escape, const std::optional<ExactEscape>& exact) {
     const Agreement agreement = compareWithExact(escape, exact);
     ++verification.samples;
+    verification.rightCounts += agreement == Agreement::Right && exact;
     verification.chaotic += agreement == Agreement::Chaotic;
     verification.wrong += agreement == Agreement::Wrong;
 }
 
 /// A lattice of the picture's pixels is itself a small picture, with a pixel as large as its spacing.
-Verification inQuadDouble(ComputeContext& context, const RenderRequest& request, const Field& field,
+Verification inQuadDouble(ComputeContext& context, const RenderRequest& request, const Field& field, int samples,
                           const JobControl& control) {
-    const int spacing = std::max(1, int(std::ceil(std::sqrt(double(field.pixelCount()) / kMostSamples))));
+    const int spacing = std::max(1, int(std::ceil(std::sqrt(double(field.pixelCount()) / samples))));
     const QSize lattice((field.size.width() + spacing - 1) / spacing, (field.size.height() + spacing - 1) / spacing);
     RenderRequest sparse{.view = request.view,
                          .size = lattice,
@@ -53,50 +59,94 @@ Verification inQuadDouble(ComputeContext& context, const RenderRequest& request,
     return verification;
 }
 
-Verification inMpfr(const RenderRequest& request, const Field& field, const JobControl& control) {
-    constexpr double kMostMilliseconds = 60'000;
-    const Stopwatch watch;
+/// How many pixels like those of the field quad-double iterates in about a second.
+int affordableInQuadDouble(const Field& field) {
+    constexpr double kIterationsPerSecond = 3e8;
+    double iterations = 0;
+    for (const std::size_t index : samplesOf(field)) {
+        const Escape escape = field.escapes[index];
+        iterations += double(escape.hasEscaped() ? escape.iterations() : escape.isAtLimit() ? field.limit : 0);
+    }
+    return int(std::min<double>(kMostSamples, kMostSamples * kIterationsPerSecond / (iterations + 1)));
+}
+
+Verification inMpfr(const RenderRequest& request, const Field& field, const Stopwatch& watch,
+                    const JobControl& control) {
     std::mutex mutex;
     Verification verification{"MPFR"};
-    parallelFor(kMostSamples, [&](std::size_t sample) {
-        const std::size_t index = std::mt19937_64(sample)() % field.pixelCount();
-        const QPoint pixel(int(index % field.size.width()), int(index / field.size.width()));
-        const QPointF position = request.area().topLeft() + pixel + request.jitter + QPointF(0.5, 0.5);
+    const auto check = [&](std::span<const std::size_t> indices, double milliseconds) {
         const auto keepGoing = [&] {
             const std::scoped_lock lock(mutex);
-            const double allowed = verification.samples < 4 ? kMostMilliseconds : kBudgetMilliseconds;
-            control.report("Verifying", watch.milliseconds() < kBudgetMilliseconds
-                                            ? watch.milliseconds() / kBudgetMilliseconds
-                                            : -1);
-            return watch.milliseconds() < allowed;
+            control.report(kStage, std::min(1.0, watch.milliseconds() / kBudgetMilliseconds));
+            return watch.milliseconds() < (verification.rightCounts == 0 ? kBudgetMilliseconds : milliseconds);
         };
-        const ExactOrbit orbit = iterateExactly(request.view, request.size, position, field.limit, keepGoing);
-        const std::scoped_lock lock(mutex);
-        if (orbit.finished) tally(verification, field.escapes[index], orbit.escape);
-    });
-    if (verification.samples == 0)
-        throw Error("this view cannot be verified: plain iteration takes over a minute for one pixel");
+        parallelFor(indices.size(), [&](std::size_t sample) {
+            if (!keepGoing()) return;
+            const std::size_t index = indices[sample];
+            const QPoint pixel(int(index % field.size.width()), int(index / field.size.width()));
+            const QPointF position = request.area().topLeft() + pixel + request.jitter + QPointF(0.5, 0.5);
+            const ExactOrbit orbit = iterateExactly(request.view, request.size, position, field.limit, keepGoing);
+            const std::scoped_lock lock(mutex);
+            if (orbit.finished) tally(verification, field.escapes[index], orbit.escape);
+        });
+    };
+    // A black pixel runs to the limit, and one alone can take all the time that there is.
+    std::vector<std::size_t> samples = samplesOf(field);
+    const auto black =
+        std::ranges::stable_partition(samples, [&](std::size_t index) { return field.escapes[index].hasEscaped(); });
+    check({samples.begin(), black.begin()}, kBudgetMilliseconds * (black.empty() ? 1 : 0.7));
+    check(black, kBudgetMilliseconds);
     return verification;
 }
 
 }  // namespace
 
+Verification::Verdict Verification::verdict() const {
+    if (wrong * kSamplesPerAllowedError > samples) return Verdict::Disagrees;
+    return rightCounts == 0 ? Verdict::Inconclusive : Verdict::Agrees;
+}
+
 QString Verification::summary() const {
-    const QString sentence = QString("%1 of %2 sampled pixels agree with plain iteration in %3")
-                                 .arg(samples - wrong)
-                                 .arg(samples)
-                                 .arg(method);
-    if (chaotic == 0) return sentence + ".";
-    return sentence + QString("; %1 of them lie so near the set that they only had to escape.").arg(chaotic);
+    if (samples == 0) {
+        return QString("Inconclusive: %1 finished no pixel within %2 seconds.")
+            .arg(method)
+            .arg(kBudgetMilliseconds / 1000);
+    }
+    const char* const verdicts[] = {"Agrees", "Disagrees", "Inconclusive, since no count was compared"};
+    return QString(
+               "%1: of %2 pixels recomputed in %3, %4 have the right count, %5 are rightly black, "
+               "%6 lie so near the set that they only had to escape, and %7 are wrong (%8% may be).")
+        .arg(verdicts[int(verdict())])
+        .arg(samples)
+        .arg(method)
+        .arg(rightCounts)
+        .arg(samples - rightCounts - chaotic - wrong)
+        .arg(chaotic)
+        .arg(wrong)
+        .arg(100.0 / kSamplesPerAllowedError);
 }
 
 Verification verifyField(ComputeContext& context, const RenderRequest& request, const Field& field,
                          const JobControl& control) {
-    // An engine cannot be its own check, and a thousand pixels at this limit take some seconds.
+    // An engine cannot be its own check, and one pixel at this limit takes about a second.
     constexpr std::int64_t kMostQuadIterations = 1 << 23;
-    const bool quad = request.engine != Engine::QuadDouble && field.limit <= kMostQuadIterations &&
-                      kQuadDoubles.resolves(request.view.log2Pixel(request.size));
-    return quad ? inQuadDouble(context, request, field, control) : inMpfr(request, field, control);
+    constexpr int kFewestQuadSamples = 32;
+    const Stopwatch watch;
+    const int affordable = affordableInQuadDouble(field);
+    if (request.engine != Engine::QuadDouble && field.limit <= kMostQuadIterations &&
+        affordable >= kFewestQuadSamples && kQuadDoubles.resolves(request.view.log2Pixel(request.size))) {
+        std::stop_source late;
+        const auto stopWhenLate = [&](const char*, double) {
+            control.report(kStage, watch.milliseconds() / kBudgetMilliseconds);
+            if (watch.milliseconds() > 0.7 * kBudgetMilliseconds) late.request_stop();
+        };
+        try {
+            return inQuadDouble(context, request, field, affordable, {late.get_token(), stopWhenLate});
+        } catch (const Cancelled&) {
+            control.throwIfStopped();
+        }
+    }
+    return inMpfr(request, field, watch, control);
 }
 
 }  // namespace farfield

@@ -322,10 +322,17 @@ private slots:
             const Field field = render(request);
             const Verification right = verifyField(context(), request, field);
             QCOMPARE(right.method, zoom == QString("1e30") ? "quad-double" : "MPFR");
-            QVERIFY(right.samples > 100 && right.wrong == 0 && right.agrees());
+            QVERIFY(right.rightCounts > 100 && right.wrong == 0);
+            QCOMPARE(right.verdict(), Verification::Verdict::Agrees);
             request.jitter = {0.5, 0};
-            QVERIFY(!verifyField(context(), request, field).agrees());
+            QCOMPARE(verifyField(context(), request, field).verdict(), Verification::Verdict::Disagrees);
         }
+    }
+
+    void verificationWithoutACountIsInconclusive() {
+        const RenderRequest inside = requestFor("-0.1", "0.2", "50", 400);
+        const Verification verification = verifyField(context(), inside, render(inside));
+        QVERIFY(verification.samples > 100 && verification.summary().startsWith("Inconclusive"));
     }
 };
 

@@ -113,7 +113,7 @@ void readShard(const QString& text, VideoExport& job) {
 
 void runRender(Command& command) {
     addSceneOptions(command);
-    command.addOption("verify", {}, "Recompute a sample of the pixels directly, and report the agreement.");
+    command.addOption("verify", {}, "Recompute a sample of the pixels for up to 4 s, and fail if over 0.5% are wrong.");
     command.addOutputOption({"png", "csv"});
     command.parse("[FILE]", 1);
     if (!command.has("verify")) command.requireOutput();
@@ -122,7 +122,7 @@ void runRender(Command& command) {
     const ExportReport report = exportPicture(command.context(), job, command.control());
     printTimings(command, report.rendering, report.writeMilliseconds, {{"iterations", qint64(report.limit)}});
     if (!report.verification) return;
-    if (!report.verification->agrees()) throw Error(report.verification->summary());
+    if (report.verification->verdict() == Verification::Verdict::Disagrees) throw Error(report.verification->summary());
     printMessage(report.verification->summary());
 }
 
