@@ -24,7 +24,6 @@ typedef struct {
     int watchCycles;
     int extended;   // whether pixels that leave a minibrot need extended exponents
     int skipKnown;  // leaves out the pixels of a tile that the field already has
-    int filler;     // a struct that kernels take by value may have no padding
 } Round;
 
 enum { COUNT_LOW_BITS = 28 };
