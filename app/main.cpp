@@ -1,9 +1,11 @@
 #include <QCoreApplication>
 #include <QFileInfo>
+#include <cstdlib>
 
 #include "app/cli/subcommands.h"
 #include "app/window/launch.h"
 #include "core/scattering/data/hdf5_process.h"
+#include "gpu/opencl/driver_trial.h"
 
 int main(int argc, char* argv[]) {
     QCoreApplication::setApplicationName("farfield");
@@ -11,7 +13,11 @@ int main(int argc, char* argv[]) {
     QStringList arguments;
     for (int index = 1; index < argc; ++index) arguments << QString::fromLocal8Bit(argv[index]);
     if (arguments.value(0) == farfield::kServeHdf5Argument) return farfield::serveHdf5(arguments.value(1));
-    const QString self = QString::fromLocal8Bit(argv[0]);
-    farfield::setHdf5ReadingProgram(self.contains('/') ? QFileInfo(self).absoluteFilePath() : self);
+    // Unloading a driver can take as long as loading it.
+    if (arguments.value(0) == farfield::kTryDriversArgument) std::_Exit(farfield::runDriverTrial());
+    const QString called = QString::fromLocal8Bit(argv[0]);
+    const QString self = called.contains('/') ? QFileInfo(called).absoluteFilePath() : called;
+    farfield::setHdf5ReadingProgram(self);
+    farfield::setDriverTrialProgram(self);
     return farfield::asksForWindow(arguments) ? farfield::launchWindow(argc, argv) : farfield::runSubcommand(arguments);
 }

@@ -16,11 +16,21 @@ namespace {
 /// Dotted keys nest without the parser's own limit, and it recurses over them.
 constexpr int kMostKeyParts = 64;
 
+/// toml++'s test for white space has no defined result for many letters beyond ASCII, so it sees them percent-encoded.
+std::string encodedAsAscii(const QString& text) {
+    QByteArray unchanged;
+    for (char code = 0; code < '\x7F'; ++code) unchanged += code;
+    return text.toUtf8().toPercentEncoding(unchanged.replace('%', "")).toStdString();
+}
+
+QString decoded(std::string_view text) {
+    return QString::fromUtf8(QByteArray::fromPercentEncoding(QByteArray(text.data(), qsizetype(text.size()))));
+}
+
 QVariant toVariant(const toml::node& node) {
     if (const toml::table* table = node.as_table()) {
         QVariantMap map;
-        for (const auto& [key, value] : *table)
-            map.insert(QString::fromUtf8(key.data(), key.length()), toVariant(value));
+        for (const auto& [key, value] : *table) map.insert(decoded(key.str()), toVariant(value));
         return map;
     }
     if (const toml::array* array = node.as_array()) {
@@ -28,7 +38,7 @@ QVariant toVariant(const toml::node& node) {
         for (const toml::node& value : *array) list.append(toVariant(value));
         return list;
     }
-    if (const auto* text = node.as_string()) return QString::fromStdString(text->get());
+    if (const auto* text = node.as_string()) return decoded(text->get());
     if (const auto* integer = node.as_integer()) return qlonglong(integer->get());
     if (const auto* number = node.as_floating_point()) return number->get();
     if (const auto* flag = node.as_boolean()) return flag->get();
@@ -76,7 +86,7 @@ Table Table::parse(const QString& toml) {
         QString(R"((?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){%1})").arg(kMostKeyParts));
     if (toml.contains(deepKey)) throw InputError(QString("a key has more than %1 parts").arg(kMostKeyParts));
     try {
-        return toVariant(toml::parse(toml.toStdString())).toMap();
+        return toVariant(toml::parse(encodedAsAscii(toml))).toMap();
     } catch (const toml::parse_error& error) {
         throw InputError(QString("line %1 is not valid TOML: %2").arg(error.source().begin.line).arg(error.what()));
     }

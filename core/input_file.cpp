@@ -4,6 +4,7 @@
 #include <QTextStream>
 #include <QtEndian>
 #include <algorithm>
+#include <filesystem>
 
 #include "core/png_file.h"
 
@@ -25,7 +26,22 @@ QByteArray readJpegComment(QIODevice& file) {
     return comment.replace('\0', "");
 }
 
+QStringList declaredOutputs;
+
 }  // namespace
+
+void declareOutputs(const QStringList& paths) {
+    declaredOutputs = paths;
+}
+
+void requireNotAnOutput(const QString& input) {
+    for (const QString& output : std::as_const(declaredOutputs)) {
+        std::error_code noSuchFile;
+        if (std::filesystem::equivalent(QFile(input).filesystemFileName(), QFile(output).filesystemFileName(),
+                                        noSuchFile))
+            throw InputError(QString("-o %1 would overwrite the input %2; choose another name").arg(output, input));
+    }
+}
 
 bool hasExtension(const QString& path, const QStringList& extensions) {
     return std::any_of(extensions.begin(), extensions.end(),
@@ -47,6 +63,7 @@ QString readTextOrPictureComment(QIODevice& file) {
 }
 
 QString readTextOrPictureComment(const QString& path) {
+    requireNotAnOutput(path);
     QFile file(path);
     if (!file.open(QIODevice::ReadOnly)) throw InputError(QString("cannot read %1: %2").arg(path, file.errorString()));
     return namingFile(path, [&] { return readTextOrPictureComment(file); });

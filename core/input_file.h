@@ -13,6 +13,11 @@ constexpr qint64 kMostTextFileBytes = 64 << 20;
 /// Whether `path` ends in one of these extensions, given without their dot, in any letter case.
 bool hasExtension(const QString& path, const QStringList& extensions);
 
+/// From now on, requireNotAnOutput() refuses these. Call it before any other thread starts.
+void declareOutputs(const QStringList& paths);
+/// Throws an InputError if writing a declared output would destroy this input, also through a link.
+void requireNotAnOutput(const QString& input);
+
 /// A text file's contents; of a PNG or JPEG picture, the comment in which fractal programs keep its settings.
 QString readTextOrPictureComment(const QString& path);
 QString readTextOrPictureComment(QIODevice& file);

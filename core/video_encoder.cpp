@@ -36,10 +36,12 @@ void requireFfmpeg() {
     }
 }
 
-Ffmpeg::Ffmpeg(const QStringList& arguments, const JobControl& control) : m_control(control) {
+Ffmpeg::Ffmpeg(const QStringList& arguments, const JobControl& control, const QString& folder) : m_control(control) {
+    m_process.setWorkingDirectory(folder);
     m_process.setProcessChannelMode(QProcess::MergedChannels);
     // Without -xerror, it reports success when the disk has no room for the end of the file.
-    m_process.start("ffmpeg", QStringList{"-nostdin", "-xerror", "-y", "-loglevel", "error"} + arguments);
+    m_process.start(QStandardPaths::findExecutable("ffmpeg"),
+                    QStringList{"-nostdin", "-xerror", "-y", "-loglevel", "error"} + arguments);
     if (!m_process.waitForStarted()) throw Error("cannot start ffmpeg: " + m_process.errorString());
 }
 
@@ -79,9 +81,10 @@ void VideoEncoder::append(const QImage& frame) {
 }
 
 void joinVideos(const QString& listPath, const QString& path, const JobControl& control) {
-    Ffmpeg(
-        {"-f", "concat", "-i", fileUrl(listPath), "-c", "copy", "-movflags", "+faststart", "-f", "mp4", fileUrl(path)},
-        control)
+    // ffmpeg finds the parts by reading the list's path as a URL, in which # and ? end the name.
+    const QFileInfo list(listPath);
+    Ffmpeg({"-f", "concat", "-i", list.fileName(), "-c", "copy", "-movflags", "+faststart", "-f", "mp4", fileUrl(path)},
+           control, list.path())
         .finish();
 }
 

@@ -15,7 +15,7 @@ void requireFfmpeg();
 /// One run of ffmpeg, which is killed if this goes before finish().
 class Ffmpeg {
 public:
-    Ffmpeg(const QStringList& arguments, const JobControl& control);
+    Ffmpeg(const QStringList& arguments, const JobControl& control, const QString& folder = {});
     ~Ffmpeg();
 
     void write(const char* bytes, qint64 count);

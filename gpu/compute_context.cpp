@@ -7,6 +7,7 @@
 #include "core/stopwatch.h"
 #include "gpu/device_probe.h"
 #include "gpu/native/native_device.h"
+#include "gpu/opencl/driver_trial.h"
 #include "gpu/opencl/opencl_device.h"
 
 namespace farfield {
@@ -39,6 +40,7 @@ std::vector<std::size_t> candidates(const QString& choice, const std::vector<Ope
 
 std::vector<DeviceEntry> listDevices() {
     std::vector<DeviceEntry> entries{{"cpu", makeNativeDevice()->name()}};
+    tryDrivers();
     for (const OpenClDeviceInfo& info : openClDevices()) {
         entries.push_back({QString("opencl:%1").arg(entries.size() - 1), info.name, info.isGpu, info.hasDoubles});
     }
@@ -88,22 +90,29 @@ void ComputeContext::use(std::shared_ptr<Device> device) {
     m_device = std::move(device);
 }
 
-std::shared_ptr<Device> ComputeContext::start(const QString& choice) const {
-    if (choice == "cpu") return m_cpu;
-    std::vector<OpenClDeviceInfo> devices;
+void ComputeContext::testCpu() const {
+    const QString name = m_cpu->name();
     try {
-        devices = openClDevices();
+        selfTest(*m_cpu);
     } catch (const DeviceError& error) {
-        notify(QString("The OpenCL driver is not working: %1. The CPU does the work.").arg(error.message()));
-        return m_cpu;
+        if (!dropInstructionSet()) throw Error("this build of Farfield cannot compute here: " + error.message());
+        notify(QString("%1 works with narrower vectors: %2.").arg(name, error.message()));
+        testCpu();
     }
+}
+
+std::shared_ptr<Device> ComputeContext::start(const QString& choice) const {
+    testCpu();
+    if (choice == "cpu" || (choice == "auto" && driversOfferOnlyProcessors())) return m_cpu;
+    for (const QString& notice : tryDrivers().notices) notify(notice);
+    const std::vector<OpenClDeviceInfo> devices = openClDevices();
     if (devices.empty()) notify("No OpenCL device was found, so the CPU does the work.");
 
     std::shared_ptr<Device> best = choice == "auto" ? m_cpu : nullptr;
     for (const std::size_t index : candidates(choice, devices)) {
         try {
             const std::shared_ptr<Device> device = makeOpenClDevice(index);
-            selfTest(*device);
+            if (!selfTest(*device)) notify(device->name() + " works without its doubles, which failed the self-test.");
             device->speed();
             if (!best || wideRate(*device) > wideRate(*best)) best = device;
         } catch (const DeviceError& error) {

@@ -57,6 +57,7 @@ public:
     void use(std::shared_ptr<Device> device);
 
 private:
+    void testCpu() const;
     std::shared_ptr<Device> start(const QString& choice) const;
     void retire(const std::shared_ptr<Device>& device, const DeviceError& error);
     void notify(const QString& message) const;

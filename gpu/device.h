@@ -71,6 +71,8 @@ public:
     /// Whether kernels run as C++ on the host, where launches and transfers cost next to nothing.
     virtual bool isNative() const = 0;
     virtual bool hasDoubles() const = 0;
+    /// Goes on without doubles, which have failed. A device that cannot throws a DeviceError.
+    virtual void forgoDoubles() { throw DeviceError("its doubles failed the self-test"); }
     /// Measured on first use, and remembered per driver.
     virtual DeviceSpeed speed() = 0;
 

@@ -1,5 +1,6 @@
 #include "gpu/device_probe.h"
 
+#include <QDate>
 #include <cmath>
 #include <cstring>
 #include <random>
@@ -40,44 +41,76 @@ bool transformsAreExact(Device& device) {
     return true;
 }
 
+bool doublesWork(Device& device) {
+    try {
+        return transformsAreExact<double>(device);
+    } catch (const DeviceError&) {
+        return false;
+    }
+}
+
 template <class Real>
-double measureRate(Device& device) {
-    constexpr double kLongEnoughMilliseconds = 2;
+MeasuredRate rateOf(Device& device) {
     const int mostCount = device.isNative() ? 1 << 14 : 1 << 19;
     const BufferPtr results = device.allocate("speed test", mostCount * sizeof(Real));
-    int count = 1 << 8, steps = 16;
-    const auto time = [&] {
+    return measureRate(mostCount, [&](int count, int steps) {
         const Stopwatch watch;
         device.launch({kProbe<Real>, "spin"}, count, {results, count, steps});
         device.finish();
         return watch.milliseconds();
-    };
-    // The job grows until it fills the device, and then until it lasts. The better of two times passes over a hiccup.
-    for (;; (count < mostCount ? count : steps) *= 2) {
-        const double milliseconds = std::min(time(), time());
-        if (milliseconds >= kLongEnoughMilliseconds || steps == 1 << 20) return 2e3 * count * steps / milliseconds;
-    }
+    });
 }
+
+struct SpeedRecord {
+    DeviceSpeed best;
+    qint64 day = 0;
+};
 
 }  // namespace
 
-void selfTest(Device& device) {
-    if (!transformsAreExact<float>(device) || (device.hasDoubles() && !transformsAreExact<double>(device))) {
-        throw DeviceError("its arithmetic failed the self-test");
+bool selfTest(Device& device) {
+    if (!transformsAreExact<float>(device)) throw DeviceError("its arithmetic failed the self-test");
+    if (!device.hasDoubles() || doublesWork(device)) return true;
+    device.forgoDoubles();
+    return false;
+}
+
+MeasuredRate measureRate(int mostCount, const std::function<double(int count, int steps)>& time) {
+    constexpr double kLongEnoughMilliseconds = 2, kPatienceMilliseconds = 1000;
+    constexpr double kLeastGrowth = 1.6, kMostGrowth = 2.5;
+    constexpr int kMostSteps = 1 << 20;
+    MeasuredRate rate;
+    double previous = 0, spent = 0;
+    int doublingsInStep = 0;
+    // The job doubles until it fills the device and lasts. The better of two times passes over a hiccup.
+    for (int count = 1 << 8, steps = 16; !rate.isSteady && steps <= kMostSteps && spent < kPatienceMilliseconds;
+         (count < mostCount ? count : steps) *= 2) {
+        const double milliseconds = std::min(time(count, steps), time(count, steps));
+        const bool isInStep = milliseconds > kLeastGrowth * previous && milliseconds < kMostGrowth * previous;
+        doublingsInStep = isInStep ? doublingsInStep + 1 : 0;
+        rate = {std::max(rate.multiplyAddsPerSecond, 2e3 * count * steps / milliseconds),
+                doublingsInStep >= 2 && milliseconds >= kLongEnoughMilliseconds};
+        previous = milliseconds;
+        spent += milliseconds;
     }
+    return rate;
 }
 
 DeviceSpeed rememberedSpeed(Device& device, const QString& identity) {
-    const QByteArray key = "speed of " + identity.toUtf8();
-    const QByteArray stored = loadCached(key);
-    DeviceSpeed speed;
-    if (stored.size() == sizeof speed) {
-        std::memcpy(&speed, stored.constData(), sizeof speed);
-        return speed;
-    }
-    speed = {measureRate<float>(device), device.hasDoubles() ? measureRate<double>(device) : 0};
-    storeCached(key, QByteArray(reinterpret_cast<const char*>(&speed), sizeof speed));
-    return speed;
+    const QByteArray key = (device.hasDoubles() ? "speeds of " : "float speed of ") + identity.toUtf8();
+    const qint64 today = QDate::currentDate().toJulianDay();
+    SpeedRecord record;
+    if (const QByteArray stored = loadCached(key); stored.size() == sizeof record)
+        std::memcpy(&record, stored.constData(), sizeof record);
+    if (record.day == today) return record.best;
+
+    const MeasuredRate floats = rateOf<float>(device);
+    const MeasuredRate doubles = device.hasDoubles() ? rateOf<double>(device) : MeasuredRate{0, true};
+    record.best = {std::max(record.best.floatRate, floats.multiplyAddsPerSecond),
+                   std::max(record.best.doubleRate, doubles.multiplyAddsPerSecond)};
+    if (floats.isSteady && doubles.isSteady) record.day = today;
+    storeCached(key, QByteArray(reinterpret_cast<const char*>(&record), sizeof record));
+    return record.best;
 }
 
 }  // namespace farfield

@@ -29,6 +29,12 @@ QByteArray loadCached(const QByteArray& key) {
     return checksum == QCryptographicHash::hash(contents, kHash) ? contents : QByteArray();
 }
 
+QByteArray takeCached(const QByteArray& key) {
+    const QByteArray contents = loadCached(key);
+    QFile::remove(pathOf(key));
+    return contents;
+}
+
 void storeCached(const QByteArray& key, const QByteArray& contents) {
     QSaveFile file(pathOf(key));
     if (!folder().mkpath(".") || !file.open(QIODevice::WriteOnly)) return;

@@ -34,7 +34,9 @@ endforeach()
 
 include(gpu/programs.cmake)
 farfield_link_programs(tst_kernels testPrograms)
-add_dependencies(tst_compute_context farfield)
+add_library(faulty_driver MODULE gpu/faulty_driver.cpp)
+add_dependencies(tst_compute_context farfield faulty_driver)
+target_compile_definitions(tst_compute_context PRIVATE FARFIELD_FAULTY_DRIVER="$<TARGET_FILE:faulty_driver>")
 add_dependencies(tst_data_files farfield)
 # It writes its own HDF5 samples.
 target_include_directories(tst_data_files SYSTEM PRIVATE $<TARGET_PROPERTY:farfield_core,INCLUDE_DIRECTORIES>)

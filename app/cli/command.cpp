@@ -70,6 +70,7 @@ Command::~Command() {
 
 void Command::addOption(const QString& name, const QString& valueName, const QString& description) {
     m_parser.addOption({name, description, valueName});
+    if (!valueName.isEmpty()) m_optionsWithValues << name;
 }
 
 void Command::addComputeOptions() {
@@ -103,6 +104,11 @@ void Command::parse(const QString& usage, int mostPositionals) {
         }
         requireWritable(path);
     }
+    // Readers ask too, since a file may name another.
+    declareOutputs(outputs());
+    QStringList inputs = positionals();
+    for (const QString& option : m_optionsWithValues) inputs << m_parser.values(option);
+    for (const QString& input : inputs) requireNotAnOutput(input);
 }
 
 QString Command::text(const QString& option, const QString& otherwise) const {

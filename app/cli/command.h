@@ -28,7 +28,7 @@ public:
     /// A repeatable -o, whose files must end in one of `extensions`, given without their dot.
     void addOutputOption(const QStringList& extensions);
     /// `usage` shows the positional arguments, of which there may be `mostPositionals`. Handles --help, and refuses
-    /// outputs that cannot be written.
+    /// outputs that cannot be written or that any other argument names.
     void parse(const QString& usage = {}, int mostPositionals = 0);
 
     QStringList positionals() const { return m_parser.positionalArguments(); }
@@ -58,6 +58,7 @@ public:
 private:
     QStringList m_arguments;
     QCommandLineParser m_parser;
+    QStringList m_optionsWithValues;
     QStringList m_extensions;
     JobControl m_control;
     std::unique_ptr<QApplication> m_application;

@@ -11,6 +11,7 @@
 #include "app/scattering/cli/scattering_commands.h"
 #include "core/error.h"
 #include "gpu/compute_context.h"
+#include "gpu/opencl/driver_trial.h"
 
 namespace farfield {
 namespace {
@@ -21,6 +22,7 @@ void runDevices(Command& command) {
         printLine(
             QString("%1 %2%3").arg(device.choice, -10).arg(device.name, device.hasDoubles ? "" : " (no doubles)"));
     }
+    for (const QString& notice : tryDrivers().notices) printMessage(notice);
 }
 
 struct Subcommand {

@@ -1,7 +1,5 @@
 #include "app/fractal/fractal_jobs.h"
 
-#include <QFileInfo>
-
 #include "app/fractal/export_dialogs.h"
 #include "app/fractal/fractal_canvas.h"
 #include "app/window/workspace.h"
@@ -50,11 +48,10 @@ QString FractalJobs::suggestedName(const QString& extension) const {
 
 void FractalJobs::runExport(const QString& path, const std::function<void(const JobControl&)>& write) {
     if (path.isEmpty()) return;
-    m_shell.runInBackground(QFileInfo(path).fileName(),
-                            [this, path, write](const JobControl& control, const Worker::Deliver& deliver) {
-                                write(control);
-                                deliver([this, path] { m_shell.showStatus(tr("Saved %1").arg(path)); });
-                            });
+    m_shell.runExport(path, [this, path, write](const JobControl& control, const Worker::Deliver& deliver) {
+        write(control);
+        deliver([this, path] { m_shell.showStatus(tr("Saved %1").arg(path)); });
+    });
 }
 
 void FractalJobs::exportPixels(const QString& path, const Scene& scene) {

@@ -88,8 +88,9 @@ void GradientEditor::mouseMoveEvent(QMouseEvent* event) {
 void GradientEditor::mouseDoubleClickEvent(QMouseEvent* event) {
     if (event->button() != Qt::LeftButton) return;
     m_isDragging = false;
+    const Palette before = m_palette;
     if (!stopAt(event->position().x())) addStop(positionAt(event->position().x()));
-    chooseColour();
+    chooseColour(before);
 }
 
 void GradientEditor::keyPressEvent(QKeyEvent* event) {
@@ -105,7 +106,7 @@ void GradientEditor::keyPressEvent(QKeyEvent* event) {
         }
         case Qt::Key_Return:
         case Qt::Key_Enter:
-            return chooseColour();
+            return chooseColour(Palette(m_palette));
         case Qt::Key_Insert:
             return addStop((position + (m_selected + 1 < count ? m_palette.stops[m_selected + 1].position : 1)) / 2);
         case Qt::Key_Delete:
@@ -141,14 +142,13 @@ void GradientEditor::removeSelected() {
     publish();
 }
 
-void GradientEditor::chooseColour() {
-    const Palette before = m_palette;
+void GradientEditor::chooseColour(const Palette& ifCancelled) {
     QColorDialog dialog(QColor(m_palette.stops[m_selected].colour), this);
     connect(&dialog, &QColorDialog::currentColorChanged, this, [this](const QColor& colour) {
         m_palette.stops[m_selected].colour = colour.rgb();
         publish();
     });
-    if (dialog.exec() == QDialog::Rejected) emit edited(before);
+    if (dialog.exec() == QDialog::Rejected) emit edited(ifCancelled);
 }
 
 void GradientEditor::publish() {

@@ -35,7 +35,7 @@ private:
     void moveSelected(double position);
     void addStop(double position);
     void removeSelected();
-    void chooseColour();
+    void chooseColour(const Palette& ifCancelled);
     void publish();
 
     Palette m_palette;

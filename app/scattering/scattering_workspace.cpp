@@ -237,18 +237,18 @@ void ScatteringWorkspace::exportTo(const QString& path, Subject subject) {
     ScatteringState state = m_store.state();
     state.subject = subject;
     const auto announce = [this, path] { m_shell.showStatus(tr("Exported %1").arg(path)); };
-    m_shell.runInBackground(tr("Exporting"), [=, this](const JobControl& control, const Worker::Deliver& deliver) {
+    m_shell.runExport(path, [=, this](const JobControl& control, const Worker::Deliver& deliver) {
         ScatteringScene scene = SceneComputer(m_shell.context()).compute(state, control);
         if (!isFigureFile(path)) {
             writeSceneTable(path, scene, control);
             return deliver(announce);
         }
         deliver([=, this, frame = Frame::of(std::move(scene))] {
-            m_shell.runInBackground(tr("Exporting"), [announce, write = drawFigure(path, *frame)](
-                                                         const JobControl&, const Worker::Deliver& done) {
-                write();
-                done(announce);
-            });
+            m_shell.runExport(
+                path, [announce, write = drawFigure(path, *frame)](const JobControl&, const Worker::Deliver& done) {
+                    write();
+                    done(announce);
+                });
         });
     });
 }

@@ -1,5 +1,6 @@
 #include "app/window/background_jobs.h"
 
+#include <QFileInfo>
 #include <QPointer>
 #include <QStatusBar>
 
@@ -43,12 +44,13 @@ void BackgroundJobs::watch(Worker& worker) {
 }
 
 std::function<bool()> BackgroundJobs::run(const QString& title, Worker::Job job) {
-    Worker* worker = m_running.emplace_back(new Worker(this));
+    auto* worker = new Worker(this);
+    m_running.push_back({worker, {}});
     const auto cancelThis = [this, worker = QPointer(worker)] { return cancel(worker); };
     auto* indicator = new JobIndicator(*worker, title, cancelThis);
     m_statusBar.insertPermanentWidget(0, indicator);
     const auto retire = [this, worker, indicator] {
-        std::erase(m_running, worker);
+        forget(worker);
         indicator->deleteLater();
         worker->deleteLater();
         m_rest.start();
@@ -60,15 +62,33 @@ std::function<bool()> BackgroundJobs::run(const QString& title, Worker::Job job)
     return cancelThis;
 }
 
+void BackgroundJobs::runExport(const QString& path, Worker::Job job) {
+    const QString name = QFileInfo(path).fileName();
+    run(name, std::move(job));
+    m_running.back().exportName = name;
+}
+
+QStringList BackgroundJobs::runningExports() const {
+    QStringList names;
+    for (const Running& job : m_running) {
+        if (!job.exportName.isEmpty()) names << job.exportName;
+    }
+    return names;
+}
+
+bool BackgroundJobs::forget(Worker* worker) {
+    return std::erase_if(m_running, [worker](const Running& job) { return job.worker == worker; }) > 0;
+}
+
 bool BackgroundJobs::cancel(Worker* worker) {
-    if (std::erase(m_running, worker) == 0) return false;
+    if (!forget(worker)) return false;
     // Deleting the worker would wait for the job, which may be deep in a driver. An empty job ends after it.
     worker->submit([](const JobControl&, const Worker::Deliver&) {});
     return true;
 }
 
 void BackgroundJobs::cancelAll() {
-    while (!m_running.empty()) cancel(m_running.back());
+    while (!m_running.empty()) cancel(m_running.back().worker);
 }
 
 void BackgroundJobs::store(const std::function<void()>& write, const std::function<void()>& then) {

@@ -263,6 +263,14 @@ bool MainWindow::event(QEvent* event) {
     return QMainWindow::event(event);
 }
 
+void MainWindow::closeEvent(QCloseEvent* event) {
+    const QStringList unfinished = m_jobs.runningExports();
+    event->setAccepted(
+        unfinished.isEmpty() ||
+        confirm(*this, tr("Quit"),
+                tr("Farfield is still exporting %1. Quit without finishing?").arg(unfinished.join(", "))));
+}
+
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
     if (std::ranges::any_of(event->mimeData()->urls(), &QUrl::isLocalFile)) event->acceptProposedAction();
 }

@@ -45,11 +45,13 @@ public:
     void showStatus(const QString& message) override;
     void watch(Worker& worker) override { m_jobs.watch(worker); }
     std::function<bool()> runInBackground(const QString& title, Worker::Job job) override;
+    void runExport(const QString& path, Worker::Job job) override { m_jobs.runExport(path, std::move(job)); }
     void store(const std::function<void()>& write, const std::function<void()>& then) override;
     QString askSavePath(const QString& title, const QStringList& filters, const QString& suggestedName) override;
 
 protected:
     bool event(QEvent* event) override;
+    void closeEvent(QCloseEvent* event) override;
     void dragEnterEvent(QDragEnterEvent* event) override;
     void dropEvent(QDropEvent* event) override;
 

@@ -32,6 +32,8 @@ public:
     /// Runs a job on a thread of its own, with progress and a cancel button. Failures go to the banner. The job ends
     /// before any workspace is destroyed. The returned function cancels it, and tells whether it was running.
     virtual std::function<bool()> runInBackground(const QString& title, Worker::Job job) = 0;
+    /// The same for a job that writes `path`. Quitting asks before it ends one.
+    virtual void runExport(const QString& path, Worker::Job job) = 0;
     /// For what must not be lost: `write` runs off the GUI thread, after earlier ones, and quitting waits for it.
     /// If it succeeds, `then` runs on the GUI thread; a failure goes to the banner.
     virtual void store(const std::function<void()>& write, const std::function<void()>& then) = 0;

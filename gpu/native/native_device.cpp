@@ -1,6 +1,9 @@
 #include "gpu/native/native_device.h"
 
+// clang-format off
+#include "core/simd_targets.h"
 #include <hwy/targets.h>
+// clang-format on
 
 #include <QVarLengthArray>
 #include <algorithm>
@@ -104,6 +107,15 @@ private:
 
 std::shared_ptr<Device> makeNativeDevice(std::span<const Program> programs) {
     return std::make_shared<NativeDevice>(programs);
+}
+
+bool dropInstructionSet() {
+    const std::int64_t vectorSets = hwy::SupportedTargets() & HWY_TARGETS & ~(HWY_EMU128 | HWY_SCALAR);
+    if (vectorSets == 0) return false;
+    // Better sets have lower bits.
+    const std::int64_t best = vectorSets & -vectorSets;
+    hwy::DisableTargets(best | (best - 1));
+    return true;
 }
 
 }  // namespace farfield

@@ -4,6 +4,7 @@
 #define CL_HPP_MINIMUM_OPENCL_VERSION 120
 #define CL_HPP_ENABLE_EXCEPTIONS
 #include <CL/opencl.hpp>
+#include <functional>
 #include <map>
 #include <mutex>
 
@@ -35,30 +36,41 @@ auto checked(std::string_view subject, const Calls& calls) {
     }
 }
 
-std::vector<cl::Device> allDevices() {
-    std::vector<cl::Platform> platforms;
-    std::vector<cl::Device> all;
-    try {
-        cl::Platform::get(&platforms);
-    } catch (const cl::Error&) {
-        return all;  // the loader reports "no platform" as an error
-    }
-    for (const cl::Platform& platform : platforms) {
-        try {
-            std::vector<cl::Device> devices;
-            platform.getDevices(CL_DEVICE_TYPE_ALL, &devices);
-            all.insert(all.end(), devices.begin(), devices.end());
-        } catch (const cl::Error&) {
-            continue;  // one broken driver must not hide the others
-        }
-    }
-    return all;
+bool claimsDoubles(const cl::Device& device) {
+    cl_device_fp_config abilities = 0;
+    // Older drivers say no with an error.
+    return clGetDeviceInfo(device(), CL_DEVICE_DOUBLE_FP_CONFIG, sizeof abilities, &abilities, nullptr) == CL_SUCCESS &&
+           abilities != 0;
 }
 
 OpenClDeviceInfo describe(const cl::Device& device) {
     return {QString::fromStdString(device.getInfo<CL_DEVICE_NAME>()).simplified(),
-            (device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_CPU) == 0,
-            device.getInfo<CL_DEVICE_DOUBLE_FP_CONFIG>() != 0};
+            (device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_CPU) == 0, claimsDoubles(device)};
+}
+
+/// The objects that an OpenCL call lists. It reports none as an error, and a broken driver must not hide the others.
+template <class Id, class List>
+std::vector<Id> listed(const List& list) {
+    cl_uint count = 0;
+    if (list(0, nullptr, &count) != CL_SUCCESS) return {};
+    std::vector<Id> ids(count);
+    return list(count, ids.data(), nullptr) == CL_SUCCESS ? ids : std::vector<Id>();
+}
+
+/// Those that can say what they are.
+std::vector<std::pair<cl::Device, OpenClDeviceInfo>> allDevices() {
+    std::vector<std::pair<cl::Device, OpenClDeviceInfo>> all;
+    for (cl_platform_id platform : listed<cl_platform_id>(clGetPlatformIDs)) {
+        for (cl_device_id id : listed<cl_device_id>(std::bind_front(clGetDeviceIDs, platform, CL_DEVICE_TYPE_ALL))) {
+            try {
+                const cl::Device device(id);
+                all.emplace_back(device, describe(device));
+            } catch (const cl::Error&) {
+                continue;
+            }
+        }
+    }
+    return all;
 }
 
 /// A queue and its memory, which live as long as any buffer does.
@@ -170,6 +182,7 @@ public:
     QString name() const override { return m_info.name; }
     bool isNative() const override { return false; }
     bool hasDoubles() const override { return m_info.hasDoubles; }
+    void forgoDoubles() override { m_info.hasDoubles = false; }
 
     DeviceSpeed speed() override {
         std::call_once(m_measured, [this] { m_speed = rememberedSpeed(*this, m_identity); });
@@ -305,17 +318,15 @@ private:
 }  // namespace
 
 std::vector<OpenClDeviceInfo> openClDevices() {
-    return checked("listing devices", [] {
-        std::vector<OpenClDeviceInfo> infos;
-        for (const cl::Device& device : allDevices()) infos.push_back(describe(device));
-        return infos;
-    });
+    std::vector<OpenClDeviceInfo> infos;
+    for (const auto& [device, info] : allDevices()) infos.push_back(info);
+    return infos;
 }
 
 std::shared_ptr<Device> makeOpenClDevice(std::size_t index, std::span<const Program> programs) {
-    const std::vector<cl::Device> devices = allDevices();
+    const auto devices = allDevices();
     if (index >= devices.size()) throw DeviceError("the device is gone");
-    return checked("starting", [&] { return std::make_shared<OpenClDevice>(devices[index], programs); });
+    return checked("starting", [&] { return std::make_shared<OpenClDevice>(devices[index].first, programs); });
 }
 
 }  // namespace farfield

@@ -12,7 +12,7 @@ struct OpenClDeviceInfo {
     bool hasDoubles = false;
 };
 
-/// The devices of all platforms; none where there is no driver.
+/// The devices of all platforms; none where there is no driver. This loads the drivers: see tryDrivers().
 std::vector<OpenClDeviceInfo> openClDevices();
 
 /// Starts a device, given its index in openClDevices().

@@ -96,6 +96,25 @@ private slots:
         QCOMPARE(QFileInfo(path).size(), size);
     }
 
+    void anInputIsNeverOverwritten_data() {
+        QTest::addColumn<QString>("arguments");
+        for (const char* arguments :
+             {"convert out/in.csv -o out/in.csv", "convert out/in.csv -o out/link.csv",
+              "convert out/link.csv -o out/../out/in.csv", "scatter --q out/in.csv -o out/other.csv -o out/link.csv",
+              "fit out/in.csv --free scale -o out/in.csv", "render --palette out/in.csv -o out/in.csv",
+              "video out/in.csv -o out/link.mp4"})
+            QTest::newRow(arguments) << arguments;
+    }
+    void anInputIsNeverOverwritten() {
+        QFETCH(QString, arguments);
+        QVERIFY(QFile::copy("data.csv", "out/in.csv") && QFile::link("in.csv", "out/link.csv") &&
+                QFile::link("in.csv", "out/link.mp4"));
+        const Outcome outcome = m_terminal.run(arguments);
+        QVERIFY2(outcome.status == 2 && outcome.errors.contains("would overwrite the input"),
+                 qPrintable(outcome.errors));
+        QCOMPARE(contents("out/in.csv"), contents("data.csv"));
+    }
+
     void ctrlCEndsAnyJobAndLeavesNothing_data() {
         QTest::addColumn<QString>("arguments");
         QTest::newRow("poster") << "render --device cpu --size 60000x60000 -o out/a.png -o out/a.csv";

@@ -218,6 +218,16 @@ private slots:
         QCOMPARE(files(), QStringList{"work.toml"});
     }
 
+    void quittingAsksWhileAnExportRuns() {
+        Explorer user(kSmall);
+        const DialogAnswers answers(m_folder + "/poster.png", makeHuge);
+        user.choose("Export Picture");
+        QVERIFY(!user.window.close() && user.window.hasBackgroundJobs());
+        user.choose("Cancel Running");
+        QVERIFY(user.window.close());
+        QCOMPARE(answers.questions, 1);
+    }
+
     void aRunningExportHoldsItsNameUntilCancelled() {
         Explorer user(kSmall);
         const DialogAnswers answers(m_folder + "/poster.png", makeHuge);

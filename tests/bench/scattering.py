@@ -1,7 +1,6 @@
 """Times Farfield's scattering engine beside sasmodels, on the same cases in the same run.
 
-The cases are a JSON list of {name, model, parameters, map: {size, qmax}}. The peer's timing tool is called with the
-cases' folder and `cpu` or `gpu`, and prints a line `NAME MILLISECONDS ms` for each.
+The cases on SasView's grids are in cases.json, a list of {name, model, parameters, map: {size, qmax}}.
 """
 
 import argparse
@@ -12,6 +11,7 @@ import sys
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 SIZES = "radius_polar_pd=0.1 radius_equatorial_pd=0.1"
 CORE_SHELL = "--model core_shell_ellipsoid radius_equat_core_pd=0.1 x_core_pd=0.1 thick_shell_pd=0.1 x_polar_shell_pd=0.1"
@@ -38,17 +38,18 @@ CONVERGED = {
 class Case:
     name: str
     arguments: list[str]
+    for_peer: dict[str, Any] | None = None
 
 
-def load_cases(folder: Path | None) -> list[Case]:
+def load_cases(path: Path) -> list[Case]:
     cases = []
-    for case in json.loads((folder / "cases.json").read_text()) if folder else []:
-        if "map" not in case:
-            continue
+    for case in json.loads(path.read_text()):
         model = ["--model", case["model"], *(f"{name}={value}" for name, value in case["parameters"].items())]
-        cases.append(Case(case["name"], [*model, "--size", str(case["map"]["size"]), "--qmax", str(case["map"]["qmax"])]))
+        grid = ["--size", str(case["map"]["size"]), "--qmax", str(case["map"]["qmax"])]
+        has_grids = all(f"{name}_n" in case["parameters"] for name in case["parameters"] if name.endswith("_pd"))
+        cases.append(Case(case["name"], model + grid, case if has_grids else None))
         if case["name"] == "map_sizes":
-            cases.append(Case("curve_sizes", [*model, *CURVE.split()]))
+            cases.append(Case("curve_sizes", model + CURVE.split(), {**case, "curve": CURVE.split()[1]}))
     return cases + [Case(name, text.split()) for name, text in CONVERGED.items()]
 
 
@@ -62,32 +63,28 @@ def time_farfield(program: Path, case: Case, device: str, runs: int) -> float:
     return statistics.median(times)
 
 
-def time_peer(python: str, tool: Path, cases: Path, device: str) -> dict[str, float]:
-    output = subprocess.check_output([python, str(tool), str(cases), "cpu" if device == "cpu" else "gpu"], text=True)
-    rows = (line.split() for line in output.splitlines())
-    return {row[0]: float(row[1]) for row in rows if row[2:3] == ["ms"]}
+def compare_with_peer(python: str, case: Case, device: str, ours: float) -> str:
+    command = [python, str(Path(__file__).with_name("sasmodels_time.py")), json.dumps(case.for_peer), device]
+    peer = json.loads(subprocess.check_output(command, text=True))
+    return f"{peer['ms']:,.1f}{' (scaled)' if peer['is_scaled'] else ''} | {peer['ms'] / ours:,.1f}"
 
 
 def main(arguments: list[str]) -> int:
     parser = argparse.ArgumentParser(prog="./dev bench scattering", description=__doc__)
     parser.add_argument("--build", type=Path, required=True, help="the folder that holds farfield")
-    parser.add_argument("--cases", type=Path, help="the folder that holds cases.json")
-    parser.add_argument("--peer", type=Path, help="the tool that times sasmodels")
-    parser.add_argument("--python", default=sys.executable, help="an interpreter that has sasmodels")
+    parser.add_argument("--cases", type=Path, default=Path(__file__).with_name("cases.json"), help="other cases")
+    parser.add_argument("--python", help="an interpreter that has sasmodels, and pyopencl for a GPU")
     parser.add_argument("--device", default="cpu")
     parser.add_argument("--runs", type=int, default=5)
     parser.add_argument("names", nargs="*", help="only these cases")
     options = parser.parse_args(arguments)
-    if options.peer and not options.cases:
-        parser.error("--peer needs --cases")
 
-    peer = time_peer(options.python, options.peer, options.cases, options.device) if options.peer else {}
     print("| Case | Farfield, ms | sasmodels, ms | Times faster |\n|---|--:|--:|--:|")
     for case in load_cases(options.cases):
         if options.names and case.name not in options.names:
             continue
         ours = time_farfield(options.build / "farfield", case, options.device, options.runs)
-        comparison = f"{peer[case.name]:,.1f} | {peer[case.name] / ours:,.1f}" if case.name in peer else "|"
+        comparison = compare_with_peer(options.python, case, options.device, ours) if options.python and case.for_peer else "|"
         print(f"| {case.name} | {ours:.2f} | {comparison} |", flush=True)
     return 0
 

@@ -1,3 +1,5 @@
+#include <hwy/targets.h>
+
 #include <QProcess>
 #include <QSemaphore>
 #include <QSignalSpy>
@@ -12,12 +14,14 @@
 #include "gpu/native/native_device.h"
 #include "gpu/opencl/opencl_device.h"
 #include "gpu/worker.h"
+#include "tests/support/files.h"
+#include "tests/support/program.h"
 
 using namespace farfield;
 
 namespace {
 
-enum class Fault { Build, Allocation, LostInMidFrame, WrongResults };
+enum class Fault { Build, Allocation, LostInMidFrame, WrongResults, WrongDoubles };
 
 /// The CPU, posing as a GPU that fails.
 class FaultyDevice : public Device {
@@ -26,7 +30,8 @@ public:
 
     QString name() const override { return "Faulty"; }
     bool isNative() const override { return true; }
-    bool hasDoubles() const override { return true; }
+    bool hasDoubles() const override { return m_hasDoubles; }
+    void forgoDoubles() override { m_hasDoubles = false; }
     DeviceSpeed speed() override { return {1e9, 1e9}; }
     void prepare(std::string_view) override { failIf(m_fault == Fault::Build); }
     void finish() override {}
@@ -39,7 +44,9 @@ public:
 
     void launch(const Kernel& kernel, std::size_t elements, std::initializer_list<KernelArgument> arguments) override {
         failIf(m_fault == Fault::LostInMidFrame && ++m_launches > 5);
-        m_cpu->launch(kernel, m_fault == Fault::WrongResults ? elements / 2 : elements, arguments);
+        const bool isWrong =
+            m_fault == Fault::WrongResults || (m_fault == Fault::WrongDoubles && kernel.program.ends_with("double"));
+        m_cpu->launch(kernel, isWrong ? elements / 2 : elements, arguments);
     }
 
     void launchGroups(const Kernel& kernel, std::size_t groups,
@@ -58,6 +65,7 @@ private:
     }
 
     Fault m_fault;
+    bool m_hasDoubles = true;
     std::atomic<int> m_launches = 0;
     std::shared_ptr<Device> m_cpu = makeNativeDevice();
 };
@@ -88,10 +96,61 @@ private slots:
     }
 
     void theSelfTestTellsRightFromWrong() {
-        selfTest(*makeNativeDevice());
-        selfTest(*makeOpenClDevice(0));
+        QVERIFY(selfTest(*makeNativeDevice()));
+        QVERIFY(selfTest(*makeOpenClDevice(0)));
+        FaultyDevice halfRight(Fault::WrongDoubles);
+        QVERIFY(!selfTest(halfRight) && !halfRight.hasDoubles());
         FaultyDevice faulty(Fault::WrongResults);
         QVERIFY_THROWS_EXCEPTION(DeviceError, selfTest(faulty));
+    }
+
+    void aBusyMomentDoesNotSpoilTheSpeedProbe() {
+        constexpr double kRate = 1e13, kLaunchMilliseconds = 0.02, kDelayMilliseconds = 30;
+        for (int firstDelayed = 0; firstDelayed < 50; ++firstDelayed) {
+            for (const int delayed : {2, 6, 20}) {
+                int launch = 0;
+                const MeasuredRate rate = measureRate(1 << 19, [&](int count, int steps) {
+                    const int sinceFirst = launch++ - firstDelayed;
+                    return kLaunchMilliseconds + 2e3 * count * steps / kRate +
+                           (sinceFirst >= 0 && sinceFirst < delayed ? kDelayMilliseconds : 0);
+                });
+                QCOMPARE_GT(rate.multiplyAddsPerSecond, kRate / 2);
+                QCOMPARE_LE(rate.multiplyAddsPerSecond, kRate);
+            }
+        }
+        QVERIFY(!measureRate(1 << 19, [](int, int) { return 500.0; }).isSteady);
+    }
+
+    void aFaultyDriverCostsOnlyItself() {
+        const QTemporaryDir vendors;
+        test::writeFile(vendors.filePath("faulty.icd"), FARFIELD_FAULTY_DRIVER);
+        QVERIFY(QFile::copy("/etc/OpenCL/vendors/pocl.icd", vendors.filePath("pocl.icd")));
+        test::Terminal terminal;
+        terminal.environment.insert("OCL_ICD_VENDORS", vendors.path());
+        terminal.environment.insert("FAULTY_DRIVER_ABORTS", "1");
+        for (const char* device : {"auto", "opencl"}) {
+            const test::Outcome outcome = terminal.run(QString("render --size 32x32 --timings --device ") + device);
+            QCOMPARE(outcome.status, 0);
+            QVERIFY(outcome.errors.contains("'faulty' crashes"));
+            QCOMPARE(outcome.output.contains("CPU ("), device == QString("auto"));
+        }
+
+        terminal.environment.remove("FAULTY_DRIVER_ABORTS");
+        const QByteArray list = terminal.run("devices").output;
+        QCOMPARE(list.count("opencl:"), 3);
+        QCOMPARE(list.count("Faulty\n"), 1);
+        QCOMPARE(list.count("Faulty (no doubles)"), 1);
+    }
+
+    void anInstructionSetCanBeDropped() {
+        const auto restore = qScopeGuard([] { hwy::DisableTargets(0); });
+        QStringList names = {makeNativeDevice()->name()};
+        while (dropInstructionSet()) {
+            QVERIFY(!names.contains(makeNativeDevice()->name()));
+            names << makeNativeDevice()->name();
+            QVERIFY(selfTest(*makeNativeDevice()));
+        }
+        QVERIFY(!names.last().contains("AVX"));
     }
 
     void aBuildFailureNamesItsCause() {

@@ -38,8 +38,9 @@ class TestKernels : public QObject {
     Device& startedDevice() {
         QFETCH_GLOBAL(QString, device);
         std::shared_ptr<Device>& started = m_devices[device];
-        if (!started)
-            started = device == "cpu" ? makeNativeDevice(testPrograms()) : makeOpenClDevice(0, testPrograms());
+        // This also chooses the instruction set.
+        const bool isNative = test::contextFor(device).device()->isNative();
+        if (!started) started = isNative ? makeNativeDevice(testPrograms()) : makeOpenClDevice(0, testPrograms());
         return *started;
     }
 

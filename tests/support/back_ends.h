@@ -6,7 +6,7 @@
 
 namespace farfield::test {
 
-/// The values of a test's `device` column: "cpu", the same with AVX2 and AVX-512 switched off, and "opencl".
+/// The values of a test's `device` column: "cpu", the same with each lesser instruction set, and "opencl".
 QStringList backEnds();
 
 /// Adds the column `device`, with one row for each back end.

@@ -63,6 +63,7 @@ std::vector<DataTable> readDataText(const QByteArray& bytes, const JobControl& c
 }
 
 std::vector<DataTable> readDataFile(const QString& path, const JobControl& control) {
+    requireNotAnOutput(path);
     std::vector<DataTable> tables = namingFile(path, [&] { return readTables(path, control); });
     for (DataTable& table : tables) {
         if (table.title.isEmpty()) table.title = QFileInfo(path).fileName();

@@ -126,6 +126,15 @@ private slots:
         QVERIFY(greyFrames("resumed.mp4") == frames);
     }
 
+    void aVideoMayHaveAnyName() {
+        QVERIFY(QDir().mkdir("take #2?"));
+        const QString path = "take #2?/it's 100%d: a#b?.mp4";
+        const Outcome outcome = m_terminal.run("video --device cpu --size 32x32 --seconds 0.2 -o \"" + path + '"');
+        QVERIFY2(outcome.status == 0, qPrintable(outcome.errors));
+        QVERIFY(QFile::rename(path, "named.mp4"));
+        QCOMPARE(greyFrames("named.mp4").size(), 6 * 32 * 32);
+    }
+
     void ffmpegMissingOrDyingIsSaid() {
         QDir().mkdir("bin");
         m_terminal.environment.insert("PATH", m_folder.filePath("bin"));

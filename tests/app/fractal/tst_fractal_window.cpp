@@ -6,6 +6,7 @@
 #include <QSpinBox>
 #include <QTemporaryDir>
 
+#include "app/fractal/gradient_editor.h"
 #include "core/fractal/scene_files.h"
 #include "core/input_file.h"
 #include "tests/app/dialog_answers.h"
@@ -168,6 +169,23 @@ private slots:
         emit method->activated(int(ColourMethod::Distance));
         QVERIFY(user.settle());
         QVERIFY(user.live.frame().result.field.distances);
+    }
+
+    void cancellingTheColourDialogAddsNoStop() {
+        Explorer user;
+        user.choose("Colour");
+        const Palette before = user.scene().colouring.palette;
+        auto* editor = user.workspace.findChild<GradientEditor*>();
+        std::size_t stopsMeanwhile = 0;
+        QTimer::singleShot(0, editor, [&] {
+            stopsMeanwhile = user.scene().colouring.palette.stops.size();
+            editor->findChild<QDialog*>()->reject();
+        });
+        QMouseEvent click(QEvent::MouseButtonDblClick, QPointF(editor->width() * 7 / 16.0, 10), {}, Qt::LeftButton,
+                          Qt::LeftButton, {});
+        QApplication::sendEvent(editor, &click);
+        QCOMPARE(stopsMeanwhile, before.stops.size() + 1);
+        QVERIFY(user.scene().colouring.palette == before);
     }
 
     void tooDeepForTheEngineGetsAMessage() {
