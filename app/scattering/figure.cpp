@@ -53,6 +53,12 @@ std::function<void()> drawFigure(const QString& path, const Frame& frame) {
     const QSize size = !isMap ? QSize(600, 460) : frame.picture.images.size() == 1 ? QSize(600, 490) : QSize(1160, 400);
     const std::vector<Panel> panels =
         isMap ? mapPanels(frame, state, size, look) : curvePanels(frame.scene, state, size, look);
+    return drawFigure(path, panels, size, state);
+}
+
+std::function<void()> drawFigure(const QString& path, const std::vector<Panel>& panels, QSize size,
+                                 const ScatteringState& state) {
+    const Look look = Look::forPrint();
     if (hasExtension(path, {"pdf"})) {
         return [path, bytes = drawPdf(panels, size, look)] {
             writeWholeFile(path, [&](QIODevice& file) { file.write(bytes); });

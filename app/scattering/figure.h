@@ -1,16 +1,22 @@
 #pragma once
 
+#include <QSize>
 #include <QString>
 #include <functional>
 
 namespace farfield {
 
 struct Frame;
+struct Panel;
+struct ScatteringState;
 
 bool isFigureFile(const QString& path);
 
 /// Draws the frame's subject for print, as a PNG that holds its state or as a PDF. Drawing needs the GUI thread; the
 /// returned function writes the file, on any thread.
 std::function<void()> drawFigure(const QString& path, const Frame& frame);
+/// The same for any panels that were laid out with Look::forPrint(), in hundredths of an inch.
+std::function<void()> drawFigure(const QString& path, const std::vector<Panel>& panels, QSize size,
+                                 const ScatteringState& state);
 
 }  // namespace farfield

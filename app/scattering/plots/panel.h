@@ -46,14 +46,14 @@ struct Axis {
 };
 
 struct Series {
-    enum class Style { Line, Dashes, Points, Area, Stems };
+    enum class Style { Line, Dashes, Points, Area, Stems, Band };
 
     Style style = Style::Line;
     QColor colour;
     QString name = {};  ///< For the legend, which a panel has if several series are named.
     QList<double> x = {};
     QList<double> y = {};      ///< NaN leaves a gap.
-    QList<double> below = {};  ///< The lengths of the error bars.
+    QList<double> below = {};  ///< The lengths of the error bars. A band reaches from y up by `above`.
     QList<double> above = {};
 };
 

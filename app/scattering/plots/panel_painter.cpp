@@ -99,7 +99,13 @@ QCPGraph* addSeries(QCustomPlot& plot, const QCPAxisRect& rect, const Series& se
                                                 : QCPGraph::lsLine);
     QColor pale = series.colour;
     pale.setAlpha(series.colour.alpha() * 2 / 5);
-    if (series.style == Area) graph->setBrush(pale);
+    if (series.style == Area || series.style == Band) graph->setBrush(pale);
+    if (series.style == Band) {
+        QList<double> top(series.y.size());
+        std::ranges::transform(series.y, series.above, top.begin(), std::plus());
+        graph->setChannelFillGraph(addSeries(plot, rect, {Line, Qt::transparent, {}, series.x, top}, look));
+        graph->setPen(Qt::NoPen);
+    }
     if (series.style == Points)
         graph->setScatterStyle({QCPScatterStyle::ssDisc, QPen(series.colour, 0), series.colour, 3});
     if (series.below.isEmpty()) return graph;

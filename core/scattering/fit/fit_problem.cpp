@@ -25,17 +25,26 @@ void validate(const FitData& data) {
 
 }  // namespace
 
+Numbers FitData::binned(Numbers values) const {
+    if (binEnds.empty()) return values;
+    Numbers means(binEnds.size());
+    for (std::size_t bin = 0, begin = 0; bin < means.size(); begin = binEnds[bin++]) {
+        const std::span members = std::span(values).first(binEnds[bin]).subspan(begin);
+        means[bin] = std::reduce(members.begin(), members.end()) / static_cast<double>(members.size());
+    }
+    return means;
+}
+
 Numbers FitData::q() const {
-    std::vector<std::size_t> indices(intensity.size());
+    std::vector<std::size_t> indices(pointCount(sampling));
     std::iota(indices.begin(), indices.end(), 0);
-    for (std::size_t bin = 0; bin < binEnds.size(); ++bin) indices[bin] = binEnds[bin] - 1;
     const Sampling list = subsetOf(sampling, indices);
     if (const auto* curve = std::get_if<std::shared_ptr<const CurvePoints>>(&list)) return (*curve)->q;
     const DetectorPoints& points = *std::get<std::shared_ptr<const DetectorPoints>>(list);
     Numbers magnitudes(indices.size());
     std::ranges::transform(points.qx, points.qy, magnitudes.begin(),
                            [](double x, double y) { return std::sqrt(x * x + y * y); });
-    return magnitudes;
+    return binned(std::move(magnitudes));
 }
 
 std::size_t FitProblem::pointCount() const {
@@ -50,6 +59,12 @@ bool FitProblem::errorsAreAssumed() const {
 QString FitProblem::nameOf(const FitParameter& parameter) const {
     const QString name = parameter.variable.name(sets.front().particle);
     return parameter.set ? QString("M%1.%2").arg(sets[*parameter.set].number).arg(name) : name;
+}
+
+QStringList FitProblem::freeNames() const {
+    QStringList names;
+    for (const FreeParameter& parameter : free) names << nameOf(parameter);
+    return names;
 }
 
 FitParameter FitProblem::parameterNamed(const QString& name) const {

@@ -24,6 +24,9 @@ struct FitData {
     std::vector<std::size_t> binEnds = {};
     int number = 1;  ///< The 2 of M2.
 
+    bool isMap() const { return !std::holds_alternative<std::shared_ptr<const CurvePoints>>(sampling); }
+    /// From a value for each point of `sampling` to one for each intensity.
+    Numbers binned(Numbers values) const;
     /// The magnitude of q for each intensity.
     Numbers q() const;
 };
@@ -58,7 +61,8 @@ struct FitProblem {
     bool errorsAreAssumed() const;
     /// Such as radius_pd or M2.background.
     QString nameOf(const FitParameter& parameter) const;
-    /// The reverse, in any letter case. Throws an InputError that suggests the nearest name.
+    QStringList freeNames() const;
+    /// In any letter case. Throws an InputError that suggests the nearest name.
     FitParameter parameterNamed(const QString& name) const;
 };
 

@@ -69,14 +69,7 @@ Numbers Objective::shapeOf(std::size_t set, const Particle& bare) const {
     } catch (const InputError&) {
         return {};
     }
-    if (!std::isfinite(std::reduce(values.begin(), values.end()))) return {};
-    if (data.binEnds.empty()) return values;
-    Numbers means(data.binEnds.size());
-    for (std::size_t bin = 0, begin = 0; bin < means.size(); begin = data.binEnds[bin++]) {
-        const std::span members = std::span(values).first(data.binEnds[bin]).subspan(begin);
-        means[bin] = std::reduce(members.begin(), members.end()) / static_cast<double>(members.size());
-    }
-    return means;
+    return std::isfinite(std::reduce(values.begin(), values.end())) ? data.binned(std::move(values)) : Numbers();
 }
 
 Numbers Objective::residualsOf(std::size_t set, const Numbers& shape, Levels levels) const {

@@ -3,20 +3,20 @@
 #include <QJsonArray>
 #include <algorithm>
 
+#include "core/csv_writer.h"
+
 namespace farfield {
 namespace {
 
 constexpr std::size_t kMostCorrelationsShown = 10;
 
 /// To the second digit of the uncertainty.
-QString describe(const Estimate& estimate) {
-    if (!estimate.determined) return QString("%1, not determined").arg(estimate.value, 0, 'g', 4);
-    const int decimals = int(std::clamp(1 - std::floor(std::log10(std::max(estimate.uncertainty, 1e-300))), 0.0, 99.0));
-    const auto rounded = [&](double value, int digits) {
-        return decimals <= 8 ? QString::number(value, 'f', decimals) : QString::number(value, 'g', digits);
-    };
-    return rounded(estimate.value, 6) + " ± " + rounded(estimate.uncertainty, 2) +
-           (estimate.atBound ? ", at its bound" : "");
+QString rounded(double value, double uncertainty) {
+    constexpr int kMostDecimals = 8;
+    const auto exponentOf = [](double x) { return int(std::floor(std::log10(std::clamp(std::abs(x), 1e-300, 1e300)))); };
+    const int decimals = std::max(1 - exponentOf(uncertainty), 0);
+    if (decimals <= kMostDecimals && std::abs(value) < 1e9) return QString::number(value, 'f', decimals);
+    return QString::number(value, 'g', std::clamp(2 + exponentOf(value) - exponentOf(uncertainty), 1, 7));
 }
 
 QString verdictOn(const FitProblem& problem, const FitMinimum& minimum) {
@@ -35,6 +35,17 @@ QString shapeClassOf(const Particle& particle) {
     std::ranges::sort(radii);
     if (radii[2] <= 1.02 * radii[0]) return "spherical";
     return radii[1] * radii[1] < radii[0] * radii[2] ? "prolate" : "oblate";
+}
+
+QString describe(const Estimate& estimate) {
+    if (!estimate.determined) return QString("%1, not determined").arg(estimate.value, 0, 'g', 4);
+    return rounded(estimate.value, estimate.uncertainty) + " ± " + rounded(estimate.uncertainty, estimate.uncertainty) +
+           (estimate.atBound ? ", at its bound" : "");
+}
+
+QString describe(double value, Range interval) {
+    const double reach = (interval.high - interval.low) / 2;
+    return QString("%1 (%2 to %3)").arg(rounded(value, reach), rounded(interval.low, reach), rounded(interval.high, reach));
 }
 
 QString qualityName(FitQuality quality) {
@@ -74,10 +85,28 @@ QString reportOf(const FitProblem& problem, const FitMinimum& minimum) {
     return lines.join('\n');
 }
 
-QJsonObject toJson(const FitProblem& problem, const FitMinimum& minimum) {
-    const auto nameAt = [&](std::size_t index) { return problem.nameOf(problem.free[index]); };
-    QJsonObject parameters;
+QString convergenceOf(const Posterior& posterior) {
+    const QString figures = QString("%1 effective samples, R̂ %2")
+                                .arg(posterior.effectiveSamples(), 0, 'f', 0)
+                                .arg(posterior.largestRHat(), 0, 'f', 3);
+    if (posterior.hasConverged()) return QString("The chains have converged: %1.").arg(figures);
+    return QString("The chains have not converged (%1), so do not quote these intervals. Fix or bound what the data "
+                   "do not determine.").arg(figures);
+}
+
+QString reportOf(const FitProblem& problem, const Posterior& posterior) {
+    QStringList lines{convergenceOf(posterior), "Medians, with 68% intervals:"};
     for (std::size_t i = 0; i < problem.free.size(); ++i) {
+        const Marginal& marginal = posterior.marginals[i];
+        lines << problem.nameOf(problem.free[i]) + '\t' + describe(marginal.median, marginal.interval68);
+    }
+    return lines.join('\n');
+}
+
+QJsonObject toJson(const QStringList& freeNames, const FitMinimum& minimum) {
+    const auto nameAt = [&](std::size_t index) { return freeNames[qsizetype(index)]; };
+    QJsonObject parameters;
+    for (std::size_t i = 0; i < minimum.estimates.size(); ++i) {
         const Estimate& estimate = minimum.estimates[i];
         parameters[nameAt(i)] =
             QJsonObject{{"value", estimate.value},
@@ -102,10 +131,37 @@ QJsonObject toJson(const FitProblem& problem, const FitMinimum& minimum) {
 }
 
 QJsonObject toJson(const FitProblem& problem, const FitResult& result) {
-    QJsonObject json = toJson(problem, result.best);
+    QJsonObject json = toJson(problem.freeNames(), result.best);
     json["points"] = qint64(problem.pointCount());
-    if (result.other) json["other_minimum"] = toJson(problem, *result.other);
+    if (result.other) json["other_minimum"] = toJson(problem.freeNames(), *result.other);
     return json;
+}
+
+void addPosterior(QJsonObject& fit, const FitProblem& problem, const Posterior& posterior) {
+    QJsonObject parameters = fit["parameters"].toObject();
+    for (std::size_t i = 0; i < problem.free.size(); ++i) {
+        const Marginal& marginal = posterior.marginals[i];
+        const QString name = problem.nameOf(problem.free[i]);
+        QJsonObject entry = parameters[name].toObject();
+        entry["median"] = marginal.median;
+        entry["interval_68"] = QJsonArray{marginal.interval68.low, marginal.interval68.high};
+        entry["interval_95"] = QJsonArray{marginal.interval95.low, marginal.interval95.high};
+        parameters[name] = entry;
+    }
+    fit["parameters"] = parameters;
+    fit["posterior"] = QJsonObject{{"converged", posterior.hasConverged()},
+                                   {"effective_samples", posterior.effectiveSamples()},
+                                   {"r_hat", posterior.largestRHat()},
+                                   {"chains", qint64(posterior.chainCount)},
+                                   {"samples", qint64(posterior.samples.front().size())}};
+}
+
+void writeSamples(const QString& path, const FitProblem& problem, const Posterior& posterior) {
+    const std::size_t count = posterior.samples.front().size();
+    writeCsv(path, QStringList{"chain"} + problem.freeNames(), count, [&](std::size_t sample, CsvRow& row) {
+        row << 1 + sample * posterior.chainCount / count;
+        for (const Numbers& values : posterior.samples) row << values[sample];
+    });
 }
 
 }  // namespace farfield

@@ -2,7 +2,7 @@
 
 #include <QJsonObject>
 
-#include "core/scattering/fit/fit_result.h"
+#include "core/scattering/fit/posterior.h"
 
 namespace farfield {
 
@@ -14,8 +14,19 @@ QString qualityName(FitQuality quality);
 QString titleOf(const FitMinimum& minimum);
 /// Lines of plain text. A tab follows each parameter's name.
 QString reportOf(const FitProblem& problem, const FitMinimum& minimum);
+/// The intervals, and whether the chains have converged.
+QString reportOf(const FitProblem& problem, const Posterior& posterior);
+QString convergenceOf(const Posterior& posterior);
+/// Such as "17.2 (15.3 to 19.0)".
+QString describe(double value, Range interval);
+/// Such as "17.2 ± 1.9".
+QString describe(const Estimate& estimate);
 
-QJsonObject toJson(const FitProblem& problem, const FitMinimum& minimum);
+QJsonObject toJson(const QStringList& freeNames, const FitMinimum& minimum);
 QJsonObject toJson(const FitProblem& problem, const FitResult& result);
+/// Adds the intervals to a fit's JSON.
+void addPosterior(QJsonObject& fit, const FitProblem& problem, const Posterior& posterior);
+/// A CSV with a row for each sample.
+void writeSamples(const QString& path, const FitProblem& problem, const Posterior& posterior);
 
 }  // namespace farfield
