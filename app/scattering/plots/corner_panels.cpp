@@ -26,7 +26,12 @@ Axis axisFor(const Numbers& samples, const QString& name) {
     const Range inner = centralInterval(samples, kShareInView);
     const double span = std::max({inner.high - inner.low, 1e-9 * std::abs(inner.high), 1e-200});
     const double wanted = 0.6 * span, decade = std::pow(10, std::floor(std::log10(wanted))), lead = wanted / decade;
-    const double step = decade * (lead >= 5 ? 5 : lead >= 4 ? 4 : lead >= 3 ? 3 : lead >= 2 ? 2 : lead >= 1.5 ? 1.5 : 1);
+    const double step = decade * (lead >= 5     ? 5
+                                  : lead >= 4   ? 4
+                                  : lead >= 3   ? 3
+                                  : lead >= 2   ? 2
+                                  : lead >= 1.5 ? 1.5
+                                                : 1);
     return {name, {inner.low - span / 10, inner.high + span / 10}, false, Axis::Marks::Numbers, step};
 }
 
@@ -77,7 +82,8 @@ QImage regions(const Numbers& xs, const Axis& x, const Numbers& ys, const Axis& 
     for (int pass = 0; pass < 2 * kBlurPasses; ++pass) density = blurred(density);
     // The levels go by the samples themselves, so that blurring does not widen the regions' share.
     Numbers atSamples;
-    for (std::size_t i = 0; i < counts.size(); ++i) atSamples.insert(atSamples.end(), std::size_t(counts[i]), density[i]);
+    for (std::size_t i = 0; i < counts.size(); ++i)
+        atSamples.insert(atSamples.end(), std::size_t(counts[i]), density[i]);
     std::ranges::sort(atSamples, std::greater());
     const auto levelOf = [&](double share) {
         return atSamples.empty() ? HUGE_VAL : atSamples[std::size_t(share * double(atSamples.size()))];

@@ -96,8 +96,8 @@ double Mixture::Part::squaredDistance(const Numbers& point) const {
 
 Numbers Mixture::draw(std::mt19937& random) const {
     double place = std::uniform_real_distribution(0.0, m_totalWeight)(random);
-    const Part& part = *std::find_if(m_parts.begin(), m_parts.end() - 1,
-                                     [&](const Part& each) { return (place -= each.weight) < 0; });
+    const Part& part =
+        *std::find_if(m_parts.begin(), m_parts.end() - 1, [&](const Part& each) { return (place -= each.weight) < 0; });
     const double degrees = degreesOfFreedom(part.mean.size());
     std::normal_distribution normal(0.0, std::sqrt(degrees / std::chi_squared_distribution(degrees)(random)));
     Numbers noise(part.mean.size()), point = part.mean;

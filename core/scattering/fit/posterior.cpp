@@ -56,7 +56,8 @@ public:
         for (std::size_t i = 0; i < point.size(); ++i) {
             if (!roomOf(i).contains(point[i])) return -HUGE_VAL;
             if (!isPlain(i)) logSlopes += std::log(coordinate(i).slopeAt(values[i]));
-            if (coordinate(i).role() == FitRole::Angle) values[i] = coordinate(i).valueAt(coordinate(i).coordinateOf(values[i]));
+            if (coordinate(i).role() == FitRole::Angle)
+                values[i] = coordinate(i).valueAt(coordinate(i).coordinateOf(values[i]));
         }
         return logSlopes - m_objective.at(std::move(values)).chi2 / (2 * m_variance);
     }
@@ -123,7 +124,9 @@ struct Chain {
         Numbers next = point;
         double logOdds = 0;
         if (uniform(random) < kShareOfWalks) {
-            const auto pick = [&]() -> const Numbers& { return proposals.earlier[random() % proposals.earlier.size()]; };
+            const auto pick = [&]() -> const Numbers& {
+                return proposals.earlier[random() % proposals.earlier.size()];
+            };
             const Numbers &from = pick(), &to = pick();
             const double longest = 2.38 / std::sqrt(2 * static_cast<double>(point.size()));
             const double length = longest * std::pow(0.1, uniform(random));

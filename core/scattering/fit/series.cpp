@@ -81,10 +81,12 @@ std::vector<FrameFit> fitSeries(const FitProblem& problem, const ModelFunction& 
     for (const Tie& tie : problem.ties) {
         const auto isOfOneSet = [&](const QString& name) { return problem.parameterNamed(name).set.has_value(); };
         if (tie.set || std::ranges::any_of(tie.expression.names(), isOfOneSet))
-            throw InputError(QString("A series fits each set alone, so the tie of %1 cannot name one.").arg(problem.nameOf(tie)));
+            throw InputError(
+                QString("A series fits each set alone, so the tie of %1 cannot name one.").arg(problem.nameOf(tie)));
     }
     for (const FreeParameter& free : problem.free) {
-        if (free.set) throw InputError(QString("A series frees the same names in all sets, not %1.").arg(problem.nameOf(free)));
+        if (free.set)
+            throw InputError(QString("A series frees the same names in all sets, not %1.").arg(problem.nameOf(free)));
     }
     return Series(problem, model, effort, control).run();
 }

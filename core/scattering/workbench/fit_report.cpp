@@ -13,7 +13,9 @@ constexpr std::size_t kMostCorrelationsShown = 10;
 /// To the second digit of the uncertainty.
 QString rounded(double value, double uncertainty) {
     constexpr int kMostDecimals = 8;
-    const auto exponentOf = [](double x) { return int(std::floor(std::log10(std::clamp(std::abs(x), 1e-300, 1e300)))); };
+    const auto exponentOf = [](double x) {
+        return int(std::floor(std::log10(std::clamp(std::abs(x), 1e-300, 1e300))));
+    };
     const int decimals = std::max(1 - exponentOf(uncertainty), 0);
     if (decimals <= kMostDecimals && std::abs(value) < 1e9) return QString::number(value, 'f', decimals);
     return QString::number(value, 'g', std::clamp(2 + exponentOf(value) - exponentOf(uncertainty), 1, 7));
@@ -45,7 +47,8 @@ QString describe(const Estimate& estimate) {
 
 QString describe(double value, Range interval) {
     const double reach = (interval.high - interval.low) / 2;
-    return QString("%1 (%2 to %3)").arg(rounded(value, reach), rounded(interval.low, reach), rounded(interval.high, reach));
+    return QString("%1 (%2 to %3)")
+        .arg(rounded(value, reach), rounded(interval.low, reach), rounded(interval.high, reach));
 }
 
 QString qualityName(FitQuality quality) {
@@ -90,8 +93,10 @@ QString convergenceOf(const Posterior& posterior) {
                                 .arg(posterior.effectiveSamples(), 0, 'f', 0)
                                 .arg(posterior.largestRHat(), 0, 'f', 3);
     if (posterior.hasConverged()) return QString("The chains have converged: %1.").arg(figures);
-    return QString("The chains have not converged (%1), so do not quote these intervals. Fix or bound what the data "
-                   "do not determine.").arg(figures);
+    return QString(
+               "The chains have not converged (%1), so do not quote these intervals. Fix or bound what the data "
+               "do not determine.")
+        .arg(figures);
 }
 
 QString reportOf(const FitProblem& problem, const Posterior& posterior) {

@@ -34,7 +34,8 @@ void SeriesTable::writeCsv(const QString& path) const {
 QJsonObject SeriesTable::toJson() const {
     QJsonArray frames;
     for (const Row& row : rows) {
-        QJsonObject frame = row.fit.minimum ? farfield::toJson(names, *row.fit.minimum) : QJsonObject{{"failure", row.fit.failure}};
+        QJsonObject frame =
+            row.fit.minimum ? farfield::toJson(names, *row.fit.minimum) : QJsonObject{{"failure", row.fit.failure}};
         frame["file"] = row.file;
         frame["data_set"] = row.dataSet;
         frame["variable"] = row.variable;

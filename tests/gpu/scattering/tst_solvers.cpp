@@ -23,7 +23,8 @@ FitProblem problemOf(const QStringList& variants, const QString& free, double er
     const Sampling points = std::make_shared<const CurvePoints>(CurvePoints::logSpaced(0.005, 0.25, 80));
     FitProblem problem;
     for (const QString& variant : variants) {
-        FitData& data = problem.sets.emplace_back(simulated(particleFrom((kRod + variant).trimmed()), points, error, random));
+        FitData& data =
+            problem.sets.emplace_back(simulated(particleFrom((kRod + variant).trimmed()), points, error, random));
         data.particle = particleFrom(kRod + "radius_polar=50 radius_equatorial=35");
         data.number = int(problem.sets.size());
     }
@@ -49,7 +50,10 @@ private slots:
         const QStringList variants{"", "scale=0.03 background=0.2"};
         Fitter fitter(contextFor("cpu"));
         const FitMinimum joint =
-            fitter.fit(problemOf(variants, "radius_polar,radius_equatorial,M1.scale,M2.scale,M1.background,M2.background")).best;
+            fitter
+                .fit(
+                    problemOf(variants, "radius_polar,radius_equatorial,M1.scale,M2.scale,M1.background,M2.background"))
+                .best;
         const Numbers truth{70, 25, 0.01, 0.03, 0.01, 0.2};
         for (std::size_t i = 0; i < truth.size(); ++i) QVERIFY(agrees(joint.estimates[i], truth[i]));
         QCOMPARE(joint.reducedChi2, (joint.chi2OfSets[0] + joint.chi2OfSets[1]) / (160 - 6));
@@ -58,7 +62,8 @@ private slots:
     }
 
     void tiesHoldWithinAndBetweenSets() {
-        FitProblem problem = problemOf({"", "scale=0.02 radius_polar=84 radius_equatorial=30"}, "scale,radius_equatorial");
+        FitProblem problem =
+            problemOf({"", "scale=0.02 radius_polar=84 radius_equatorial=30"}, "scale,radius_equatorial");
         tie(problem, "radius_polar", "2.8 * radius_equatorial");
         tie(problem, "M2.radius_equatorial", "M1.radius_equatorial + 5");
         tie(problem, "M2.scale", "2 * M1.scale");
@@ -71,11 +76,16 @@ private slots:
     void badTiesAreRefused_data() {
         QTest::addColumn<QString>("name");
         QTest::addColumn<QString>("expression");
-        QTest::newRow("itself") << "M2.sld" << "M2.sld + 1";
-        QTest::newRow("not in the fit") << "sld" << "M3.sld";
-        QTest::newRow("radius_polar") << "sld" << "radius_polr";
-        QTest::newRow("both free and tied") << "scale" << "sld";
-        QTest::newRow("at least 0") << "radius_polar" << "-sld";
+        QTest::newRow("itself") << "M2.sld"
+                                << "M2.sld + 1";
+        QTest::newRow("not in the fit") << "sld"
+                                        << "M3.sld";
+        QTest::newRow("radius_polar") << "sld"
+                                      << "radius_polr";
+        QTest::newRow("both free and tied") << "scale"
+                                            << "sld";
+        QTest::newRow("at least 0") << "radius_polar"
+                                    << "-sld";
     }
 
     void badTiesAreRefused() {
@@ -125,7 +135,8 @@ private slots:
             particle.at("radius_equatorial").value = 22 + 6.0 * std::div(i, kSteps).quot / kSteps;
             const Numbers model = fitter.model()(particle, data.sampling);
             double chi2 = 0;
-            for (std::size_t k = 0; k < model.size(); ++k) chi2 += std::pow((model[k] - data.intensity[k]) / data.error[k], 2);
+            for (std::size_t k = 0; k < model.size(); ++k)
+                chi2 += std::pow((model[k] - data.intensity[k]) / data.error[k], 2);
             weights[i % kSteps] += std::exp(-chi2 / 2);
         }
         const auto shareBelow = [&](double width) {
