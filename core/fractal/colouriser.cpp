@@ -222,7 +222,7 @@ void Colouriser::paint(const Field& field, const QRect& area, int stride, QRgb* 
             run.measure(rowAt(y - 1), rowAt(y), rowAt(y + 1), m_fineness / float(stride));
             if (field.distances) {
                 for (int i = 0; i < length; ++i)
-                    run.distance[i] = field.distances[field.indexOf((left + i) * stride, y * stride)];
+                    run.distance[i] = field.distances[field.indexOf((left + i) * stride, y * stride)].pixels;
             }
             place(run);
             light(run);

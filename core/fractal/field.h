@@ -45,8 +45,8 @@ struct Field {
     QSize size;
     std::int64_t limit = 0;
     std::shared_ptr<const Escape[]> escapes;
-    /// On request: |z| ln|z| / |dz/dc| in pixels, for escaped pixels.
-    std::shared_ptr<const float[]> distances;
+    /// On request, for escaped pixels.
+    std::shared_ptr<const DistanceEstimate[]> distances;
 
     std::size_t pixelCount() const { return std::size_t(size.width()) * size.height(); }
     std::size_t indexOf(int x, int y) const { return std::size_t(y) * size.width() + x; }

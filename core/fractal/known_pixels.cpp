@@ -12,7 +12,7 @@ void KnownPixels::add(const Field& field, Placement placement) {
 }
 
 void KnownPixels::copyRow(const Source& source, std::int64_t limit, Placement row, std::span<Escape> escapes,
-                          float* distances) const {
+                          DistanceEstimate* distances) const {
     const Field& field = source.field;
     const int lattice = source.placement.lattice, width = int(escapes.size());
     const QPoint start = row.origin - source.placement.origin;
@@ -36,7 +36,7 @@ void KnownPixels::copyRow(const Source& source, std::int64_t limit, Placement ro
 }
 
 void KnownPixels::copyTo(const Field& shape, Placement placement, std::span<Escape> escapes,
-                         std::span<float> distances) const {
+                         std::span<DistanceEstimate> distances) const {
     constexpr int kBandRows = 32;
     parallelRanges(shape.size.height(), kBandRows, [&](int top, int end) {
         for (int y = top; y < end; ++y) {
@@ -55,7 +55,8 @@ Field KnownPixels::gathered(QSize size, std::int64_t limit, Placement placement,
     Field field{size, limit, {}, {}};
     const std::size_t count = field.pixelCount();
     const auto escapes = std::static_pointer_cast<Escape[]>(allocateLarge(count * sizeof(Escape)));
-    const auto distances = withDistances ? std::allocate_shared<float[]>(LargeAllocator<float>(), count) : nullptr;
+    const auto distances =
+        withDistances ? std::allocate_shared<DistanceEstimate[]>(LargeAllocator<DistanceEstimate>(), count) : nullptr;
     copyTo(field, placement, {escapes.get(), count}, {distances.get(), withDistances ? count : 0});
     field.escapes = escapes;
     field.distances = distances;

@@ -28,7 +28,8 @@ public:
 
     /// Writes the pixels of a field with `shape`'s size and limit. Those that are not known at that limit become
     /// pending. `distances` is empty if they are not wanted.
-    void copyTo(const Field& shape, Placement placement, std::span<Escape> escapes, std::span<float> distances) const;
+    void copyTo(const Field& shape, Placement placement, std::span<Escape> escapes,
+                std::span<DistanceEstimate> distances) const;
     /// The same, into new memory.
     Field gathered(QSize size, std::int64_t limit, Placement placement, bool withDistances) const;
 
@@ -39,7 +40,7 @@ private:
     };
 
     void copyRow(const Source& source, std::int64_t limit, Placement row, std::span<Escape> escapes,
-                 float* distances) const;
+                 DistanceEstimate* distances) const;
 
     LateEscapes m_lateEscapes;
     std::vector<Source> m_sources;

@@ -91,15 +91,18 @@ Field reusablePixels(const Field& field, const Viewport& fieldView, const Viewpo
 
     Field known{size, field.limit, {}, {}};
     const auto escapes = std::allocate_shared<Escape[]>(LargeAllocator<Escape>(), known.pixelCount());
-    const auto distances =
-        field.distances ? std::allocate_shared<float[]>(LargeAllocator<float>(), known.pixelCount()) : nullptr;
+    const auto distances = field.distances ? std::allocate_shared<DistanceEstimate[]>(
+                                                 LargeAllocator<DistanceEstimate>(), known.pixelCount())
+                                           : nullptr;
     const auto growth = float(1 / toOld->scale());
     parallelFor(rows.size(), [&](std::size_t row) {
         for (const Match& column : columns) {
             const std::size_t index = known.indexOf(column.index, rows[row].index);
             const std::size_t oldIndex = field.indexOf(column.oldIndex, rows[row].oldIndex);
             escapes[index] = field.escapes[oldIndex];
-            if (distances) distances[index] = field.distances[oldIndex] * growth;
+            if (!distances) continue;
+            distances[index] = field.distances[oldIndex];
+            distances[index].pixels *= growth;
         }
     });
     known.escapes = escapes;

@@ -29,7 +29,8 @@ FieldBuffer::FieldBuffer(Device& device, QSize size, std::int64_t limit, bool wi
     const std::size_t count = m_field.pixelCount();
     m_escapes = adopt(m_field.escapes, device.allocateHost(count * sizeof(Escape)), count);
     m_escapeBuffer = device.mirror("field", m_escapes);
-    if (withDistances) m_distances = adopt(m_field.distances, device.allocateHost(count * sizeof(float)), count);
+    if (withDistances)
+        m_distances = adopt(m_field.distances, device.allocateHost(count * sizeof(DistanceEstimate)), count);
     m_distanceBuffer = device.mirror("distances", m_distances);
 }
 

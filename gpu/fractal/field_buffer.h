@@ -26,7 +26,7 @@ public:
 private:
     Field m_field;
     std::span<Escape> m_escapes;
-    std::span<float> m_distances;
+    std::span<DistanceEstimate> m_distances;
     BufferPtr m_escapeBuffer;
     BufferPtr m_distanceBuffer;
 };

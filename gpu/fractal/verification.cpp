@@ -51,7 +51,7 @@ Verification inQuadDouble(ComputeContext& context, const RenderRequest& request,
             std::optional<ExactEscape> sample;
             if (const Escape escape = exact.at(x, y); escape.hasEscaped()) {
                 sample = {escape.iterations(), escape.overshoot(),
-                          double(exact.distances[exact.indexOf(x, y)]) * spacing};
+                          double(exact.distances[exact.indexOf(x, y)].pixels) * spacing};
             }
             tally(verification, field.at(x * spacing, y * spacing), sample);
         }

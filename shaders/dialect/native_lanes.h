@@ -100,6 +100,7 @@ DEVICE vreal sqrt(const vreal& a) { LANEWISE(vreal, hn::Sqrt(a.v[i])); }
 DEVICE vreal rint(const vreal& a) { LANEWISE(vreal, hn::Round(a.v[i])); }
 DEVICE vreal floor(const vreal& a) { LANEWISE(vreal, hn::Floor(a.v[i])); }
 DEVICE vreal log(const vreal& a) { LANEWISE(vreal, hn::Log(RealTag(), a.v[i])); }
+DEVICE vreal atan(const vreal& a) { LANEWISE(vreal, hn::Atan(RealTag(), a.v[i])); }
 DEVICE vreal exp(const vreal& a) { LANEWISE(vreal, hn::Exp(RealTag(), a.v[i])); }
 
 /// a b + c and c - a b, fused only where that is fast.
@@ -143,6 +144,14 @@ DEVICE void storeLanes(real* destination, const vreal& a) { EACH_VECTOR(hn::Stor
 DEVICE void storeLanes(lane_int* destination, const vint& a) { EACH_VECTOR(hn::StoreU(a.v[i], IntTag(), destination + i * kWidth)); }
 DEVICE vreal gather(const real* table, const vint& index) { LANEWISE(vreal, hn::GatherIndex(RealTag(), table, index.v[i])); }
 // clang-format on
+
+#if REAL_BITS == 32
+/// The halves of consecutive 64-bit words.
+DEVICE void loadWords(const mm_ulong* source, vint* low, vint* high) {
+    const auto* halves = reinterpret_cast<const lane_int*>(source);
+    EACH_VECTOR(hn::LoadInterleaved2(IntTag(), halves + 2 * i * kWidth, low->v[i], high->v[i]));
+}
+#endif
 
 DEVICE bool anyLane(const vmask& mask) {
     auto merged = mask.v[0];

@@ -116,6 +116,13 @@ typedef bool vmask;
 #define loadFirst(source, count) ((count) > 0 ? *(source) : (real)0)
 #define gather(table, index) ((table)[index])
 
+#if REAL_BITS == 32
+DEVICE void loadWords(GLOBAL const mm_ulong* source, vint* low, vint* high) {
+    *low = (int)*source;
+    *high = (int)(*source >> 32);
+}
+#endif
+
 DEVICE void storeFirst(GLOBAL real* destination, vreal value, int count) {
     if (count > 0) *destination = value;
 }

@@ -60,14 +60,15 @@ DEVICE void finishRound(int planes, ROUND_PARAMETERS) {
     Pixels pixels = loadPixels(planes, &present, ROUND_ARGUMENTS);
     const Complex c = locate(&pixels, frame, FRAME_ORIGIN);
     vreal norm = choose(present, normOf(leading(pixels.z)), (vreal)(2 * ESCAPE_NORM));
-    vreal slopeNorm = normOf(pixels.slope);
+    Plain z = leading(pixels.z), slope = pixels.slope;
     vint iterations = 0;
     for (int step = 1; step <= BLOCK; ++step) {
         const vmask active = norm <= ESCAPE_NORM;
         if (!anyLane(active)) break;
         iterateOnce(&pixels.z, &pixels.slope, c, frame[FRAME_PIXEL]);
         norm = choose(active, normOf(leading(pixels.z)), norm);
-        slopeNorm = choose(active, normOf(pixels.slope), slopeNorm);
+        z = plainChoose(active, leading(pixels.z), z);
+        slope = plainChoose(active, pixels.slope, slope);
         iterations = choose(active, (vint)step, iterations);
     }
     addToCount(&pixels, iterations);
@@ -80,18 +81,15 @@ DEVICE void finishRound(int planes, ROUND_PARAMETERS) {
     storeLanes(fractions, toInt(rint(fraction * (real)(1 << (SHORT_COUNT_FRACTION_BITS - 1)))));
     storeLanes(lows, pixels.countLow);
     storeLanes(highs, pixels.countHigh);
-    real distance[LANES];
-    if (planes & WITH_SLOPE) {
-        // A slope that has overflowed belongs to a pixel that all but touches the set.
-        const vreal estimate = logRadius * sqrt(norm / slopeNorm);
-        storeLanes(distance, choose(estimate > REAL(0.0), estimate, (vreal)REAL(0.0)));
-    }
     const Places places = placesOf(&pixels);
     for (mm_ulong lanes = laneBits(inTime); lanes != 0; lanes &= lanes - 1) {
         const int lane = lowestLane(lanes);
         const lane_int place = placeOf(&places, lane, turn);
         escapes[place] = escapeWord(wholeCount(lows[lane], highs[lane]), fractions[lane]);
-        if (planes & WITH_SLOPE) distances[place] = (float)distance[lane];
+    }
+    if (planes & WITH_SLOPE) {
+        const Plain away = plainMul(z, makePlain(slope.x, -slope.y));
+        storeDistances(&places, inTime, logRadius * sqrt(norm / normOf(slope)), z, away, turn, distances);
     }
 }
 

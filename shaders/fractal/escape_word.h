@@ -10,3 +10,10 @@ enum EscapeWord {
     SHORT_COUNT_FRACTION_BITS = 25,
     LONG_COUNT_FRACTION_BITS = 13
 };
+
+// What is known of an escaped pixel on request. Angles are in the plane, in 65536ths of a turn.
+typedef struct {
+    float pixels;                // |z| ln|z| / |dz/dc|
+    unsigned short escapeAngle;  // of z_N
+    unsigned short away;         // the direction in which |z_N| grows fastest, which leads away from the set
+} DistanceEstimate;

@@ -12,7 +12,7 @@
 #define ROUND_PARAMETERS                                                                            \
     Round turn, GLOBAL const real *frame, GLOBAL const Tile *tiles, GLOBAL const real *nodes,       \
         GLOBAL const real *orbit, GLOBAL const real *input, GLOBAL real *kept, GLOBAL real *passed, \
-        GLOBAL int *tallies, GLOBAL mm_ulong *escapes, GLOBAL float *distances
+        GLOBAL int *tallies, GLOBAL mm_ulong *escapes, GLOBAL DistanceEstimate *distances
 #define ROUND_ARGUMENTS turn, frame, tiles, nodes, orbit, input, kept, passed, tallies, escapes, distances
 
 typedef struct {
@@ -167,6 +167,32 @@ DEVICE void markPixels(const Pixels* pixels, vmask mask, int word, Round turn, G
     const Places places = placesOf(pixels);
     for (mm_ulong lanes = laneBits(mask); lanes != 0; lanes &= lanes - 1) {
         escapes[placeOf(&places, lowestLane(lanes), turn)] = word;
+    }
+}
+
+// As in a DistanceEstimate; 0 for what is not finite.
+DEVICE vint angleOf(Plain a) {
+    const vreal ratio = choose(fabs(a.x) > fabs(a.y), a.y / a.x, -a.x / a.y);
+    const vreal quarters = choose(fabs(a.x) > fabs(a.y), choose(a.x > REAL(0.0), (vreal)REAL(0.0), (vreal)REAL(2.0)),
+                                  choose(a.y > REAL(0.0), (vreal)REAL(1.0), (vreal)REAL(3.0)));
+    const vreal steps = mulAdd(atan(ratio), (vreal)REAL(10430.378350470453), quarters * REAL(16384.0));
+    return toInt(rint(choose(fabs(ratio) <= REAL(1.0), steps, (vreal)REAL(0.0)))) & (vint)0xFFFF;
+}
+
+// `z` is as it escaped, and `away` is any multiple of the gradient of |z| in the plane.
+DEVICE void storeDistances(const Places* places, vmask mask, vreal pixels, Plain z, Plain away, Round turn,
+                           GLOBAL DistanceEstimate* distances) {
+    real lengths[LANES];
+    lane_int angles[LANES], directions[LANES];
+    // A slope that has overflowed belongs to a pixel that all but touches the set.
+    storeLanes(lengths, choose(pixels > REAL(0.0), pixels, (vreal)REAL(0.0)));
+    storeLanes(angles, angleOf(z));
+    storeLanes(directions, angleOf(away));
+    for (mm_ulong lanes = laneBits(mask); lanes != 0; lanes &= lanes - 1) {
+        const int lane = lowestLane(lanes);
+        const DistanceEstimate distance = {(float)lengths[lane], (unsigned short)angles[lane],
+                                           (unsigned short)directions[lane]};
+        distances[placeOf(places, lane, turn)] = distance;
     }
 }
 

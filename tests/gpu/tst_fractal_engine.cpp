@@ -45,7 +45,7 @@ void verifyAgainstMpfr(const RenderRequest& request, const Field& field, int sam
         const Agreement agreement = compareWithExact(field.at(pixel.x(), pixel.y()), exact);
         QVERIFY2(agreement != Agreement::Wrong, qPrintable(QString("pixel %1,%2").arg(pixel.x()).arg(pixel.y())));
         if (field.distances && exact && agreement == Agreement::Right) {
-            const double ratio = field.distances[field.indexOf(pixel.x(), pixel.y())] / exact->distance;
+            const double ratio = field.distances[field.indexOf(pixel.x(), pixel.y())].pixels / exact->distance;
             QVERIFY2(std::abs(ratio - 1) < 0.02, qPrintable(QString("distance is %1 times the true one").arg(ratio)));
         }
     }
@@ -92,7 +92,7 @@ private slots:
             wrong += agreement == Agreement::Wrong;
             if (agreement != Agreement::Right || !exact) continue;
             ++smooth;
-            wrong += std::abs(field.distances[field.indexOf(pixel.x(), pixel.y())] / exact->distance - 1) > 0.05;
+            wrong += std::abs(field.distances[field.indexOf(pixel.x(), pixel.y())].pixels / exact->distance - 1) > 0.05;
         }
         QVERIFY(smooth > 10);
         QCOMPARE_LE(wrong * 200, int(view.samples.size()));
@@ -108,6 +108,28 @@ private slots:
         request.wantDistance = true;
         request.region = QRect(16, 16, 8, 4);
         verifyAgainstMpfr(request, render(request), 4);
+    }
+
+    void anglesMatchPlainIteration() {
+        RenderRequest request = requestFor("-0.4", "0.3", "1.5", 20);
+        request.wantDistance = true;
+        request.precision = Precision::Double;
+        const Field field = render(request);
+        const auto turnsApart = [](std::complex<double> exact, int steps) {
+            return std::abs(std::remainder(std::arg(exact) / (2 * M_PI) - steps / 65536.0, 1.0));
+        };
+        for (int index = 0; index < int(field.pixelCount()); index += 7) {
+            if (!field.escapes[index].hasEscaped()) continue;
+            const QPoint pixel(index % field.size.width(), index / field.size.width());
+            const BigComplex point = request.view.pointAt(pixel + QPointF(0.5, 0.5), request.size);
+            std::complex<double> z, slope;
+            while (std::abs(z) <= 256) {
+                slope = 2.0 * z * slope + 1.0;
+                z = z * z + std::complex(point.re.toDouble(), point.im.toDouble());
+            }
+            QCOMPARE_LT(turnsApart(z, field.distances[index].escapeAngle), 2e-5);
+            QCOMPARE_LT(turnsApart(z / slope, field.distances[index].away), 2e-5);
+        }
     }
 
     void distancesLeaveCountsAlone_data() { addViewRows(); }

@@ -37,7 +37,7 @@ Field SampledView::everythingButTheSamples() const {
         std::make_shared<Escape[]>(field.pixelCount(), std::bit_cast<Escape>(std::uint64_t(WORD_INTERIOR)));
     for (const auto& [pixel, exact] : samples) escapes[std::ptrdiff_t(field.indexOf(pixel.x(), pixel.y()))] = {};
     field.escapes = escapes;
-    field.distances = std::make_shared<float[]>(field.pixelCount());
+    field.distances = std::make_shared<DistanceEstimate[]>(field.pixelCount());
     return field;
 }
 
