@@ -79,6 +79,18 @@ toml::table toTable(const QVariantMap& map) {
     return table;
 }
 
+int neededVersion(const QVariant& value) {
+    int version = 1;
+    if (value.typeId() == QMetaType::QVariantMap) {
+        const QVariantMap table = value.toMap();
+        version = table.value(Document::kNeededVersionKey, version).toInt();
+        for (const QVariant& each : table) version = std::max(version, neededVersion(each));
+    } else if (value.typeId() == QMetaType::QVariantList) {
+        for (const QVariant& each : value.toList()) version = std::max(version, neededVersion(each));
+    }
+    return version;
+}
+
 }  // namespace
 
 Table Table::parse(const QString& toml) {
@@ -182,7 +194,9 @@ Table Document::readState(const QString& path, const QString& workspace) {
 }
 
 QString Document::toToml() const {
-    return QString("program = \"farfield\"\nformat = %1\nworkspace = \"%2\"\n\n").arg(kFormatVersion).arg(workspace) +
+    return QString("program = \"farfield\"\nformat = %1\nworkspace = \"%2\"\n\n")
+               .arg(neededVersion(state.values()))
+               .arg(workspace) +
            Table({{workspace, state.values()}}).toToml();
 }
 

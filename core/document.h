@@ -42,7 +42,10 @@ private:
 
 /// Farfield's own file: the whole state of one workspace, as TOML with a format version.
 struct Document {
-    static constexpr int kFormatVersion = 1;
+    static constexpr int kFormatVersion = 2;
+    /// A table, at any depth of the state, that an earlier release would misread holds the version that it needs under
+    /// this key. A file gets the highest of those, so earlier releases still open what they understand.
+    static constexpr char kNeededVersionKey[] = "needs_format";
 
     QString workspace;  ///< "fractal" or "scattering"
     Table state;

@@ -9,7 +9,7 @@
 #include "app/fractal/places_panel.h"
 #include "app/fractal/view_panel.h"
 #include "app/window/actions.h"
-#include "core/fractal/kalles_format.h"
+#include "core/fractal/scene_files.h"
 
 namespace farfield {
 
@@ -22,7 +22,7 @@ void FractalWorkspace::createFileAndEditActions() {
         makeAction(*this, tr("Export &Iteration Counts…"), {}, [this] { m_jobs.exportCounts(); }),
     };
     const auto copy = [this] {
-        QGuiApplication::clipboard()->setText(toKallesLocation(m_model.scene()));
+        QGuiApplication::clipboard()->setText(sharedLocation(m_model.scene()));
         m_shell.showStatus(tr("Location copied"));
     };
     const auto type = [this] {

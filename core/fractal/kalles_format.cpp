@@ -8,6 +8,7 @@
 #include <algorithm>
 
 #include "core/error.h"
+#include "core/fractal/formula/kalles_formula.h"
 
 namespace farfield {
 namespace {
@@ -76,40 +77,26 @@ private:
     QHash<QString, QString> m_values;
 };
 
-QString otherFormula(const Keys& keys) {
-    static const QStringList names = {"Mandelbrot",
-                                      "Burning Ship",
-                                      "Buffalo",
-                                      "Celtic",
-                                      "Mandelbar",
-                                      "Mandelbar Celtic",
-                                      "Perpendicular Mandelbrot",
-                                      "Perpendicular Burning Ship",
-                                      "Perpendicular Celtic",
-                                      "Perpendicular Buffalo"};
-    const double type = keys.number("FractalType");
-    const double power = keys.number("Power", 2);
-    if (type != 0 || power != 2) {
-        const QString name =
-            type >= 0 && type < double(names.size()) ? names[int(type)] : QString("FractalType %1").arg(type);
-        return power == 2 ? name : QString("%1 of power %2").arg(name).arg(power);
-    }
-    if (keys.number("UseHybridFormula") != 0 && keys.text("HybridFormula") != "0/1|0,0,0,0,2,1,0;0,0,0,0,0,0,0;0")
-        return "a hybrid";
-    if (keys.number("SeedR") != 0 || keys.number("SeedI") != 0) return "Mandelbrot with a seed other than 0";
-    return {};
+Formula readFormula(const Keys& keys) {
+    if (keys.number("SeedR") != 0 || keys.number("SeedI") != 0)
+        throw InputError("its formula starts from a seed other than 0, which Farfield cannot draw");
+    if (keys.number("UseHybridFormula") != 0) return {stepsOfKallesHybrid(keys.text("HybridFormula"))};
+    return {{stepOfKallesType(keys.number("FractalType"), keys.number("Power", 2), keys.has("ImagPointsUp"))}};
 }
 
 void readView(const Keys& keys, Import& import) {
     Viewport& view = import.scene.view;
-    view =
-        Viewport::parse(keys.text("Re", coordinateText(view.centre.re, view)),
-                        keys.text("Im", coordinateText(view.centre.im, view)), keys.text("Zoom", zoomText(view.zoom)));
+    view = relocated(view, keys.text("Re", coordinateText(view.centre.re, view)),
+                     keys.text("Im", coordinateText(view.centre.im, view)), keys.text("Zoom", zoomText(view.zoom)));
     const double angle =
         keys.number("RotateAngle", -qRadiansToDegrees(std::remainder(keys.number("Rotate"), 2 * M_PI)));
     view.mirrored = keys.number("ImagPointsUp") == 0;
     view.rotation = std::remainder(view.mirrored ? angle : -angle, 360) + 0.0;
-    if (keys.number("StretchAmount") != 0 || keys.number("Ratio", 360) != 360) import.omissions << "stretch";
+    view.stretch = {};
+    if (const double octaves = keys.number("StretchAmount"); octaves != 0)
+        view.stretch = {octaves, keys.number("StretchAngle") * (view.mirrored ? 1 : -1)};
+    view.validate();
+    if (keys.number("Ratio", 360) != 360) import.omissions << "aspect ratio";
     if (keys.number("real", 1) != 1 || keys.number("imag", 1) != 1 || keys.number("BailoutNormPreset", 1) != 1) {
         import.omissions << "escape test";
     }
@@ -185,10 +172,9 @@ bool looksLikeKalles(const QString& text) {
 
 Import parseKallesLocation(const QString& text, const QString& name, const Scene& base) {
     const Keys keys(text);
-    if (const QString formula = otherFormula(keys); !formula.isEmpty()) {
-        throw InputError(QString("its formula is %1; Farfield draws only the Mandelbrot set of power 2").arg(formula));
-    }
     Import import{base};
+    // Its files of a formula alone have no location.
+    if (const Formula formula = readFormula(keys); formula != base.view.formula) import.scene.view = homeView(formula);
     if (keys.has("Re") || keys.has("Im") || keys.has("Zoom")) readView(keys, import);
     if (keys.has("Iterations")) import.scene.limit = checkedLimit(keys.number("Iterations"));
     readColours(keys, name, import);
@@ -212,6 +198,11 @@ QString toKallesLocation(const Scene& scene) {
         "ImagPointsUp: " + QString::number(!view.mirrored),
         "RotateAngle: " + exactly(view.mirrored ? view.rotation : -view.rotation),
     };
+    if (view.stretch.octaves != 0) {
+        lines << "StretchAmount: " + exactly(view.stretch.octaves)
+              << "StretchAngle: " + exactly(view.stretch.angle * (view.mirrored ? 1 : -1));
+    }
+    if (view.formula != Formula()) lines << kallesFormulaLines(view.formula);
     if (scene.limit) lines << "Iterations: " + QString::number(*scene.limit);
     return joined(lines);
 }
@@ -221,11 +212,7 @@ QString toKalles(const Scene& scene) {
     const auto* method = std::ranges::find(kMethods, colouring.method, &KallesMethod::method);
     if (method == std::end(kMethods))
         method = std::ranges::find(kMethods, ColourMethod::SquareRoot, &KallesMethod::method);
-    const QStringList lines = {
-        "StretchAngle: 0",
-        "StretchAmount: 0",
-        "Power: 2",
-        "FractalType: 0",
+    QStringList lines = {
         "ColorMethod: " + QString::number(method->number),
         "Differences: 7",
         "IterDiv: " + exactly(method->turn / (kSlots * colouring.density)),
@@ -240,6 +227,10 @@ QString toKalles(const Scene& scene) {
         "SlopeRatio: " + QString::number(std::lround(colouring.relief * 100)),
         "SlopeAngle: 45",
     };
+    if (scene.view.stretch.octaves == 0)
+        lines << "StretchAngle: 0"
+              << "StretchAmount: 0";
+    if (scene.view.formula == Formula()) lines << kallesFormulaLines({});
     return toKallesLocation(scene) + joined(lines);
 }
 

@@ -41,6 +41,7 @@ Viewport anchored(const Viewport& before, const Viewport& after, QPointF anchor,
 std::optional<Similarity> Similarity::between(const Viewport& from, QSize fromSize, const Viewport& to, QSize toSize) {
     constexpr double kMostScale = 1024;
     const double scale = (to.zoom / from.zoom).toDouble() * toSize.height() / fromSize.height();
+    if (from.formula != to.formula || from.stretch != to.stretch) return {};
     if (from.mirrored != to.mirrored || scale > kMostScale || scale < 1 / kMostScale) return {};
     const std::complex<double> centre = toComplex(to.positionOf(from.centre, toSize));
     if (!(std::abs(centre) < 4 * std::max(scale, 1.0) * (toSize.width() + toSize.height()))) return {};

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "core/error.h"
+#include "core/fractal/formula/formula_text.h"
 #include "core/fractal/supersampling.h"
 
 namespace farfield {
@@ -91,8 +92,16 @@ QVariantMap colouringValues(const Colouring& colouring) {
 
 }  // namespace
 
-Viewport homeView() {
-    return Viewport::parse("-0.75", "0", "1.6");
+Viewport homeView(const Formula& formula) {
+    const std::optional<NamedStep> named = formula.steps.size() == 1 ? identify(formula.steps.front()) : std::nullopt;
+    const bool isQuadratic = !formula.julia && formula.highestDegree() == 2;
+    const bool isUpsideDown = isQuadratic && named && named->family->mirrored;
+    Viewport view = formula.isMandelbrot()
+                        ? Viewport::parse("-0.75", "0", "1.6")
+                        : Viewport::parse(isQuadratic ? "-0.5" : "0", isUpsideDown ? "-0.5" : "0", "1.25");
+    view.mirrored = isUpsideDown;
+    view.formula = formula;
+    return view;
 }
 
 Scene Scene::fromTable(const Table& table) {
@@ -100,6 +109,10 @@ Scene Scene::fromTable(const Table& table) {
     scene.view = Viewport::parse(table.text("re"), table.text("im"), table.text("zoom"));
     scene.view.rotation = std::remainder(table.number("rotation"), 360);
     scene.view.mirrored = table.flag("mirrored");
+    scene.view.stretch = {table.number("stretch"), table.number("stretch_angle")};
+    if (table.has("formula")) scene.view.formula.steps = parseSteps(table.text("formula"));
+    if (table.has("julia")) scene.view.formula.julia = JuliaConstant::parse(table.text("julia"));
+    scene.view.validate();
     if (table.has("iterations")) scene.limit = checkedLimit(table.number("iterations"));
     scene.engine = readChoice<Engine>(table, "engine", kEngineNames);
     scene.precision = readChoice<Precision>(table, "precision", kPrecisionNames);
@@ -123,6 +136,13 @@ Table Scene::toTable() const {
         {"colour", colouringValues(colouring)},
         {"picture", QVariantMap{{"width", size.width()}, {"height", size.height()}, {"samples", samples}}}};
     if (limit) values["iterations"] = qlonglong(*limit);
+    if (view.stretch != Stretch()) {
+        values["stretch"] = view.stretch.octaves;
+        values["stretch_angle"] = view.stretch.angle;
+    }
+    if (view.formula.steps != Formula().steps) values["formula"] = opcodeText(view.formula.steps);
+    if (view.formula.julia) values["julia"] = view.formula.julia->text();
+    if (!view.isPlainMandelbrot()) values[Document::kNeededVersionKey] = 2;
     return values;
 }
 
@@ -136,9 +156,10 @@ RenderRequest Scene::request() const {
 }
 
 Viewport relocated(const Viewport& view, const QString& re, const QString& im, const QString& zoom) {
-    Viewport result = Viewport::parse(re, im, zoom);
-    result.rotation = view.rotation;
-    result.mirrored = view.mirrored;
+    const Viewport place = Viewport::parse(re, im, zoom);
+    Viewport result = view;
+    result.centre = place.centre;
+    result.zoom = place.zoom;
     return result;
 }
 

@@ -11,7 +11,8 @@ inline const QString kFractalWorkspace = "fractal";
 inline const QStringList kEngineNames = {"auto", "quad-double", "perturbation"};
 inline const QStringList kPrecisionNames = {"auto", "double", "float"};
 
-Viewport homeView();
+/// Shows the whole set.
+Viewport homeView(const Formula& formula = {});
 
 /// Everything that makes a fractal picture.
 struct Scene {
@@ -36,7 +37,7 @@ struct Scene {
     friend bool operator==(const Scene&, const Scene&) = default;
 };
 
-/// The same orientation at another place, read as Viewport::parse does.
+/// The same formula and transform at another place, read as Viewport::parse does.
 Viewport relocated(const Viewport& view, const QString& re, const QString& im, const QString& zoom);
 
 /// Text that holds all the digits that the number was given or that matter in `view`, and reads back to the same text.

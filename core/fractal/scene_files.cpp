@@ -87,6 +87,14 @@ Import importColours(const QString& path, const Scene& base) {
     });
 }
 
+QString sharedLocation(const Scene& scene) {
+    try {
+        return toKallesLocation(scene);
+    } catch (const InputError&) {
+        return scene.toToml();
+    }
+}
+
 bool isForeignLocation(const QString& path) {
     return hasExtension(path, {"kfr", "f3.toml"});
 }

@@ -15,7 +15,7 @@ struct Import {
 };
 
 /// A Farfield, Kalles Fraktaler or Fraktaler 3 location, or bare numbers: real part, imaginary part and perhaps zoom.
-/// What the text leaves out comes from `base`. Throws an InputError, also for another formula.
+/// What the text leaves out comes from `base`. Throws an InputError, also for a formula that has no opcodes.
 Import parseLocation(const QString& text, const Scene& base);
 
 /// A location, a picture that holds one, or a palette.
@@ -24,6 +24,9 @@ Import importFile(const QString& path, const Scene& base);
 Import importLocation(const QString& path, const Scene& base);
 /// Only the colours, of any file that importFile() reads.
 Import importColours(const QString& path, const Scene& base);
+
+/// Text to paste elsewhere: Kalles Fraktaler's, or our own where that cannot hold the formula.
+QString sharedLocation(const Scene& scene);
 
 inline const QStringList kLocationExtensions = {"toml", "f3.toml", "kfr"};
 /// Whether the format of `path` is another program's, which has no automatic limit.

@@ -14,6 +14,7 @@ constexpr double kFirstPartialMilliseconds = 20, kPartialMilliseconds = 50;
 
 void validate(const RenderRequest& request) {
     request.view.validate();
+    if (!request.view.isPlainMandelbrot()) throw InputError("only z^2 + c without a stretch can be drawn");
     const QSize size = checkedSize(request.size.width(), request.size.height());
     if (request.limit) checkedLimit(double(*request.limit));
     // Beyond this the first iterate would no longer fit the fraction of a smooth count.

@@ -4,6 +4,7 @@
 #include <QTemporaryFile>
 
 #include "core/error.h"
+#include "core/fractal/formula/formula_text.h"
 #include "core/fractal/fraktaler_format.h"
 #include "core/fractal/history.h"
 #include "core/fractal/kalles_format.h"
@@ -33,7 +34,10 @@ void use(const Scene& scene) {
     scene.colouring.palette.sample(4);
     Scene limited = scene;
     limited.limit = scene.limit.value_or(1);
-    for (const QString& text : {scene.toToml(), toKalles(limited), toFraktaler(limited)}) parseLocation(text, {});
+    for (const QString& text : {scene.toToml(), sharedLocation(scene)}) parseLocation(text, {});
+    if (!scene.view.formula.julia) parseLocation(toFraktaler(limited), {});
+    limited.view.formula = {};
+    parseLocation(toKalles(limited), {});
 }
 
 void use(const ScatteringState& state) {
@@ -69,6 +73,13 @@ bool readAndUse(const QByteArray& bytes, bool andUse) {
 
 Scene location(const QByteArray& bytes) {
     return parseLocation(bytes, {}).scene;
+}
+
+Scene formula(const QByteArray& bytes) {
+    const QString text = bytes;
+    Formula read{parseSteps(text.section('@', 0, 0))};
+    if (text.contains('@')) read.julia = JuliaConstant::parse(text.section('@', 1));
+    return {.view = homeView(read)};
 }
 
 Scene fractalDocument(const QByteArray& bytes) {
@@ -129,6 +140,7 @@ const std::map<QString, Parser>& parsers() {
     static const std::map<QString, Parser> all = {
         {"kalles", readAndUse<location>},
         {"fraktaler", readAndUse<location>},
+        {"formula", readAndUse<formula>},
         {"fractal_document", readAndUse<fractalDocument>},
         {"palette", readAndUse<palette>},
         {"picture", readAndUse<pictureComment>},

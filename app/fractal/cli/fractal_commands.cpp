@@ -6,6 +6,7 @@
 
 #include "app/cli/command.h"
 #include "core/error.h"
+#include "core/fractal/formula/formula_text.h"
 #include "core/fractal/scene_files.h"
 #include "core/fractal/supersampling.h"
 #include "core/fractal/zoom_path.h"
@@ -23,11 +24,24 @@ QString paletteNames() {
     return names.join(", ");
 }
 
+QString familyKeys() {
+    QStringList keys;
+    for (const Family& family : families()) keys << family.key();
+    return keys.join(", ");
+}
+
 void addSceneOptions(Command& command) {
+    command.addOption("formula", "NAME|OPCODES",
+                      familyKeys() +
+                          "; with a power, like tricorn^3; or opcodes, like 'absx absy sqr add'. "
+                          "Several between commas make a hybrid.");
+    command.addOption("julia", "RE,IM", "Draw the formula's Julia set for this constant.");
     command.addOption("re", "X", "The centre's real part, with any number of digits.");
     command.addOption("im", "Y", "Its imaginary part.");
     command.addOption("zoom", "Z", "The view is 4/Z high.");
     command.addOption("rotation", "DEGREES", "Turns the picture clockwise.");
+    command.addOption("transform", "A,B,C,D",
+                      "An offset (u, v) in the picture lies at (Au + Bv, Cu + Dv) in the plane.");
     command.addOption("iterations", "N", "The iteration limit, or auto (the default).");
     command.addOption("size", "WxH", "In pixels; 1920x1080 unless FILE has one.");
     command.addOption("samples", "N", "Samples for each detailed pixel of a picture; 4 unless FILE has a number.");
@@ -52,6 +66,32 @@ QSize parseSize(const QString& text) {
     return checkedSize(match.captured(1).toLongLong(), match.captured(2).toLongLong());
 }
 
+Matrix parseTransform(const QString& text) {
+    static const QRegularExpression separator(R"([\s,;]+)");
+    const QStringList parts = text.split(separator, Qt::SkipEmptyParts);
+    if (parts.size() != 4)
+        throw InputError(QString("--transform must be four numbers like 1,0,0,-1, not '%1'").arg(text.left(80)));
+    const auto number = [&](int index) { return BigReal::parse(parts[index], "a part of --transform").toDouble(); };
+    return {number(0), number(1), number(2), number(3)};
+}
+
+void readView(const Command& command, Viewport& view) {
+    if (command.has("formula")) view.formula.steps = parseSteps(command.text("formula"));
+    if (command.has("julia")) view.formula.julia = JuliaConstant::parse(command.text("julia"));
+    if (command.positionals().isEmpty()) {
+        const Viewport home = homeView(view.formula);
+        view.centre = home.centre;
+        view.zoom = home.zoom;
+    }
+    view =
+        relocated(view, command.text("re", coordinateText(view.centre.re, view)),
+                  command.text("im", coordinateText(view.centre.im, view)), command.text("zoom", zoomText(view.zoom)));
+    if (command.has("transform") && command.has("rotation"))
+        throw InputError("give either --rotation or --transform, which holds a rotation");
+    if (command.has("transform")) view.setTransform(parseTransform(command.text("transform")));
+    view.rotation = std::remainder(command.number("rotation", view.rotation, -360, 360), 360);
+}
+
 Scene withPalette(Scene scene, const QString& name) {
     for (const Palette& palette : builtInPalettes()) {
         if (palette.name.compare(name, Qt::CaseInsensitive) != 0) continue;
@@ -69,11 +109,7 @@ Scene readScene(const Command& command) {
     for (const QString& path : command.positionals()) scene = announced(importFile(path, scene), path);
     if (command.has("palette")) scene = withPalette(scene, command.text("palette"));
 
-    Viewport& view = scene.view;
-    view =
-        relocated(view, command.text("re", coordinateText(view.centre.re, view)),
-                  command.text("im", coordinateText(view.centre.im, view)), command.text("zoom", zoomText(view.zoom)));
-    view.rotation = std::remainder(command.number("rotation", view.rotation, -360, 360), 360);
+    readView(command, scene.view);
     if (command.text("iterations") == "auto") {
         scene.limit.reset();
     } else if (command.has("iterations")) {

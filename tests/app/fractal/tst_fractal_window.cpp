@@ -214,9 +214,9 @@ private slots:
         QVERIFY(user.window.bannerMessage().contains("stretch"));
 
         const Scene before = user.scene();
-        user.window.open(writeFile(m_folder.filePath("ship.kfr"), "Re: 1\nFractalType: 1"));
+        user.window.open(writeFile(m_folder.filePath("ship.kfr"), "Re: 1\nFractalType: 41"));
         QVERIFY(user.settle());
-        QVERIFY(user.window.bannerMessage().contains("Burning Ship") && user.scene() == before);
+        QVERIFY(user.window.bannerMessage().contains("FractalType 41") && user.scene() == before);
         user.wheel({200, 200}, 1);
         QVERIFY(!user.scene().limit);
     }

@@ -105,25 +105,15 @@ private slots:
         QTest::addColumn<QString>("text");
         QTest::addColumn<QString>("cause");
         const QString ours = readTextOrPictureComment(kSample);
-        QTest::newRow("ship") << "Power: 2\nFractalType: 1"
-                              << "Burning Ship";
-        QTest::newRow("cubic") << "Power: 3"
-                               << "power 3";
-        QTest::newRow("KF hybrid") << "Power: 2\nUseHybridFormula: 1\nHybridFormula: 0/1|1,0,0,0,2,1,0"
-                                   << "hybrid";
         QTest::newRow("seed") << "Re: 0\nSeedI: 0.5"
                               << "seed";
-        QTest::newRow("F3 hybrid") << "[[formula]]\n[[formula]]\nabs_y = true"
-                                   << "hybrid with abs_y";
-        QTest::newRow("opcodes") << "[[formula]]\nopcodes = \"sqr rot{1} add\""
-                                 << "rot{1}";
         QTest::newRow("bad number") << "Re: 1,5\nIm: 0"
                                     << "real part";
         QTest::newRow("bad limit") << "Iterations: -4"
                                    << "iteration limit";
         QTest::newRow("unquoted zoom") << "location.zoom = 1.6"
                                        << "location.zoom";
-        QTest::newRow("newer") << QString(ours).replace("format = 1", "format = 2") << "newer Farfield";
+        QTest::newRow("newer") << QString(ours).replace("format = 1", "format = 99") << "newer Farfield";
         QTest::newRow("cut short") << ours.left(100) << "TOML";
         QTest::newRow("stops") << QString(ours).replace("0.25, 0.9", "0.9, 0.25") << "positions";
         QTest::newRow("deep key") << "location" + QString(".a").repeated(100'000) + " = 1"
@@ -140,7 +130,7 @@ private slots:
 
     void looksThatDifferAreNamed() {
         QCOMPARE(parseLocation("Zoom: 1\nRatio: 381\nColors: 1,2,3,\nMultiColor: 1", {}).omissions,
-                 QStringList({"stretch", "infinite waves"}));
+                 QStringList({"aspect ratio", "infinite waves"}));
         QCOMPARE(parseLocation("location.real = \"0\"\n[colour]\nshader = \"\"\"\nZoom: 3\n\"\"\"", {}).omissions,
                  QStringList{"colour shader"});
         QVERIFY(parseLocation("Zoom: 1\nRatio: 360.000\nColors: 1,2,3,", {}).notice().isEmpty());
