@@ -2,16 +2,19 @@
 
 #include <numbers>
 
-#include "core/fractal/deep/scaled_complex.h"
+#include "core/fractal/deep/jumping_orbit.h"
 
 namespace farfield {
 namespace {
 
-ScaledComplex rounded(const BigReal& re, const BigReal& im) {
-    long reExponent = 0, imExponent = 0;
-    const double reMantissa = mpfr_get_d_2exp(&reExponent, re.raw(), MPFR_RNDN);
-    const double imMantissa = mpfr_get_d_2exp(&imExponent, im.raw(), MPFR_RNDN);
-    return ScaledComplex({reMantissa, 0}, int(reExponent)) + ScaledComplex({0, imMantissa}, int(imExponent));
+bool hasEscaped(const ScaledComplex& z) {
+    return z.inUnitsOf(8).norm() > 1;
+}
+
+ExactOrbit escapeAt(std::int64_t iteration, const ScaledComplex& z, const ScaledComplex& slope, double log2Pixel) {
+    const double logRadius = z.log2() * std::numbers::ln2;
+    return {true,
+            ExactEscape{iteration, std::log2(logRadius), logRadius * std::exp2(z.log2() - slope.log2() - log2Pixel)}};
 }
 
 }  // namespace
@@ -20,7 +23,9 @@ ExactOrbit iterateExactly(const Viewport& view, QSize size, QPointF position, st
                           const std::function<bool()>& keepGoing) {
     const long bits = view.coordinateBits();
     const BigComplex c = view.pointAt(position, size).withBits(bits);
-    BigReal x(0, bits), y(0, bits), xx(0, bits), yy(0, bits);
+    BigComplex exact = BigComplex{0, 0}.withBits(bits), squares = exact;
+    auto& [x, y] = exact;
+    auto& [xx, yy] = squares;
     ScaledComplex z, slope;
     const std::int64_t stepsPerQuestion = std::max(1L, (1L << 31) / (bits + 400) / (bits + 400));
     for (std::int64_t done = 0; done < limit; ++done) {
@@ -34,12 +39,37 @@ ExactOrbit iterateExactly(const Viewport& view, QSize size, QPointF position, st
         mpfr_add(y.raw(), y.raw(), c.im.raw(), MPFR_RNDN);
         mpfr_sub(x.raw(), xx.raw(), yy.raw(), MPFR_RNDN);
         mpfr_add(x.raw(), x.raw(), c.re.raw(), MPFR_RNDN);
-        z = rounded(x, y);
-        if (z.inUnitsOf(8).norm() > 1) {
-            const double logRadius = z.log2() * std::numbers::ln2;
-            const double distance = logRadius * std::exp2(z.log2() - slope.log2() - view.log2Pixel(size));
-            return {true, ExactEscape{done + 1, std::log2(logRadius), distance}};
+        z = rounded(exact);
+        if (hasEscaped(z)) return escapeAt(done + 1, z, slope, view.log2Pixel(size));
+    }
+    return {true, std::nullopt};
+}
+
+ExactOrbit iterateByJumps(const Viewport& view, QSize size, QPointF position, std::int64_t limit,
+                          const std::function<bool()>& keepGoing) {
+    const long bits = view.coordinateBits();
+    const BigComplex c = view.pointAt(position, size);
+    std::stop_source stop;
+    const JobControl control{stop.get_token(), [&](const char*, double) {
+                                 if (keepGoing && !keepGoing()) stop.request_stop();
+                             }};
+    JumpingOrbit orbit(c, bits, "");
+    try {
+        while (orbit.iteration() < limit && !orbit.isEscaping() && c.log2() < 2) {
+            if (orbit.isTimeToReport()) control.report("", -1);
+            if (orbit.isAttracted()) return {true, std::nullopt};
+            // No digit is left, so the point is too near the set to tell.
+            if (orbit.slope().exponent > bits) return {true, ExactEscape{orbit.iteration(), 0, 0}};
+            orbit.advance(limit, control);
         }
+    } catch (const Cancelled&) {
+        return {};
+    }
+    ScaledComplex z = orbit.z(), slope = orbit.slope();
+    for (std::int64_t iteration = orbit.iteration() + 1; iteration <= limit; ++iteration) {
+        slope = twice(z * slope) + ScaledComplex({1, 0});
+        z = z * z + rounded(c);
+        if (hasEscaped(z)) return escapeAt(iteration, z, slope, view.log2Pixel(size));
     }
     return {true, std::nullopt};
 }

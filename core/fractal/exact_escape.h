@@ -24,6 +24,10 @@ struct ExactOrbit {
 ExactOrbit iterateExactly(const Viewport& view, QSize size, QPointF position, std::int64_t limit,
                           const std::function<bool()>& keepGoing = {});
 
+/// The same for z^2 + c alone, with the steps and jumps of a reference orbit, but none of perturbation.
+ExactOrbit iterateByJumps(const Viewport& view, QSize size, QPointF position, std::int64_t limit,
+                          const std::function<bool()>& keepGoing = {});
+
 enum class Agreement { Right, Chaotic, Wrong };
 
 /// A count is right if some point within 1/100 of a pixel has it. Within 1/20 of a pixel of the set counts are chaotic,

@@ -14,10 +14,6 @@ namespace {
 
 const ScaledComplex kOne({1, 0});
 
-ScaledComplex twice(const ScaledComplex& number) {
-    return {number.mantissa, number.exponent + 1};
-}
-
 /// The orbit of c, from z_1 = c, with the derivatives that tell of a nucleus whose period is its length so far. The
 /// estimates of size and shape are Claude Heiland-Allen's.
 class Walk {

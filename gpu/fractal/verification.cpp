@@ -59,21 +59,24 @@ Verification inQuadDouble(ComputeContext& context, const RenderRequest& request,
     return verification;
 }
 
-/// How many pixels like those of the field quad-double iterates in about a second.
-int affordableInQuadDouble(const Field& field) {
-    constexpr double kIterationsPerSecond = 3e8;
+double meanIterations(const Field& field) {
     double iterations = 0;
     for (const std::size_t index : samplesOf(field)) {
         const Escape escape = field.escapes[index];
         iterations += double(escape.hasEscaped() ? escape.iterations() : escape.isAtLimit() ? field.limit : 0);
     }
-    return int(std::min<double>(kMostSamples, kMostSamples * kIterationsPerSecond / (iterations + 1)));
+    return iterations / kMostSamples;
 }
 
-Verification inMpfr(const RenderRequest& request, const Field& field, const Stopwatch& watch,
-                    const JobControl& control) {
+Verification inHighPrecision(const RenderRequest& request, const Field& field, const Stopwatch& watch,
+                             const JobControl& control) {
     std::mutex mutex;
-    Verification verification{"MPFR"};
+    // Plain iteration is the more independent check, where it finishes some tens of pixels.
+    constexpr double kMostPlainWork = 1e12;
+    const bool jumps =
+        meanIterations(field) * std::pow(double(request.view.coordinateBits()) + 400, 2) > kMostPlainWork;
+    const auto iterate = jumps ? iterateByJumps : iterateExactly;
+    Verification verification{jumps ? "fixed point with jumps" : "MPFR"};
     const auto check = [&](std::span<const std::size_t> indices, double milliseconds) {
         const auto keepGoing = [&] {
             const std::scoped_lock lock(mutex);
@@ -85,7 +88,7 @@ Verification inMpfr(const RenderRequest& request, const Field& field, const Stop
             const std::size_t index = indices[sample];
             const QPoint pixel(int(index % field.size.width()), int(index / field.size.width()));
             const QPointF position = request.area().topLeft() + pixel + request.jitter + QPointF(0.5, 0.5);
-            const ExactOrbit orbit = iterateExactly(request.view, request.size, position, field.limit, keepGoing);
+            const ExactOrbit orbit = iterate(request.view, request.size, position, field.limit, keepGoing);
             const std::scoped_lock lock(mutex);
             if (orbit.finished) tally(verification, field.escapes[index], orbit.escape);
         });
@@ -132,7 +135,8 @@ Verification verifyField(ComputeContext& context, const RenderRequest& request, 
     constexpr std::int64_t kMostQuadIterations = 1 << 23;
     constexpr int kFewestQuadSamples = 32;
     const Stopwatch watch;
-    const int affordable = affordableInQuadDouble(field);
+    constexpr double kQuadIterationsPerSecond = 3e8;
+    const int affordable = int(std::min<double>(kMostSamples, kQuadIterationsPerSecond / (meanIterations(field) + 1)));
     if (request.engine != Engine::QuadDouble && field.limit <= kMostQuadIterations &&
         affordable >= kFewestQuadSamples && kQuadDoubles.resolves(request.view.log2Pixel(request.size))) {
         std::stop_source late;
@@ -146,7 +150,7 @@ Verification verifyField(ComputeContext& context, const RenderRequest& request, 
             control.throwIfStopped();
         }
     }
-    return inMpfr(request, field, watch, control);
+    return inHighPrecision(request, field, watch, control);
 }
 
 }  // namespace farfield

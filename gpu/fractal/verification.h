@@ -9,9 +9,9 @@ namespace farfield {
 
 class ComputeContext;
 
-/// How a field compares with a sample of its pixels, recomputed by plain iteration.
+/// How a field compares with a sample of its pixels, recomputed without perturbation.
 struct Verification {
-    QString method;  ///< "quad-double" or "MPFR"
+    QString method;  ///< Such as "quad-double" or "MPFR"
     int samples = 0;
     /// Those that escaped at the right count. The others that are not wrong say little: they stayed black, or are
     /// chaotic.

@@ -75,9 +75,9 @@ private slots:
         ReferenceOrbit interrupted(c, -20'000), straight(c, -20'000);
         std::stop_source stop;
         const JobControl stopAtFirstReport{stop.get_token(), [&](const char*, double) { stop.request_stop(); }};
-        QVERIFY_THROWS_EXCEPTION(Cancelled, interrupted.lengthFor(-19'990, 300, stopAtFirstReport));
+        QVERIFY_THROWS_EXCEPTION(Cancelled, interrupted.lastPointFor({-19'990, -22, 300}, stopAtFirstReport));
         QVERIFY(interrupted.points().size() < 300);
-        QCOMPARE(interrupted.lengthFor(-19'990, 300, {}), straight.lengthFor(-19'990, 300, {}));
+        QCOMPARE(interrupted.lastPointFor({-19'990, -22, 300}, {}), straight.lastPointFor({-19'990, -22, 300}, {}));
         QCOMPARE(interrupted.points()[300].re, straight.points()[300].re);
     }
 };

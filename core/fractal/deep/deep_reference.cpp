@@ -38,27 +38,28 @@ void DeepReference::update(const RenderRequest& request, double secondsPerPixelS
     const double log2Reach = std::log2(distanceToFurthestCorner(m_orbit->point(), request));
     m_radiusExponent = int(std::ceil(m_log2Pixel + log2Reach));
 
+    const int toleranceExponent = std::min(kSkipErrorExponent - int(std::ceil(log2Reach)), -22);
     const Stopwatch watch;
-    const int length = m_orbit->lengthFor(m_radiusExponent, request.limit.value_or(kMostIterations), control);
+    const int lastPoint =
+        m_orbit->lastPointFor({m_radiusExponent, toleranceExponent, request.limit.value_or(kMostIterations)}, control);
     m_orbitMilliseconds = watch.milliseconds();
 
-    const int toleranceExponent = std::min(kSkipErrorExponent - int(std::ceil(log2Reach)), -22);
     constexpr int kMostShrinking = 4;  // beyond that, a new table has longer skips
-    if (m_table && m_table->lastPoint() == length && m_table->toleranceExponent() <= toleranceExponent &&
+    if (m_table && m_table->lastPoint() == lastPoint && m_table->toleranceExponent() <= toleranceExponent &&
         m_table->unitExponent() >= m_radiusExponent && m_table->unitExponent() <= m_radiusExponent + kMostShrinking) {
         return;
     }
     m_table.reset();
     const double secondsPerStep = secondsPerPixelStep * request.size.width() * request.size.height();
     m_table = std::make_shared<SkipTable>(
-        *m_orbit, SkipTable::Specification{length, m_radiusExponent, toleranceExponent, secondsPerStep}, control);
+        *m_orbit, SkipTable::Specification{lastPoint, m_radiusExponent, toleranceExponent, secondsPerStep}, control);
 }
 
 // An error counts for as much as the orbit has contracted since the hand-over, where neighbouring pixels were
 // distance x pixel / radius apart. Orbits contract most near 0, which a pixel misses by its distance from the
 // reference, and in parabolic gates, which the critical orbit enters first.
 double DeepReference::directDistance(double stepError) const {
-    constexpr int kLengthToSurvey = 1 << 13;
+    constexpr int kLengthToSurvey = ReferenceOrbit::kLeastPlainLength;
     constexpr std::array kDistances = {0x1p-24, 0x1p-20, 0x1p-16, 0x1p-13, 0x1p-11, 0x1p-9, 0x1p-7, 0x1p-4};
     const std::span<const PlainComplex> start =
         m_orbit->points().subspan(1, std::min(m_table->lastPoint(), kLengthToSurvey));

@@ -20,6 +20,7 @@ public:
 
     /// With all the digits of the last step.
     BigComplex value() const { return m_limbs->value(); }
+    void setValue(const BigComplex& z) { m_limbs->setValue(z); }
 
     /// Calls `loop`. Meanwhile, if the numbers are long, other cores do parts of each step.
     void withCrew(const std::function<void()>& loop);
@@ -33,6 +34,7 @@ public:
         virtual ~Limbs() = default;
         virtual ScaledComplex step(long fractionBits, Crew& crew) = 0;
         virtual BigComplex value() const = 0;
+        virtual void setValue(const BigComplex& z) = 0;
     };
 
 private:

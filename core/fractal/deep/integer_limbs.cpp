@@ -121,6 +121,10 @@ public:
     }
 
     BigComplex value() const override { return {m_z[0].value(), m_z[1].value()}; }
+    void setValue(const BigComplex& z) override {
+        m_z[0] = Number(int(m_sum.limbs.size()), z.re);
+        m_z[1] = Number(int(m_sum.limbs.size()), z.im);
+    }
 
 private:
     /// Leaves the two products in the first two of m_terms. With cores to spare, each term is a task.

@@ -1,6 +1,7 @@
 #include "core/fractal/deep/reference_orbit.h"
 
 #include "core/error.h"
+#include "core/fractal/render_request.h"
 
 namespace farfield {
 namespace {
@@ -8,10 +9,9 @@ namespace {
 /// Rounding errors shift the picture by under 2^-10 pixels, even if 2^14 of them line up.
 constexpr int kGuardBits = 24;
 constexpr int kTinyExponent = -400;
-/// A little above 4, since orbits on the set's tip keep touching |Z| = 2.
-constexpr double kEscapeNorm = 4.5;
-/// An exterior orbit contracts by no more than the square of its length, which is below 2^50.
-constexpr int kAttractedExponent = -110;
+/// With its nodes in the tables, a jump takes as much memory as this many steps.
+constexpr std::size_t kPointsPerJump = 32;
+constexpr const char* kStage = "Reference orbit";
 
 /// Room to zoom in before the orbit must be computed again. It costs a few percent.
 double zoomReserve(double log2Pixel) {
@@ -20,103 +20,118 @@ double zoomReserve(double log2Pixel) {
 
 }  // namespace
 
+ReferenceOrbit::Course::Course(const BigComplex& c, double log2Resolution)
+    : orbit(c, std::lround(-log2Resolution) + kGuardBits, kStage) {}
+
 ReferenceOrbit::ReferenceOrbit(const BigComplex& point, double log2Pixel)
     : m_point(point),
       m_log2Resolution(std::min(log2Pixel, 0.0) - zoomReserve(log2Pixel)),
-      m_iteration(point, std::lround(-m_log2Resolution) + kGuardBits) {}
+      m_course(std::make_unique<Course>(point, m_log2Resolution)) {}
 
-int ReferenceOrbit::longestLength() {
-    constexpr std::size_t kBytesPerIteration = 128;  // the orbit as it grows, its tables, and room for everything else
-    return int(std::min<std::size_t>(1 << 27, physicalMemory() / kBytesPerIteration));
+int ReferenceOrbit::mostPoints() {
+    constexpr std::size_t kBytesPerPoint = 128;  // the orbit as it grows, its tables, and room for everything else
+    return int(std::min<std::size_t>(1 << 27, physicalMemory() / kBytesPerPoint));
 }
 
-ScaledComplex ReferenceOrbit::at(int index) const {
-    const auto tiny = m_points[index].norm() == 0 ? m_tinyPoints.find(index) : m_tinyPoints.end();
-    return tiny == m_tinyPoints.end() ? ScaledComplex(m_points[index]) : tiny->second;
+ScaledComplex ReferenceOrbit::at(int point) const {
+    const auto& tinyPoints = m_course->tinyPoints;
+    const auto tiny = points()[point].norm() == 0 ? tinyPoints.find(point) : tinyPoints.end();
+    return tiny == tinyPoints.end() ? ScaledComplex(points()[point]) : tiny->second;
 }
 
-int ReferenceOrbit::lengthFor(int radiusExponent, std::int64_t limit, const JobControl& control) {
-    const int lastIndex = int(std::min<std::int64_t>(limit, longestLength()));
+const Jump* ReferenceOrbit::jumpTo(int point) const {
+    const auto landing = std::ranges::lower_bound(landings(), point, {}, &Landing::point);
+    return landing != landings().end() && landing->point == point ? &landing->jump : nullptr;
+}
+
+int ReferenceOrbit::firstPointFrom(std::int64_t iteration) const {
+    const auto later = std::ranges::upper_bound(landings(), iteration, {}, &Landing::iteration);
+    const std::int64_t bySteps =
+        later == landings().begin() ? iteration : later[-1].point + iteration - later[-1].iteration;
+    return int(std::min<std::int64_t>(bySteps, later == landings().end() ? std::ssize(points()) - 1 : later->point));
+}
+
+int ReferenceOrbit::lastPointFor(const Need& need, const JobControl& control) {
+    // A pixel cannot take the steps of a jump one by one, so every jump must hold for all offsets.
+    constexpr int kRoomToZoomOut = 3;
+    const int mostOffsetEffect = need.toleranceExponent - need.radiusExponent;
+    if (m_course->largestOffsetEffect > mostOffsetEffect)
+        m_course = std::make_unique<Course>(m_point, m_log2Resolution);
+    Course& course = *m_course;
+    course.orbit.limitOffsetEffect(mostOffsetEffect - kRoomToZoomOut);
+
     const auto periodInView = [&] {
-        return std::ranges::partition_point(m_approaches,
-                                            [&](Approach each) { return each.distanceExponent >= radiusExponent; });
+        return std::ranges::partition_point(
+            course.approaches, [&](Approach each) { return each.distanceExponent >= need.radiusExponent; });
     };
-    if (m_end == 0 && periodInView() == m_approaches.end() && int(m_points.size()) <= lastIndex) {
-        m_iteration.withCrew([&] { extend(radiusExponent, lastIndex, control); });
+    if (course.end == 0 && periodInView() == course.approaches.end() && course.orbit.iteration() < need.limit) {
+        course.orbit.withCrew([&] { extend(need, control); });
     }
-    if (periodInView() != m_approaches.end()) return std::min(periodInView()->index, lastIndex);
-    if (m_end != 0) return std::min(m_end, lastIndex);
-    if (lastIndex < limit) {
-        throw Error(
-            QString("this view needs a reference orbit of more than %1 iterations, the most that fit in memory here; "
-                    "lower the iteration limit to that, or zoom out")
-                .arg(lastIndex));
-    }
-    return lastIndex;
+    const int atLimit = firstPointFrom(need.limit);
+    if (periodInView() != course.approaches.end()) return std::min(periodInView()->point, atLimit);
+    return course.end != 0 ? std::min(course.end, atLimit) : atLimit;
 }
 
-inline int ReferenceOrbit::Derivatives::advance(const ScaledComplex& z, int index) {
-    const int productExponent = slope.exponent + z.exponent + 1, unit = std::max(productExponent, 0);
-    PlainComplex sum = z.mantissa * slope.mantissa * powerOfTwo(productExponent - unit);
-    sum.re += powerOfTwo(-unit);
-    slope = {sum, unit};
-    if (index > 1) {
-        contractionNorm *= z.mantissa.norm();
-        const int size = exponentOf(contractionNorm);
-        contractionNorm *= powerOfTwo(-size);
-        contractionNormExponent += size + 2 * (z.exponent + 1);
-    }
-    return slope.exponent;
-}
-
-void ReferenceOrbit::extend(int radiusExponent, int lastIndex, const JobControl& control) {
-    const int stepsPerReport = m_iteration.stepsPerSlice();
-    int nearest = m_approaches.empty() ? std::numeric_limits<int>::max() : m_approaches.back().distanceExponent;
-    for (int index = int(m_points.size()), untilReport = stepsPerReport; index <= lastIndex; ++index) {
-        if (--untilReport == 0) {
-            untilReport = stepsPerReport;
-            control.report("Reference orbit", lastIndex < longestLength() ? double(index) / lastIndex : -1);
+void ReferenceOrbit::extend(const Need& need, const JobControl& control) {
+    Course& course = *m_course;
+    JumpingOrbit& orbit = course.orbit;
+    const std::size_t room = mostPoints();
+    int nearest =
+        course.approaches.empty() ? std::numeric_limits<int>::max() : course.approaches.back().distanceExponent;
+    while (orbit.iteration() < need.limit && course.end == 0 && nearest >= need.radiusExponent) {
+        if (orbit.isTimeToReport()) {
+            control.report(kStage, need.limit < kMostIterations ? double(orbit.iteration()) / double(need.limit) : -1);
+            if (course.points.size() + kPointsPerJump * course.landings.size() > room) {
+                throw Error(
+                    QString("this view needs a reference orbit of more than %1 iterations, the most that fit in "
+                            "memory here; lower the iteration limit to that, or zoom out")
+                        .arg(orbit.iteration()));
+            }
         }
-        if (m_points.size() == m_points.capacity()) makeRoom(lastIndex, control);
-        const int slopeExponent = m_derivatives.advance(m_last, index);
-        // An error in Z is as good as one in c that is smaller by the slope, so the steeper it is, the fewer bits
-        // matter.
-        m_last = m_iteration.step(slopeExponent);
+        if (course.points.size() == course.points.capacity()) makeRoom(need.limit, control);
+        const int index = int(course.points.size());
+        // A jump may pass the limit, so that the orbit does not depend on the limits that it grew by.
+        if (const Jump* jump = orbit.advance(index <= kLeastPlainLength ? index : kMostIterations, control)) {
+            course.landings.push_back({index, orbit.iteration(), *jump});
+            course.largestOffsetEffect = std::max(course.largestOffsetEffect, jump->offsetEffectExponent);
+        }
 
-        const bool tiny = m_last.exponent < kTinyExponent;
-        if (tiny) m_tinyPoints[index] = m_last;
-        const PlainComplex point = tiny ? PlainComplex() : m_last.inUnitsOf(0);
-        m_points.push_back(point);
+        const ScaledComplex& z = orbit.z();
+        const bool tiny = z.exponent < kTinyExponent;
+        if (tiny) course.tinyPoints[index] = z;
+        const PlainComplex point = tiny ? PlainComplex() : z.inUnitsOf(0);
+        course.points.push_back(point);
 
-        if (point.norm() > kEscapeNorm) m_end = index;
-        if (m_derivatives.contractionNormExponent < 2 * kAttractedExponent) m_end = nearestPassOfCycle();
-        if (const int distance = m_last.exponent - slopeExponent; distance < nearest) {
-            m_approaches.push_back({index, distance});
+        if (orbit.isAtLow()) course.lows.push_back({orbit.iteration(), z, orbit.slope(), orbit.gain()});
+        if (orbit.isEscaping()) course.end = index;
+        if (orbit.isAttracted()) course.end = nearestPassOfCycle();
+        if (const int distance = z.exponent - orbit.slope().exponent; distance < nearest) {
+            course.approaches.push_back({index, distance});
             nearest = distance;
         }
-        if (m_end != 0 || nearest < radiusExponent) return;
     }
 }
 
 // Unlike reserve(), this can be cancelled while it copies.
-void ReferenceOrbit::makeRoom(int lastIndex, const JobControl& control) {
+void ReferenceOrbit::makeRoom(std::int64_t limit, const JobControl& control) {
     constexpr std::size_t kLeast = 1 << 14, kSlice = 1 << 19;
+    const std::size_t size = points().size(), most = std::min<std::int64_t>(limit + 1, mostPoints() + kSlice);
     LargeVector<PlainComplex> larger;
-    larger.reserve(std::min<std::size_t>(lastIndex + 1, std::max(kLeast, 8 * m_points.size())));
-    while (larger.size() < m_points.size()) {
+    larger.reserve(std::min(most, std::max(kLeast, 8 * size)));
+    while (larger.size() < size) {
         control.throwIfStopped();
-        const auto slice = points().subspan(larger.size(), std::min(kSlice, m_points.size() - larger.size()));
+        const auto slice = points().subspan(larger.size(), std::min(kSlice, size - larger.size()));
         larger.insert(larger.end(), slice.begin(), slice.end());
     }
-    m_points = std::move(larger);
+    m_course->points = std::move(larger);
 }
 
 // Pixels rebase where the orbit ends, which loses least where it is nearest to 0.
 int ReferenceOrbit::nearestPassOfCycle() const {
-    const auto secondHalf = points().subspan(m_points.size() / 2);
+    const auto secondHalf = points().subspan(firstPointFrom(m_course->orbit.iteration() / 2 + 1));
     const auto nearest = std::ranges::min_element(secondHalf, {}, &PlainComplex::norm);
-    int index = int(&*nearest - m_points.data());
-    for (auto tiny = m_tinyPoints.lower_bound(index); tiny != m_tinyPoints.end(); ++tiny) {
+    int index = int(&*nearest - points().data());
+    for (auto tiny = m_course->tinyPoints.lower_bound(index); tiny != m_course->tinyPoints.end(); ++tiny) {
         if (tiny->second.exponent < at(index).exponent) index = tiny->first;
     }
     return index;

@@ -64,6 +64,20 @@ struct ScaledComplex {
     int exponent = kLeastExponent;
 };
 
+inline ScaledComplex twice(ScaledComplex number) {
+    if (number.exponent > ScaledComplex::kLeastExponent) ++number.exponent;
+    return number;
+}
+
+inline ScaledComplex rounded(const BigComplex& number) {
+    const auto part = [](const BigReal& real, PlainComplex unit) {
+        long exponent = 0;
+        const double mantissa = mpfr_get_d_2exp(&exponent, real.raw(), MPFR_RNDN);
+        return ScaledComplex(unit * mantissa, int(exponent));
+    };
+    return part(number.re, {1, 0}) + part(number.im, {0, 1});
+}
+
 inline BigComplex widened(const ScaledComplex& number) {
     return {BigReal(number.mantissa.re).timesPowerOfTwo(number.exponent),
             BigReal(number.mantissa.im).timesPowerOfTwo(number.exponent)};

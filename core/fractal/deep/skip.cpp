@@ -74,6 +74,21 @@ Skip SkipMaker::through(std::span<const PlainComplex> inner, const ScaledComplex
     return skip;
 }
 
+Skip SkipMaker::across(const Jump& jump, const ScaledComplex& start, const ScaledComplex& end) const {
+    static_assert(Jump::kTerms == Skip::kTerms);
+    Skip skip;
+    // Such a pixel has |z - Z| <= sqrt(2) |Z|, so |e| < 5 |Z^2|, which is under 15 times the square's power of two.
+    skip.radiusExponent = (start * start).exponent + 4;
+    skip.seriesExponent = jump.byE[0].exponent + skip.radiusExponent;
+    for (int term = 0; term < Skip::kTerms; ++term)
+        skip.series[term] = jump.byE[term].inUnitsOf(skip.seriesExponent - (term + 1) * skip.radiusExponent);
+    skip.offsetTerm = {jump.byC.mantissa, jump.byC.exponent + m_unitExponent};
+    skip.end = end;
+    skip.offsetError = float(powerOfTwo(jump.offsetEffectExponent + m_unitExponent));
+    skip.length = jump.length;
+    return skip;
+}
+
 // At the joint, a pixel must be too near to Z to want to rebase, and within the second skip's radius.
 int SkipMaker::halvingsToEnter(const Skip& first, const Skip& second) const {
     const double linear = first.series[0].norm(), joint = first.end.mantissa.norm();

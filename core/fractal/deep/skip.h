@@ -4,7 +4,7 @@
 #include <optional>
 #include <span>
 
-#include "core/fractal/deep/scaled_complex.h"
+#include "core/fractal/deep/orbit_series.h"
 
 namespace farfield {
 
@@ -36,6 +36,8 @@ public:
 
     /// The skip that goes through the points `inner`, none of them tiny, and on to `end`.
     Skip through(std::span<const PlainComplex> inner, const ScaledComplex& end) const;
+    /// The skip of a jump from `start` to `end`. It holds for all pixels that did not rebase at `start`.
+    Skip across(const Jump& jump, const ScaledComplex& start, const ScaledComplex& end) const;
     /// One skip after the other.
     Skip joined(const Skip& first, const Skip& second) const;
     /// The same where `first` is a series in u itself, as the start of a frame is; nothing if it would not hold.

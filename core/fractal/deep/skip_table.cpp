@@ -8,8 +8,9 @@ namespace {
 constexpr int kNodesPerSlice = 1024;
 
 /// The indices at which leaves start and end. A leaf's radius suffers from a near-zero inside it and from growth along
-/// it, and a pixel that does not fit must take single steps.
-std::vector<int> findCuts(std::span<const PlainComplex> orbit, double secondsPerStep, const JobControl& control) {
+/// it, and a pixel that does not fit must take single steps. A jump is a leaf of its own.
+std::vector<int> findCuts(std::span<const PlainComplex> orbit, std::span<const ReferenceOrbit::Landing> landings,
+                          double secondsPerStep, const JobControl& control) {
     constexpr double kDipNorm = 0x1p-12, kGrowthNorm = 0x1p16;
     constexpr int kUsualLength = 24, kLongLength = 96;
     // These keep a leaf's numbers within the range of floats, and so apply even where memory asks for long leaves.
@@ -23,18 +24,22 @@ std::vector<int> findCuts(std::span<const PlainComplex> orbit, double secondsPer
 
     std::vector<int> cuts{0};
     double growth = 1, growthBefore = 1, lowestInLeaf = 4, lowest = 4;
+    auto landing = landings.begin();
+    int lastLanding = 0;
     for (int index = 1; index < last; ++index) {
         if (index % (1 << 20) == 0) control.throwIfStopped();
         const double norm = orbit[index].norm();
         const int length = index - cuts.back();
         const bool wanted = norm < kDipNorm || norm < lowest / 4 || growth > kGrowthNorm || length >= kLongLength ||
                             (length >= kUsualLength && norm < 2 * lowestInLeaf);
-        const bool needed = norm < kDeepDipNorm || growth > kMostGrowthNorm || growth < 1 / kMostGrowthNorm;
+        if (landing != landings.end() && landing->point == index) lastLanding = (landing++)->point;
+        const bool atJump = index == lastLanding || (landing != landings.end() && landing->point == index + 1);
+        const bool needed = atJump || norm < kDeepDipNorm || growth > kMostGrowthNorm || growth < 1 / kMostGrowthNorm;
         const int shortest = std::min(std::max(shortestThatFit, shortestWorthMaking), index / 32);
         lowest = std::min(lowest, norm);
         // A deeper dip that comes too soon after a cut takes its place.
-        const bool replaces = wanted && !needed && length < shortest && norm < orbit[cuts.back()].norm() &&
-                              growthBefore * growth < kMostGrowthNorm;
+        const bool replaces = wanted && !needed && length < shortest && cuts.back() > lastLanding &&
+                              norm < orbit[cuts.back()].norm() && growthBefore * growth < kMostGrowthNorm;
         if (replaces) {
             cuts.pop_back();
             growth *= growthBefore;
@@ -71,14 +76,17 @@ int bestSplit(std::span<const float> log2Sizes, int first, int last) {
 
 SkipTable::SkipTable(const ReferenceOrbit& orbit, const Specification& specification, const JobControl& control)
     : m_specification(specification), m_maker(specification.toleranceExponent, specification.unitExponent) {
-    layOut(orbit, findCuts(orbit.points().first(specification.lastPoint + 1), specification.secondsPerStep, control),
+    layOut(orbit,
+           findCuts(orbit.points().first(specification.lastPoint + 1), orbit.landings(), specification.secondsPerStep,
+                    control),
            control);
 
     // Small subtrees side by side, then the nodes above them.
-    constexpr int kSubtreeLength = 4096;
+    constexpr int kSubtreePoints = 4096;
     std::vector<int> subtrees, above;
     for (int index = kRoot; index < int(m_nodes.size());) {
-        const bool small = m_nodes[index].skip.length <= kSubtreeLength || m_nodes[index].firstLeaf == index;
+        const bool small =
+            endOf(m_nodes[index]) - m_nodes[index].start <= kSubtreePoints || m_nodes[index].firstLeaf == index;
         (small ? subtrees : above).push_back(index);
         index = small ? afterSubtree(index) : index + 1;
     }
@@ -94,11 +102,17 @@ int SkipTable::afterSubtree(int index) const {
     return m_nodes[index].next == kEndOfOrbit ? int(m_nodes.size()) : m_nodes[index].next;
 }
 
+int SkipTable::endOf(const Node& node) const {
+    return node.next == kEndOfOrbit ? lastPoint() : m_nodes[node.next].start;
+}
+
 void SkipTable::makeSkip(const ReferenceOrbit& orbit, int index) {
     Node& node = m_nodes[index];
     if (node.firstLeaf == index) {
-        const int length = int(node.skip.length);
-        node.skip = m_maker.through(orbit.points().subspan(node.start + 1, length - 1), orbit.at(node.start + length));
+        const int end = endOf(node);
+        const Jump* const jump = end == node.start + 1 ? orbit.jumpTo(end) : nullptr;
+        node.skip = jump ? m_maker.across(*jump, orbit.at(node.start), orbit.at(end))
+                         : m_maker.through(orbit.points().subspan(node.start + 1, end - node.start - 1), orbit.at(end));
     } else {
         const Node& first = m_nodes[index + 1];
         node.firstLeaf = first.firstLeaf;
@@ -125,7 +139,6 @@ void SkipTable::layOut(const ReferenceOrbit& orbit, std::span<const int> cuts, c
         if (index % kNodesPerSlice == 0) control.throwIfStopped();
         const bool isLeaf = last - first == 1;
         m_nodes.push_back({{}, isLeaf ? index : 0, cuts[first], next, next == kEndOfOrbit ? kRoot : restart});
-        m_nodes.back().skip.length = cuts[last] - cuts[first];
         if (isLeaf) continue;
         const int split = bestSplit(log2Sizes, first, last);
         const int childRestart = first == 0 ? index + 1 : restart;

@@ -16,7 +16,7 @@ public:
         Skip skip;
         /// The nodes from this one to that leaf are each the first child of the one before.
         int firstLeaf = 0;
-        int start = 0;  ///< The index in the orbit before the node's first step.
+        int start = 0;  ///< The orbit's point before the node's first step or jump.
         int next = 0;   ///< The longest node that starts where this one ends.
         /// Where a pixel goes on after rebasing: the node from the orbit's start that it must have fitted to get here.
         int restart = 0;
@@ -51,6 +51,7 @@ public:
 private:
     void layOut(const ReferenceOrbit& orbit, std::span<const int> cuts, const JobControl& control);
     int afterSubtree(int index) const;
+    int endOf(const Node& node) const;
     /// Its children must have theirs.
     void makeSkip(const ReferenceOrbit& orbit, int index);
     void bypassUnusableNodes();

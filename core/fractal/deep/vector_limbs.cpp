@@ -4,6 +4,7 @@
 
 #include <array>
 
+#include "core/fractal/deep/digits.h"
 #include "core/fractal/deep/fixed_point_orbit.h"
 #include "core/large_memory.h"
 #include "core/simd_targets.h"
@@ -49,8 +50,8 @@ public:
           m_down(1 / m_radix),
           m_stride((limbsFor(fractionBits) / kBlock + 3) * kBlock),
           m_rows(Rows * m_stride + kBlock) {
-        store(row(C), c.re);
-        store(row(C + 1), c.im);
+        store(C, c.re);
+        store(C + 1, c.im);
     }
 
     ScaledComplex step(long fractionBits, Crew&) override {
@@ -69,6 +70,13 @@ public:
 
     BigComplex value() const override { return {load(Z), load(Z + 1)}; }
 
+    void setValue(const BigComplex& z) override {
+        store(Z, z.re);
+        store(Z + 1, z.im);
+        for (int k = 0; k < capacity(); k += kWidth)
+            setFactors(row(0) + k, hn::Load(kTag, row(Z) + k), hn::Load(kTag, row(Z + 1) + k));
+    }
+
 private:
     /// Each is followed by its imaginary twin. The new z is c + Left Right; Left is in units of R.
     enum Row { C = 0, Z = 2, Left = 4, Right = 6, High = 8, Low = 10, Rows = 12 };
@@ -85,20 +93,12 @@ private:
         m_bitsInUse = long(m_size) * m_limbBits - guardBits();
     }
 
-    void store(double* limbs, const BigReal& value) const {
-        BigReal rest = value;
-        for (int k = 0; k < m_stride - 2 * kBlock; ++k) {
-            mpfr_mul_2si(rest.raw(), rest.raw(), m_limbBits, MPFR_RNDN);
-            limbs[k] = std::rint(rest.toDouble());
-            mpfr_sub_d(rest.raw(), rest.raw(), limbs[k], MPFR_RNDN);
-        }
+    int capacity() const { return int(m_stride) - 2 * kBlock; }
+    void store(int index, const BigReal& value) {
+        splitIntoDigits(value, m_limbBits, {row(index), row(index) + capacity()});
     }
-
     BigReal load(int index) const {
-        BigReal sum(0, long(m_size + 1) * m_limbBits);
-        for (int k = m_size - 1; k >= 0; --k)
-            sum = (sum + m_rows[index * m_stride + kBlock + k]).timesPowerOfTwo(-m_limbBits);
-        return sum;
+        return joinDigits({m_rows.data() + index * m_stride + kBlock, std::size_t(m_size)}, m_limbBits);
     }
 
     /// Sums the columns: whole units in High, and the fractions in Low.
@@ -159,11 +159,17 @@ private:
                 later[part] = excess;
                 hn::Store(z[part], kTag, at(Z + part));
             }
-            hn::Store(hn::Mul(hn::Add(z[0], z[1]), down), kTag, at(Left));
-            hn::Store(hn::Sub(z[0], z[1]), kTag, at(Right));
-            hn::Store(hn::Mul(z[0], hn::Add(down, down)), kTag, at(Left + 1));
-            hn::Store(z[1], kTag, at(Right + 1));
+            setFactors(rows + k, z[0], z[1]);
         }
+    }
+
+    HWY_INLINE void setFactors(double* place, Vector x, Vector y) const {
+        const auto down = hn::Set(kTag, m_down);
+        const std::ptrdiff_t stride = m_stride;
+        hn::Store(hn::Mul(hn::Add(x, y), down), kTag, place + Left * stride);
+        hn::Store(hn::Sub(x, y), kTag, place + Right * stride);
+        hn::Store(hn::Mul(x, hn::Add(down, down)), kTag, place + (Left + 1) * stride);
+        hn::Store(y, kTag, place + (Right + 1) * stride);
     }
 
     int m_limbBits;

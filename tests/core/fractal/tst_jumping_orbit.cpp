@@ -1,0 +1,135 @@
+#include <QTest>
+#include <random>
+
+#include "core/fractal/deep/digits.h"
+#include "core/fractal/deep/reference_orbit.h"
+#include "core/fractal/exact_escape.h"
+
+using namespace farfield;
+
+namespace {
+
+/// Its orbit has 371,268 iterations, most of them turns of a minibrot of period 3850.
+Viewport layers() {
+    return Viewport::parse(
+        "-1.7494335363231704826324303167095040340775191582027649999999999999999999999999999999999999",
+        "0.0000000951300061685171801418798003094524406837695329999999999999999999999999999999999999", "4.8e47");
+}
+
+/// Pixels take 7e10 iterations, in minibrots within minibrots.
+Viewport billions() {
+    return Viewport::parse("-0.70862955989319937346224936117162744514799710717496754578225384291703967564178554652",
+                           "0.25884376057819385176629169154774871529934857114860904092019196599856516399932844252",
+                           "3e71");
+}
+
+double log2RelativeError(const ScaledComplex& value, const ScaledComplex& exact) {
+    return (value / exact + ScaledComplex({-1, 0})).log2();
+}
+
+}  // namespace
+
+class TestJumpingOrbit : public QObject {
+    Q_OBJECT
+
+private slots:
+    void digitsAreExact() {
+        std::mt19937_64 random(1);
+        for (int round = 0; round < 300; ++round) {
+            const int digitBits = 10 + int(random() % 38), count = 1 + int(random() % 20);
+            std::vector<double> digits(count), again(count);
+            BigReal sum(0, 2000);
+            for (int k = 0; k < count; ++k) {
+                const std::int64_t radix = std::int64_t(1) << digitBits;
+                digits[k] = random() % 4 == 0 ? 0 : double(std::int64_t(random() % (4 * radix)) - 2 * radix);
+                sum = sum + BigReal(digits[k]).timesPowerOfTwo(-digitBits * (k + 1L));
+            }
+            QVERIFY(joinDigits(digits, digitBits) == sum);
+            splitIntoDigits(sum, digitBits, again);
+            QVERIFY(joinDigits(again, digitBits) == sum);
+            for (int k = 1; k < count; ++k) QCOMPARE_LE(std::abs(again[k]), std::ldexp(1, digitBits - 1));
+        }
+    }
+
+    void jumpsAgreeWithPlainMpfr_data() {
+        QTest::addColumn<int>("bits");
+        for (const int bits : {200, 260, 330}) QTest::addRow("%d bits", bits) << bits;
+    }
+    void jumpsAgreeWithPlainMpfr() {
+        QFETCH(int, bits);
+        const BigComplex c = layers().centre.withBits(bits + 64);
+        JumpingOrbit orbit(c, bits, "");
+        BigComplex exact = c;
+        ScaledComplex slope({1, 0}), gain({1, 0});
+        int jumps = 0;
+        for (std::int64_t iteration = 1; iteration < 371'268;) {
+            if (!orbit.advance(371'268, {}) && orbit.iteration() < 371'268) continue;
+            for (++jumps; iteration < orbit.iteration(); ++iteration) {
+                const ScaledComplex factor = twice(rounded(exact));
+                slope = factor * slope + ScaledComplex({1, 0});
+                gain = factor * gain;
+                exact = exact * exact + c;
+            }
+            QCOMPARE_LE((orbit.value() - exact).log2(), std::max(slope.log2(), 0.0) - bits + 10);
+            QCOMPARE_LE(log2RelativeError(orbit.slope(), slope), -30);
+            QCOMPARE_LE(log2RelativeError(orbit.gain(), gain), -30);
+        }
+        QCOMPARE_GT(jumps, 20);
+    }
+
+    // Orbits of different precision make different series, and take different jumps.
+    void billionsOfIterationsTakeFewMoves() {
+        constexpr std::int64_t kLength = 60'000'000'000;
+        const auto run = [](long bits) {
+            JumpingOrbit orbit(billions().centre, bits, "");
+            int moves = 0;
+            for (; orbit.iteration() < kLength && moves < 5'000'000; ++moves) orbit.advance(kLength, {});
+            return std::tuple(orbit.iteration(), orbit.value(), orbit.slope().log2());
+        };
+        const auto [length, value, log2Slope] = run(280);
+        const auto [wideLength, wideValue, unused] = run(400);
+        QCOMPARE(length, kLength);
+        QCOMPARE(wideLength, kLength);
+        QCOMPARE_LT(log2Slope, 240);
+        QCOMPARE_LE((value - wideValue).log2(), log2Slope - 280 + 14);
+    }
+
+    void stepsStayWhereJumpsGainNothing() {
+        ReferenceOrbit orbit({BigReal::exp2(-19'000), 1}, -20'000);
+        QCOMPARE(orbit.lastPointFor({-19'990, -22, 9000}, {}), 9000);
+        QVERIFY(orbit.landings().empty());
+    }
+
+    void anOrbitGrowsTheSameWhateverItsLimits() {
+        ReferenceOrbit grown(layers().centre, -170), straight(layers().centre, -170);
+        for (std::int64_t limit = 1000; limit < 400'000; limit += limit / 7) grown.lastPointFor({-160, -24, limit}, {});
+        const int last = straight.lastPointFor({-160, -24, 400'000}, {});
+        QCOMPARE(grown.lastPointFor({-160, -24, 400'000}, {}), last);
+        QVERIFY(!straight.landings().empty());
+        QCOMPARE(grown.at(last).mantissa.re, straight.at(last).mantissa.re);
+    }
+
+    void aWiderViewGetsOnlyJumpsThatHoldForIt() {
+        ReferenceOrbit orbit(layers().centre, -170);
+        for (const int radiusExponent : {-160, -70, -62}) {
+            orbit.lastPointFor({radiusExponent, -24, 400'000}, {});
+            for (const ReferenceOrbit::Landing& landing : orbit.landings())
+                QCOMPARE_LE(landing.jump.offsetEffectExponent + radiusExponent, -24);
+        }
+    }
+
+    void aPixelByJumpsEscapesAsInMpfr() {
+        const QPointF position(3.5, 7.5);
+        const std::optional<ExactEscape> plain = iterateExactly(layers(), {64, 36}, position, 2'000'000).escape,
+                                         jumped = iterateByJumps(layers(), {64, 36}, position, 2'000'000).escape;
+        if (!plain || !jumped) QFAIL("it did not escape");
+        QCOMPARE(jumped->iterations, plain->iterations);
+        QCOMPARE_LT(std::abs(jumped->overshoot - plain->overshoot), 1e-6);
+        QCOMPARE_LT(std::abs(jumped->distance / plain->distance - 1), 1e-6);
+        QVERIFY(!iterateByJumps(layers(), {64, 36}, position, plain->iterations - 1).escape);
+        QVERIFY(!iterateByJumps(layers(), {64, 36}, position, 2'000'000, [] { return false; }).finished);
+    }
+};
+
+QTEST_GUILESS_MAIN(TestJumpingOrbit)
+#include "tst_jumping_orbit.moc"
