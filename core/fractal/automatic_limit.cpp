@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <mutex>
 
 #include "core/fractal/render_request.h"
@@ -13,9 +14,9 @@ namespace {
 constexpr std::int64_t kLeastLimit = 1024;
 /// Undecided pixels start again in each pass, so all passes together cost them 4/3 of the last.
 constexpr int kGrowth = 4;
-/// Up to this count, pixels are cheap enough to leave next to none black.
+/// Up to this count, pixels are cheap enough to leave next to none black. The share then grows as its square root.
 constexpr std::int64_t kQuickCount = 1 << 18;
-constexpr double kQuickLateShare = 1.0 / 1000, kSlowLateShare = 1.0 / 200;
+constexpr double kQuickLateShare = 1.0 / 1000;
 constexpr std::int64_t kPatience = 1 << 24, kPatienceWithoutProofs = 1 << 16;
 /// One orbit of this length takes about a second, however many cores there are.
 constexpr std::int64_t kMostCount = 1 << 28;
@@ -81,7 +82,7 @@ std::int64_t AutomaticLimit::scaled(std::int64_t iterations) const {
 // Near the set, the share of pixels that outlast n iterations falls about as 1/n. So as many are still to come as
 // escaped in the last octave.
 double AutomaticLimit::allowedLateShare() const {
-    return m_value <= scaled(kQuickCount) ? kQuickLateShare : kSlowLateShare;
+    return kQuickLateShare * std::sqrt(std::max(1.0, double(m_value) / double(scaled(kQuickCount))));
 }
 
 bool AutomaticLimit::raise() {

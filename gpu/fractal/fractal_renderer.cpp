@@ -3,6 +3,7 @@
 #include "core/fractal/scene.h"
 #include "core/stopwatch.h"
 #include "gpu/compute_context.h"
+#include "gpu/fractal/mandelbrot_stages.h"
 #include "gpu/fractal/picture_passes.h"
 #include "gpu/fractal/pixel_pipeline.h"
 #include "gpu/fractal/tile_order.h"
@@ -59,7 +60,7 @@ public:
         return m_context.run([&](std::shared_ptr<Device> device) {
             if (needsDoubles(request) && !device->hasDoubles()) device = m_context.cpu();
             const Method method = chooseMethod(request, *device);
-            PixelPipeline::prepare(*device, method);
+            prepareMandelbrotPrograms(*device, method);
 
             const Stopwatch watch;
             RenderResult result;
@@ -99,8 +100,8 @@ public:
         if (tiles.empty()) return field.field();
 
         const FrameConstants constants(device, method, request, m_reference);
-        PixelPipeline pipeline(device, method, {constants, m_deviceReference, tiles, loads, field, pass.stage},
-                               control);
+        const Stages stages = mandelbrotStages(device, method, request, constants, m_deviceReference);
+        PixelPipeline pipeline(device, method, {stages, tiles, loads, field, pass.stage}, control);
         if (pass.onPartial) {
             runShowingPartials(pipeline, tiles, field, pass.onPartial);
         } else {

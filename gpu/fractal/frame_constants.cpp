@@ -29,6 +29,7 @@ void placePixels(RealArray& frame, const RenderRequest& request, const BigComple
     frame.setComplex(FRAME_ORIGIN, centre);
     frame.setComplex(FRAME_STEP, scaled(step, scaleExponent));
     frame.set(FRAME_PIXEL, pixel);
+    frame.set(FRAME_CARDIOID_MARGIN, 0);
 }
 
 }  // namespace

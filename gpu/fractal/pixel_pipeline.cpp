@@ -1,5 +1,6 @@
 #include "gpu/fractal/pixel_pipeline.h"
 
+#include <bit>
 #include <numeric>
 
 #include "core/parallel.h"
@@ -14,8 +15,6 @@ constexpr double kSliceSeconds = 0.012;
 /// On the CPU each core has a batch of its own, whose lists stay in its cache.
 constexpr double kNativeBatchPixels = 4096;
 constexpr std::size_t kMostListBytes = std::size_t(160) << 20;
-/// In plain iterations.
-constexpr int kSkipCost = 16;
 /// Multiply-adds per second of one CPU core, and of one lane or GPU thread on its own. Both are on the slow side.
 constexpr double kCoreRate = 8e9, kLaneRate = 1e8;
 
@@ -26,66 +25,21 @@ std::int64_t pendingIn(std::span<const TileLoad> loads) {
 
 }  // namespace
 
-void PixelPipeline::prepare(Device& device, const Method& method) {
-    device.prepare(method.numbers->directProgram);
-    if (method.perturbs) device.prepare(method.numbers->perturbProgram);
-}
-
-PixelPipeline::PixelPipeline(Device& device, const Method& method, const Frame& frame, const JobControl& control)
-    : m_device(device),
-      m_frame(frame),
-      m_control(control),
-      m_tiles(device.input("tiles", frame.tiles)),
-      // A kernel that does not read a buffer takes any.
-      m_orbit(method.perturbs ? frame.reference.orbit() : m_tiles),
-      m_extended(method.extended) {
-    planStages(method);
+PixelPipeline::PixelPipeline(Device& device, const Method& method, Frame frame, const JobControl& control)
+    : m_device(device), m_frame(std::move(frame)), m_control(control), m_tiles(device.input("tiles", m_frame.tiles)) {
     const double rate = device.isNative() ? kCoreRate : method.rateOn(device);
     m_workPerSlice = rate * kSliceSeconds;
     m_width = rate / kLaneRate;
-    const Numbers& numbers = *method.numbers;
-    const int planes = PLANE_Z + 2 * numbers.limbs + (frame.field.field().distances ? 2 : 0);
-    const std::size_t pixelBytes = std::size_t(numbers.realBytes) * planes;
+    const std::size_t pixelBytes = std::size_t(method.numbers->realBytes) * m_frame.stages.planes;
     double firstRoundCost = 0;
-    for (const Stage& stage : m_stages)
+    for (const Stage& stage : m_frame.stages.rounds)
         firstRoundCost = std::max(firstRoundCost, double(stage.firstSteps) * stage.stepCost);
     const double mostPixels = device.isNative() ? kNativeBatchPixels : double(kMostListBytes) / double(pixelBytes);
-    m_pendingPixels = pendingIn(frame.loads);
+    m_pendingPixels = pendingIn(m_frame.loads);
     const double pixels = std::min({mostPixels, m_workPerSlice / firstRoundCost, double(m_pendingPixels)});
     m_batchPixels = std::max(1, int(std::ceil(pixels / int(TILE_PIXELS)))) * TILE_PIXELS;
     m_capacity = m_batchPixels + int(kMostLanes);
     m_listBytes = m_capacity * pixelBytes;
-}
-
-void PixelPipeline::planStages(const Method& method) {
-    const Numbers& numbers = *method.numbers;
-    const Field& field = m_frame.field.field();
-    const auto kernel = [&](std::string_view program, std::string_view withSlope) {
-        constexpr std::size_t kSuffix = std::string_view("WithSlope").size();
-        return Kernel{program, withSlope.substr(0, withSlope.size() - (field.distances ? 0 : kSuffix))};
-    };
-    const Kernel iterate = kernel(numbers.directProgram, "iterateWithSlope");
-    const BufferPtr& plane = m_frame.constants.plane.buffer();
-    // A GPU pays more for a round than for idle lanes.
-    const int skips = m_device.isNative() ? 32 : 128, iterations = 4 * skips;
-    const int skipCost = kSkipCost * numbers.stepCost;
-
-    if (const std::int64_t period = m_frame.constants.minibrotPeriod; period > 0) {
-        const BufferPtr& own = m_frame.constants.minibrotPlane->buffer();
-        m_stages.push_back({iterate, own, m_tiles, field.limit / period + 1, iterations / 4, numbers.stepCost});
-        m_stages.push_back(
-            {kernel(numbers.perturbProgram, "leaveMinibrotWithSlope"), own, m_tiles, field.limit, 1, skipCost});
-    }
-    if (method.extended) {
-        m_stages.push_back({kernel(numbers.perturbProgram, "perturbExtendedWithSlope"), plane,
-                            m_frame.reference.nodes(true), field.limit, skips, 2 * skipCost});
-    }
-    if (method.perturbs) {
-        m_stages.push_back({kernel(numbers.perturbProgram, "perturbWithSlope"), plane, m_frame.reference.nodes(false),
-                            field.limit, skips, skipCost});
-    }
-    m_stages.push_back({iterate, plane, m_tiles, field.limit, iterations, numbers.stepCost});
-    m_finish = {kernel(numbers.directProgram, "finishWithSlope"), plane, m_tiles, field.limit, 0, 0};
 }
 
 // A batch goes by pending pixels, so that the few slow ones of a later pass share their vectors.
@@ -142,32 +96,35 @@ void PixelPipeline::runBatch(const Batch& batch, Lists& lists) {
     turn.firstTile = batch.firstTile;
     turn.count = batch.tileCount * TILE_PIXELS;
     turn.capacity = m_capacity;
-    turn.period = m_frame.constants.minibrotPeriod;
-    turn.extended = m_extended;
+    turn.period = m_frame.stages.period;
+    turn.extended = m_frame.stages.extended;
     turn.skipKnown = batch.load.partlyKnown;
-    for (const Stage& stage : m_stages) {
+    for (const Stage& stage : m_frame.stages.rounds) {
         turn.count = runStage(stage, turn, turn.firstTile >= 0 ? batch.load.pending : turn.count, lists);
         turn.firstTile = -1;
         std::swap(lists.input, lists.passed);
     }
-    launch(m_finish, turn, lists);
+    launch(m_frame.stages.finish, turn, lists);
     m_finishedPixels += turn.count;
 }
 
 int PixelPipeline::runStage(const Stage& stage, Round turn, int open, Lists& lists) {
     // Among known pixels, a round of no steps first packs the pending ones.
     turn.steps = turn.skipKnown && turn.firstTile >= 0 ? 0 : stage.firstSteps;
-    while (turn.count > 0) {
+    for (std::int64_t stepsDone = 0; turn.count > 0;) {
         m_control.report(m_frame.stage, double(m_finishedPixels) / double(m_pendingPixels));
         lists.tallyBuffer->clear();
         launch(stage, turn, lists);
         lists.tallyBuffer->download();
         const int kept = lists.tallies[TALLY_KEPT];
         m_finishedPixels += std::exchange(open, kept) - kept - lists.tallies[TALLY_PASSED];
+        stepsDone += turn.steps;
         turn.watchCycles = turn.steps > 0;
         turn.steps = nextSteps(stage, turn, kept);
         turn.firstTile = -1;
         turn.count = kept;
+        turn.triedPeriod = turn.mostPeriod;
+        turn.mostPeriod = nextMostPeriod(stage, turn, stepsDone);
         turn.passedSoFar += lists.tallies[TALLY_PASSED];
         std::swap(lists.input, lists.kept);
     }
@@ -176,9 +133,23 @@ int PixelPipeline::runStage(const Stage& stage, Round turn, int open, Lists& lis
 
 void PixelPipeline::launch(const Stage& stage, Round turn, Lists& lists) {
     turn.limit = stage.limit;
+    const auto orAny = [&](const BufferPtr& buffer) -> const BufferPtr& { return buffer ? buffer : m_tiles; };
     m_device.launch(stage.kernel, turn.count,
-                    {turn, stage.constants, m_tiles, stage.nodes, m_orbit, lists.input, lists.kept, lists.passed,
-                     lists.tallyBuffer, m_frame.field.escapes(), m_frame.field.distances()});
+                    {turn, stage.constants, m_tiles, orAny(stage.nodes), orAny(stage.orbit), lists.input, lists.kept,
+                     lists.passed, lists.tallyBuffer, m_frame.field.escapes(), m_frame.field.distances()});
+}
+
+double PixelPipeline::affordableSteps(const Stage& stage, int pixels) const {
+    return m_workPerSlice / (std::max<double>(pixels, m_width) * stage.stepCost);
+}
+
+// The search takes some steps for each iteration of a period, and so adds a small share to a pixel that escapes.
+int PixelPipeline::nextMostPeriod(const Stage& stage, const Round& turn, std::int64_t stepsDone) const {
+    constexpr double kStepsPerPeriod = 64, kSliceStepsPerPeriod = 4;
+    if (!stage.seeksCycles) return 0;
+    const double period =
+        std::min(double(stepsDone) / kStepsPerPeriod, affordableSteps(stage, turn.count) / kSliceStepsPerPeriod);
+    return std::max(turn.triedPeriod, int(std::bit_floor(unsigned(period))));
 }
 
 // Rounds grow while few pixels finish in them, which also lets them see longer cycles. They go by estimates, never by
@@ -186,7 +157,7 @@ void PixelPipeline::launch(const Stage& stage, Round turn, Lists& lists) {
 int PixelPipeline::nextSteps(const Stage& stage, const Round& turn, int kept) const {
     const double keptShare = double(kept) / turn.count;
     const int growth = m_device.isNative() ? (keptShare > 0.7 ? 2 : 1) : (keptShare > 0.5 || kept < m_width ? 3 : 1);
-    const double affordable = m_workPerSlice / (std::max<double>(kept, m_width) * stage.stepCost);
+    const double affordable = affordableSteps(stage, kept);
     return int(std::max<double>(stage.firstSteps, std::min<double>(turn.steps * growth, affordable)));
 }
 

@@ -5,22 +5,21 @@
 #include <vector>
 
 #include "core/job_control.h"
-#include "gpu/fractal/device_reference.h"
 #include "gpu/fractal/field_buffer.h"
-#include "gpu/fractal/frame_constants.h"
+#include "gpu/fractal/method.h"
+#include "gpu/fractal/stages.h"
 #include "gpu/fractal/tile_order.h"
 
 namespace farfield {
 
-/// Takes batches of pixels through a method's kernels, round by round, into a field.
+/// Takes batches of pixels through their stages, round by round, into a field.
 class PixelPipeline {
 public:
     /// In reports of progress, the pass that takes all of a picture's pixels.
     static constexpr char kStage[] = "Pixels";
 
     struct Frame {
-        const FrameConstants& constants;
-        const DeviceReference& reference;
+        Stages stages;
         std::span<const layout::Tile> tiles;
         std::span<const TileLoad> loads;
         FieldBuffer& field;
@@ -28,24 +27,12 @@ public:
         const char* stage;
     };
 
-    /// Builds the method's programs, if need be.
-    static void prepare(Device& device, const Method& method);
-
-    PixelPipeline(Device& device, const Method& method, const Frame& frame, const JobControl& control);
+    PixelPipeline(Device& device, const Method& method, Frame frame, const JobControl& control);
 
     /// Finishes `count` tiles from `first` on.
     void run(int first, int count);
 
 private:
-    struct Stage {
-        Kernel kernel;
-        BufferPtr constants;
-        BufferPtr nodes;
-        std::int64_t limit;
-        int firstSteps;
-        int stepCost;
-    };
-
     /// What one batch needs. The lists take turns.
     struct Lists {
         BufferPtr input, kept, passed;
@@ -61,22 +48,19 @@ private:
     };
 
     std::vector<Batch> planBatches(int first, int count) const;
-    void planStages(const Method& method);
     std::unique_ptr<Lists> takeLists();
     void runBatch(const Batch& batch, Lists& lists);
     /// Runs a stage until none of `turn`'s pixels, of which `open` are pending, is left in it. Returns how many passed.
     int runStage(const Stage& stage, layout::Round turn, int open, Lists& lists);
     void launch(const Stage& stage, layout::Round turn, Lists& lists);
+    double affordableSteps(const Stage& stage, int pixels) const;
+    int nextMostPeriod(const Stage& stage, const layout::Round& turn, std::int64_t stepsDone) const;
     int nextSteps(const Stage& stage, const layout::Round& turn, int kept) const;
 
     Device& m_device;
     Frame m_frame;
     const JobControl& m_control;
     BufferPtr m_tiles;
-    BufferPtr m_orbit;
-    std::vector<Stage> m_stages;
-    Stage m_finish;
-    bool m_extended;
     double m_workPerSlice;
     double m_width;  ///< Fewer pixels than this take no less time.
     int m_batchPixels;

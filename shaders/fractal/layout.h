@@ -22,6 +22,8 @@ typedef struct {
     int passedSoFar;
     int steps;
     int watchCycles;
+    int triedPeriod;  // a round starts by seeking cycles of the periods above this, up to the next
+    int mostPeriod;
     int extended;   // whether pixels that leave a minibrot need extended exponents
     int skipKnown;  // leaves out the pixels of a tile that the field already has
 } Round;
@@ -43,9 +45,10 @@ enum {
     FRAME_STEP = 2 * MOST_LIMBS,
     FRAME_OFFSET_ORIGIN = 4 * MOST_LIMBS,
     FRAME_OFFSET_STEP = 6 * MOST_LIMBS,
-    FRAME_TO_SQUARE = 8 * MOST_LIMBS,  // this and the next two belong to a MinibrotMap
+    FRAME_TO_SQUARE = 8 * MOST_LIMBS,  // this and the next three belong to a MinibrotMap
     FRAME_TO_SQUARE_EXPONENT = 10 * MOST_LIMBS,
     FRAME_MINIBROT_NORM,
+    FRAME_CARDIOID_MARGIN,
     FRAME_X_SCALE,
     FRAME_Y_SCALE,
     FRAME_X_SHIFT,

@@ -7,16 +7,14 @@ DEVICE void leaveRound(int planes, ROUND_PARAMETERS) {
     if (GLOBAL_ID * LANES >= turn.count) return;
     Outcome outcome;
     Pixels pixels = loadPixels(planes, &outcome.present, ROUND_ARGUMENTS);
-    const Complex c = locate(&pixels, frame, FRAME_ORIGIN);
+    Map map;
+    locateMap(&map, &pixels, frame);
     vint periods = 0;
     for (int step = 0; step < MOST_LEAVING_STEPS; ++step) {
         const vmask inside = outcome.present & (normOf(leading(pixels.z)) < frame[FRAME_MINIBROT_NORM]);
         if (!anyLane(inside)) break;
-        Complex w = pixels.z;
-        Plain slope = pixels.slope;
-        iterateOnce(&w, &slope, c, frame[FRAME_PIXEL]);
-        pixels.z = complexChoose(inside, w, pixels.z);
-        pixels.slope = plainChoose(inside, slope, pixels.slope);
+        pixels.slope = plainChoose(inside, mapSlope(&map, pixels.z, pixels.slope, true), pixels.slope);
+        pixels.z = complexChoose(inside, applyMap(&map, pixels.z), pixels.z);
         periods += choose(inside, (vint)1, (vint)0);
     }
     addToCount(&pixels, periods);

@@ -1,6 +1,7 @@
 // Pixels in flight, and their way through lists to the field. Packing the unfinished ones after each round keeps the
 // lanes full, and makes every round a point at which a frame can pause or stop.
 
+#define ESCAPE_NORM REAL(65536.0)
 #define COUNT_LOW_MASK ((1 << COUNT_LOW_BITS) - 1)
 // Whether the integer of one lane holds any count.
 #define WIDE_COUNTS (sizeof(lane_int) == sizeof(mm_long))
@@ -124,11 +125,6 @@ DEVICE Complex locate(const Pixels* pixels, GLOBAL const real* frame, int origin
     return complexMulAdd(broadcastComplex(frame + origin + 2 * MOST_LIMBS), widen(w), broadcastComplex(frame + origin));
 }
 
-DEVICE void iterateOnce(Complex* z, Plain* slope, Complex c, real pixel) {
-    *slope = plainMulAdd(plainScale(narrow(*z), REAL(2.0)), *slope, makePlain(pixel, REAL(0.0)));
-    *z = complexSquareAdd(*z, c);
-}
-
 // The iterations left until the limit; in narrow lanes, within 2^30 of 0.
 DEVICE vint iterationsLeft(const Pixels* pixels, mm_long limit) {
     const vint high = (vint)(lane_int)(limit >> COUNT_LOW_BITS) - pixels->countHigh;
@@ -194,6 +190,30 @@ DEVICE void storeDistances(const Places* places, vmask mask, vreal pixels, Plain
                                            (unsigned short)directions[lane]};
         distances[placeOf(places, lane, turn)] = distance;
     }
+}
+
+DEVICE mm_ulong escapeWord(mm_ulong count, lane_int fraction) {
+    if (count >> (63 - SHORT_COUNT_FRACTION_BITS) == 0) return count << SHORT_COUNT_FRACTION_BITS | fraction;
+    return (mm_ulong)1 << 63 | count << LONG_COUNT_FRACTION_BITS |
+           fraction >> (SHORT_COUNT_FRACTION_BITS - LONG_COUNT_FRACTION_BITS);
+}
+
+// The lanes of `mask` have escaped at their counts, which may be past the limit. See escape_word.h for `overshoot`.
+DEVICE void writeEscapes(int planes, const Pixels* pixels, vmask mask, vreal overshoot, vreal distance, Plain z,
+                         Plain away, Round turn, GLOBAL mm_ulong* escapes, GLOBAL DistanceEstimate* distances) {
+    const vmask inTime = mask & (iterationsLeft(pixels, turn.limit) > (vint)-1);
+    markPixels(pixels, mask & !inTime, WORD_AT_LIMIT, turn, escapes);
+    const real one = 1 << (SHORT_COUNT_FRACTION_BITS - 1);
+    lane_int fractions[LANES], lows[LANES], highs[LANES];
+    storeLanes(fractions, toInt(rint((overshoot - (real)FRACTION_FLOOR) * one)));
+    storeLanes(lows, pixels->countLow);
+    storeLanes(highs, pixels->countHigh);
+    const Places places = placesOf(pixels);
+    for (mm_ulong lanes = laneBits(inTime); lanes != 0; lanes &= lanes - 1) {
+        const int lane = lowestLane(lanes);
+        escapes[placeOf(&places, lane, turn)] = escapeWord(wholeCount(lows[lane], highs[lane]), fractions[lane]);
+    }
+    if (planes & WITH_SLOPE) storeDistances(&places, inTime, distance, z, away, turn, distances);
 }
 
 // How a round ended for each lane. The others have more of the same to do.

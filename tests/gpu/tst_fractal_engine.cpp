@@ -1,8 +1,10 @@
 #include <QTest>
 
 #include "core/fractal/exact_escape.h"
+#include "gpu/fractal/field_buffer.h"
 #include "gpu/fractal/fractal_renderer.h"
-#include "gpu/fractal/pixel_pipeline.h"
+#include "gpu/fractal/frame_constants.h"
+#include "gpu/fractal/layout.h"
 #include "gpu/fractal/verification.h"
 #include "tests/support/back_ends.h"
 #include "tests/support/sampled_views.h"
@@ -267,7 +269,12 @@ private slots:
             const BufferPtr passed = device->allocate("list", list.buffer()->bytes()),
                             other = device->allocate("tallies", 64);
             other->clear();
-            const Round turn{kMostIterations, 0, 1, 1, -1, 1, kMostLanes, 0, 64, 0, 0, 0};
+            Round turn{};
+            turn.limit = kMostIterations;
+            turn.width = turn.height = turn.count = 1;
+            turn.firstTile = -1;
+            turn.capacity = kMostLanes;
+            turn.steps = 64;
             for (const auto& [kernel, input] : {std::pair("iterate", list.buffer()), std::pair("finish", passed)}) {
                 device->launch({numbers->directProgram, kernel}, 1,
                                {turn, frame.plane.buffer(), other, other, other, input, other, passed, other,

@@ -1,0 +1,25 @@
+// The map z -> z^2 + c of each lane. series_map.cl gives the same names to a minibrot's map.
+
+// Whether the map holds only for |z|^2 below FRAME_MINIBROT_NORM.
+#define MAP_IS_LOCAL false
+
+typedef struct {
+    Complex c;
+    real pixel;
+} Map;
+
+DEVICE void locateMap(Map* map, const Pixels* pixels, GLOBAL const real* frame) {
+    map->c = locate(pixels, frame, FRAME_ORIGIN);
+    map->pixel = frame[FRAME_PIXEL];
+}
+
+DEVICE Complex applyMap(const Map* map, Complex z) {
+    return complexSquareAdd(z, map->c);
+}
+
+// `slope` times the derivative in z, plus `perPixel` times that in the pixel's position.
+DEVICE Plain mapSlope(const Map* map, Complex z, Plain slope, bool perPixel) {
+    const Plain derivative = plainScale(narrow(z), REAL(2.0));
+    if (!perPixel) return plainMul(derivative, slope);
+    return plainMulAdd(derivative, slope, makePlain(map->pixel, REAL(0.0)));
+}
