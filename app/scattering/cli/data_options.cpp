@@ -14,11 +14,12 @@ void addDataOptions(Command& command) {
                       "What the file's columns are, in order: " + columnRoleNames().join(", ") + '.');
     command.addOption("q-unit", "UNIT", "The unit of q in the file, such as 1/A or 1/nm.");
     command.addOption("intensity-unit", "UNIT", "The unit of the intensity in the file, such as 1/cm or 1/m.");
+    command.addOption("wavelength", "Å", "Turns a column of 2θ into q.");
 }
 
 DataSource chosenSource(const Command& command, const QString& path) {
     const ColumnChoices choices{columnRolesNamed(command.text("columns")), command.text("q-unit"),
-                                command.text("intensity-unit")};
+                                command.text("intensity-unit"), command.number("wavelength", 0, 1e-3, 1e5)};
     if (command.has("q-unit") && !reciprocalLength(choices.qUnit)) {
         throw InputError(QString("--q-unit must be such as 1/A or 1/nm, not '%1'").arg(choices.qUnit));
     }

@@ -18,9 +18,9 @@ QComboBox* addUnitChoice(FormDialog& dialog, const QString& label, const QString
     auto* box = new QComboBox;
     box->setObjectName(label);
     const bool isStated = column && !column->unit.isEmpty();
-    box->addItem(isStated ? QObject::tr("%1, as the file says").arg(column->unit)
-                          : QObject::tr("%1, since the file does not say").arg(units.first()),
-                 QString());
+    box->addItem(
+        isStated ? QObject::tr("%1, as the file says").arg(column->unit) : QObject::tr("The file does not say"),
+        QString());
     for (const QString& unit : units) box->addItem(unit, unit);
     if (box->findData(chosen) < 0) box->addItem(chosen, chosen);
     box->setCurrentIndex(box->findData(chosen));
@@ -70,6 +70,9 @@ void editColumns(QWidget* parent, const DataSource& source, const QStringList& n
     QComboBox* qUnit = addUnitChoice(*dialog, QObject::tr("Unit of q"), qUnitNames(), q, source.choices.qUnit);
     QComboBox* intensityUnit = addUnitChoice(*dialog, QObject::tr("Unit of the intensity"), intensityUnitNames(),
                                              table.find(ColumnRole::Intensity), source.choices.intensityUnit);
+    const auto wavelength =
+        dialog->addNumber(QObject::tr("Wavelength for 2θ (Å)"),
+                          source.choices.wavelength > 0 ? source.choices.wavelength : table.wavelength, {0, 1e5});
     if (!notes.isEmpty()) {
         QLabel* label = plainLabel(notes.join('\n'));
         label->setWordWrap(true);
@@ -78,7 +81,7 @@ void editColumns(QWidget* parent, const DataSource& source, const QStringList& n
     dialog->showProblem(problem);
     dialog->ask([=] {
         DataSource changed = source;
-        changed.choices = {{}, qUnit->currentData().toString(), intensityUnit->currentData().toString()};
+        changed.choices = {{}, qUnit->currentData().toString(), intensityUnit->currentData().toString(), wavelength()};
         for (const QComboBox* role : roles) changed.choices.roles.push_back(ColumnRole(role->currentIndex()));
         changed.positionsOnly = std::ranges::count(changed.choices.roles, ColumnRole::Intensity) == 0;
         load(changed);

@@ -7,11 +7,11 @@
 
 namespace farfield {
 
-/// The columns, without values, that a line of text names; empty if it is no row of headings for `width` columns.
-std::vector<DataColumn> parseHeadings(const QString& line, std::size_t width);
+/// The columns, without values, that the last row of headings among the lines names; empty if there is none.
+std::vector<DataColumn> headingsIn(const QStringList& lines, std::size_t width);
 
-/// Sets the headings, units and roles of a table's columns from the text above it, and else from their order and
-/// values. Every guess that could be wrong goes into the table's doubts.
-void nameColumns(DataTable& table, const QStringList& linesAbove);
+// These settle the roles of a table with headings, and of one without. What could be wrong goes into its doubts.
+void completeRoles(DataTable& table);
+void guessRoles(DataTable& table);
 
 }  // namespace farfield

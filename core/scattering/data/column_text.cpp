@@ -3,14 +3,14 @@
 #include <QRegularExpression>
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <map>
-
 #include <utility>
+
 #include "core/error.h"
 #include "core/parallel.h"
 #include "core/scattering/data/column_headings.h"
 #include "core/scattering/data/text_rows.h"
+#include "core/scattering/data/units.h"
 
 namespace farfield {
 namespace {
@@ -67,14 +67,13 @@ std::vector<Run> surveyRuns(std::string_view text, char delimiter) {
 /// short ones before it that lead up to its first q or stand below headings.
 Run findTableStart(const std::vector<Run>& runs) {
     std::map<std::size_t, std::size_t> rowsByWidth;
-    for (const Run& run : runs) rowsByWidth[run.width] += run.rows;
-    std::size_t width = runs.back().width;
-    for (const auto& [candidate, rows] : rowsByWidth) {
-        if (rows > rowsByWidth[width]) width = candidate;
-    }
+    for (const Run& run : runs)
+        rowsByWidth[run.width] += otherQuantityIn(toText(run.textAbove)).isEmpty() ? run.rows : 1;
+    const std::size_t width =
+        std::ranges::max(rowsByWidth, {}, [](const auto& entry) { return std::pair(entry.second, entry.first); }).first;
     std::size_t longest = 0;
     for (const Run& run : runs) longest = std::max(longest, run.width == width ? run.rows : 0);
-    const auto isHeaded = [&](const Run& run) { return !parseHeadings(toText(run.textAbove), width).empty(); };
+    const auto isHeaded = [&](const Run& run) { return !headingsIn({toText(run.textAbove)}, width).empty(); };
     auto start = std::ranges::find_if(
         runs, [&](const Run& run) { return run.width == width && run.rows >= std::min(longest, kRowsOfSureTable); });
     for (auto run = start; run != runs.begin() && !isHeaded(*start);) {
@@ -87,27 +86,10 @@ Run findTableStart(const std::vector<Run>& runs) {
     return table;
 }
 
-/// Rows that were left out for one reason.
-struct LeftOut {
-    std::size_t count = 0;
-    std::size_t firstLine = 0;
-
-    void add(std::size_t line) {
-        if (count++ == 0) firstLine = line;
-    }
-    void add(const LeftOut& later) {
-        if (count == 0) firstLine = later.firstLine;
-        count += later.count;
-    }
-};
-
-/// Whether a line that is no row of the table was probably meant as one: more digits than letters, and not only whole
-/// numbers.
+/// Whether a line that is no row of the table was probably meant as one: it has fractions, and no word.
 bool looksLikeRow(const TextRow& row, std::string_view line) {
-    if (row.numberCount == 0 || (row.pointCell.empty() && row.commaCell.empty())) return false;
-    const auto digits = std::ranges::count_if(line, [](char c) { return c >= '0' && c <= '9'; });
-    return digits >=
-           std::ranges::count_if(line, [](char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); });
+    static const QRegularExpression fraction(R"(\d[.,]\d)"), word(R"(\p{L}{2}|[=:])");
+    return row.numberCount > 0 && toText(line).contains(fraction) && !toText(line).contains(word);
 }
 
 /// A stretch of whole lines. Most of a large file is nothing but full rows, and those are parsed on all cores.
@@ -126,7 +108,6 @@ struct Block {
         isPlain = false;
         for (auto line = lines.next(); line; line = lines.next()) {
             const TextRow& row = parser.parse(*line);
-            if (row.kind == TextRow::Kind::Blank) continue;
             if (row.numberCount != width || row.values.size() != width) return;
             values.insert(values.end(), row.values.begin(), row.values.end());
             for (const auto cell : {&TextRow::pointCell, &TextRow::commaCell, &TextRow::doubtfulCell}) {
@@ -140,66 +121,83 @@ struct Block {
 
 class TableBuilder {
 public:
-    TableBuilder(std::size_t width, char delimiter, std::size_t likelyRows, DataBudget& budget)
-        : m_width(width), m_delimiter(delimiter), m_likelyRows(likelyRows), m_budget(budget) {}
+    TableBuilder(const Run& start, char delimiter, std::size_t likelyRows, DataBudget& budget)
+        : m_start(start), m_delimiter(delimiter), m_likelyRows(likelyRows), m_budget(budget) {}
 
-    void addText(std::string_view line, const TextRow& row, std::size_t lineNumber) {
-        if (looksLikeRow(row, line)) {
-            m_pendingDamaged.add(lineNumber);
-        } else if (m_tables.empty() && row.kind != TextRow::Kind::Comment) {
-            m_pendingDamaged = {};  // Numbers above a title or headings belong to the header.
-        }
-        if (m_pendingText.size() == kLinesKeptAbove) m_pendingText.erase(m_pendingText.begin() + kLinesKeptAbove / 2);
-        m_pendingText.push_back(line);
-    }
-
-    void addRow(const TextRow& row, std::size_t line) {
-        requireOneDecimalMark(row, line);
-        // Between blanks, a missing cell shifts the others; between delimiters, the last ones are simply empty.
-        if (row.values.size() > m_width || (row.values.size() < m_width && m_delimiter == kBlanks)) {
-            m_misshapen.add(line);
-            return;
-        }
-        if (m_tables.empty() || (!m_pendingText.empty() && startsNewTable(row))) startTable();
-        m_pendingText.clear();
-        m_damaged.add(std::exchange(m_pendingDamaged, {}));
-        DataTable& table = m_tables.back();
-        DataBudget::requireShape(table.rowCount() + 1, m_width);
-        m_budget.addValues(m_width);
-        for (std::size_t i = 0; i < m_width; ++i) {
-            table.columns[i].values.push_back(i < row.values.size() ? row.values[i]
-                                                                    : std::numeric_limits<double>::quiet_NaN());
-        }
+    void addLines(std::string_view text) {
+        RowParser parser(m_delimiter);
+        LineReader lines(text);
+        for (auto line = lines.next(); line; line = lines.next()) addLine(*line, parser.parse(*line));
     }
 
     /// False if the block must be read line by line, to find headings or the line of a fault.
     bool addBlock(const Block& block) {
         const bool hasPoints = !m_pointCell.empty() || !block.marks.pointCell.empty();
         const bool hasCommas = !m_commaCell.empty() || !block.marks.commaCell.empty();
-        if (!block.isPlain || m_tables.empty() || !m_pendingText.empty() || (hasPoints && hasCommas)) return false;
-        requireOneDecimalMark(block.marks, 0);
+        if (!block.isPlain || m_tables.empty() || m_gap > 0 || (hasPoints && hasCommas)) return false;
+        requireOneDecimalMark(block.marks);
+        m_line += block.lineCount;
         DataTable& table = m_tables.back();
-        DataBudget::requireShape(table.rowCount() + block.values.size() / m_width, m_width);
+        DataBudget::requireShape(table.rowCount() + block.lineCount, m_start.width);
         m_budget.addValues(block.values.size());
-        parallelFor(m_width, [&](std::size_t column) {
+        parallelFor(m_start.width, [&](std::size_t column) {
             std::vector<double> values = std::move(table.columns[column].values);
-            for (std::size_t i = column; i < block.values.size(); i += m_width) values.push_back(block.values[i]);
+            for (std::size_t i = column; i < block.values.size(); i += m_start.width) values.push_back(block.values[i]);
             table.columns[column].values = std::move(values);
         });
         return true;
     }
 
     std::vector<DataTable> finish() {
-        m_damaged.add(m_pendingDamaged);
         finishTable();
+        if (m_tables.empty()) throw InputError("found no table of numbers");
+        const QString footer = pendingText().join('\n');
+        for (DataTable& table : m_tables) applyRemarks(table, footer);
+        // As the P(r) after a fit.
+        const auto lacksQ = [](const DataTable& table) { return !otherQuantityIn(table.columns[0].heading).isEmpty(); };
+        if (!std::ranges::all_of(m_tables, lacksQ)) std::erase_if(m_tables, lacksQ);
         return std::move(m_tables);
     }
 
 private:
-    void requireOneDecimalMark(const TextRow& row, std::size_t line) {
+    void addLine(std::string_view line, const TextRow& row) {
+        const std::size_t cells = row.values.size();
+        const bool isBelowStart = ++m_line >= m_start.firstLine;
+        const bool startsAsRow = row.startsWithNumber || std::isnan(m_start.firstValue);
+        const bool isNumbers = isBelowStart && startsAsRow && row.kind == TextRow::Kind::Numbers;
+        // Between blanks, a missing cell shifts the others; between delimiters, the last ones are simply empty.
+        const bool fits = cells == m_start.width || (isNumbers && cells < m_start.width && m_delimiter != kBlanks);
+        if (isBelowStart && row.startsWithNumber && (fits || !m_isAmongWords)) requireOneDecimalMark(row);
+        if (fits && (isNumbers || (isBelowStart && row.startsWithNumber && !m_isAmongWords))) return addRow(row);
+        if ((isNumbers && !m_tables.empty()) || ((isNumbers || isBelowStart || fits) && looksLikeRow(row, line)))
+            return (m_isAmongWords || m_tables.empty() ? m_linesAmongWords : m_linesLeftOut).push_back(m_line);
+        ++m_gap;
+        if (row.kind == TextRow::Kind::Blank) return;
+        if (row.kind != TextRow::Kind::Comment) m_isAmongWords = true;
+        // Numbers above a title or headings belong to the header.
+        if (m_tables.empty() && row.kind != TextRow::Kind::Comment) m_linesAmongWords.clear();
+        if (m_pendingText.size() == kLinesKeptAbove) m_pendingText.erase(m_pendingText.begin() + kLinesKeptAbove / 2);
+        m_pendingText.push_back(line);
+    }
+
+    void addRow(const TextRow& row) {
+        if (m_tables.empty() || startsOver(row)) startTable();
+        m_linesLeftOut.insert(m_linesLeftOut.end(), m_linesAmongWords.begin(), m_linesAmongWords.end());
+        m_linesAmongWords.clear();
+        m_pendingText.clear();
+        m_isAmongWords = false;
+        m_lastGap = std::exchange(m_gap, 0);
+        DataTable& table = m_tables.back();
+        DataBudget::requireShape(table.rowCount() + 1, m_start.width);
+        m_budget.addValues(m_start.width);
+        for (std::size_t i = 0; i < m_start.width; ++i)
+            table.columns[i].values.push_back(i < row.values.size() ? row.values[i] : NAN);
+    }
+
+    void requireOneDecimalMark(const TextRow& row) {
         if (!row.groupedCell.empty()) {
             throw InputError(QString("line %1: '%2' has a thousands separator; save the numbers without them")
-                                 .arg(QString::number(line), toText(row.groupedCell)));
+                                 .arg(QString::number(m_line), toText(row.groupedCell)));
         }
         if (m_pointCell.empty()) m_pointCell = row.pointCell;
         if (m_commaCell.empty()) m_commaCell = row.commaCell;
@@ -208,44 +206,56 @@ private:
             throw InputError(
                 QString("line %1: the table has both '%2' and '%3', so '%4' is ambiguous; use one decimal mark and no "
                         "thousands separators")
-                    .arg(QString::number(line), toText(m_pointCell), toText(m_commaCell), toText(m_doubtfulCell)));
+                    .arg(QString::number(m_line), toText(m_pointCell), toText(m_commaCell), toText(m_doubtfulCell)));
         }
     }
 
-    /// Headings that merely repeat, as at a page break, let q go on rising.
-    bool startsNewTable(const TextRow& row) const {
-        if (row.values.front() > m_tables.back().columns.front().values.back()) return false;
-        return std::ranges::any_of(
-            m_pendingText, [this](std::string_view line) { return !parseHeadings(toText(line), m_width).empty(); });
+    QStringList pendingText() const {
+        QStringList lines;
+        for (const std::string_view line : m_pendingText) lines << toText(line);
+        return lines;
+    }
+
+    /// Whether q turns back after a break. A map's qx does so in every line of pixels, so its headings must come again.
+    bool startsOver(const TextRow& row) const {
+        const bool isDoubleSpaced = m_pendingText.empty() && m_gap == m_lastGap;
+        if (m_gap == 0 || isDoubleSpaced) return false;
+        const DataTable& table = m_tables.back();
+        const DataColumn& column = table.find(ColumnRole::Q) ? *table.find(ColumnRole::Q) : table.columns.front();
+        const std::vector<double>& q = column.values;
+        const std::size_t index = std::min<std::size_t>(&column - table.columns.data(), row.values.size() - 1);
+        if (q.back() < q.front() ? row.values[index] <= q.back() : row.values[index] >= q.back()) return false;
+        const bool isMap = table.find(ColumnRole::Qx) || (!table.find(ColumnRole::Q) && q.front() < 0);
+        return (!isMap && q.size() > 1) || !headingsIn(pendingText(), m_start.width).empty();
     }
 
     void startTable() {
-        if (!m_tables.empty()) m_pendingDamaged = {};
         finishTable();
         m_budget.addDataSet();
-        m_tables.emplace_back().columns.resize(m_width);
-        for (DataColumn& column : m_tables.back().columns) column.values.reserve(m_likelyRows);
+        m_linesAbove = pendingText();
+        if (auto headed = headingsIn(m_linesAbove, m_start.width); !headed.empty()) m_headings = std::move(headed);
+        DataTable& table = m_tables.emplace_back(DataTable{.columns = m_headings});
+        table.columns.resize(m_start.width);
+        for (DataColumn& column : table.columns) column.values.reserve(m_likelyRows);
         m_likelyRows = 0;
-        m_linesAbove.clear();
-        for (const std::string_view line : m_pendingText) m_linesAbove << toText(line);
     }
 
     void finishTable() {
         if (m_tables.empty()) return;
         DataTable& table = m_tables.back();
-        nameColumns(table, m_linesAbove);
+        m_headings.empty() ? guessRoles(table) : completeRoles(table);
+        if (m_tables.size() == 1) m_fileHeader = m_linesAbove.join('\n');
+        for (const QString& remarks : {m_linesAbove.join('\n'), m_fileHeader}) applyRemarks(table, remarks);
         applyInstrumentHeader(table);
-        if (m_misshapen.count > 0) {
+        // A few numbers in a footer are no loss; a whole table of another width is.
+        if (m_linesAmongWords.size() >= kRowsOfSureTable)
+            m_linesLeftOut.insert(m_linesLeftOut.end(), m_linesAmongWords.begin(), m_linesAmongWords.end());
+        if (!m_linesLeftOut.empty()) {
             table.notes << QString("Left out %1 without %2, the first on line %3.")
-                               .arg(counted(m_misshapen.count, "row"), counted(m_width, "column"))
-                               .arg(m_misshapen.firstLine);
+                               .arg(counted(m_linesLeftOut.size(), "row"), counted(m_start.width, "number"))
+                               .arg(m_linesLeftOut.front());
         }
-        if (m_damaged.count > 0) {
-            table.notes << QString("Left out %1 that may be damaged, the first on line %2.")
-                               .arg(counted(m_damaged.count, "row"))
-                               .arg(m_damaged.firstLine);
-        }
-        m_misshapen = m_damaged = {};
+        m_linesLeftOut = m_linesAmongWords = {};
     }
 
     void applyInstrumentHeader(DataTable& table) const {
@@ -267,41 +277,25 @@ private:
         }
     }
 
-    std::size_t m_width;
+    Run m_start;
     char m_delimiter;
     std::size_t m_likelyRows;
     DataBudget& m_budget;
     std::vector<DataTable> m_tables;
+    std::size_t m_line = 0;
+    std::size_t m_gap = 0;      ///< Lines since the last row,
+    std::size_t m_lastGap = 0;  ///< and before it.
     std::vector<std::string_view> m_pendingText;
+    bool m_isAmongWords = false;                 ///< Text other than comments has followed the last row.
+    std::vector<std::size_t> m_linesAmongWords;  ///< Left out, if the table goes on after them.
+    std::vector<std::size_t> m_linesLeftOut;
+    QString m_fileHeader;
     QStringList m_linesAbove;
-    LeftOut m_misshapen;
-    LeftOut m_damaged;
-    LeftOut m_pendingDamaged;  ///< Among the pending text.
+    std::vector<DataColumn> m_headings;  ///< They hold until others come.
     std::string_view m_pointCell;
     std::string_view m_commaCell;
     std::string_view m_doubtfulCell;
 };
-
-/// Returns the number of lines.
-std::size_t addLines(TableBuilder& builder, std::string_view text, std::size_t linesBefore, const Run& start,
-                     char delimiter) {
-    RowParser parser(delimiter);
-    LineReader lines(text);
-    for (auto line = lines.next(); line; line = lines.next()) {
-        const TextRow& row = parser.parse(*line);
-        if (row.kind == TextRow::Kind::Blank) continue;
-        const bool isRow =
-            row.kind == TextRow::Kind::Numbers ||
-            (row.values.size() == start.width && (row.startsWithNumber || 2 * row.numberCount >= start.width)) ||
-            (row.numberCount > 0 && !row.groupedCell.empty());
-        if (isRow && linesBefore + lines.lineNumber() >= start.firstLine) {
-            builder.addRow(row, linesBefore + lines.lineNumber());
-        } else {
-            builder.addText(*line, row, linesBefore + lines.lineNumber());
-        }
-    }
-    return lines.lineNumber();
-}
 
 }  // namespace
 
@@ -314,10 +308,9 @@ std::vector<DataTable> readColumnText(std::string_view text, DataBudget& budget)
 
     const std::size_t lineCount = std::ranges::count(text, '\n') + 1;
     TableBuilder builder(
-        start.width, delimiter,
+        start, delimiter,
         std::min({lineCount, text.size() / (2 * start.width), kMaxDataRows, kMaxDataValues / start.width}), budget);
     std::vector<Block> blocks(4 * coreCount());
-    std::size_t linesRead = 0;
     for (LineReader rest(text); !rest.isAtEnd();) {
         budget.throwIfStopped();
         for (Block& block : blocks) block.text = rest.nextLines(kBlockBytes);
@@ -328,8 +321,7 @@ std::vector<DataTable> readColumnText(std::string_view text, DataBudget& budget)
             blocks[index] = std::move(block);
         });
         for (const Block& block : blocks) {
-            linesRead +=
-                builder.addBlock(block) ? block.lineCount : addLines(builder, block.text, linesRead, start, delimiter);
+            if (!builder.addBlock(block)) builder.addLines(block.text);
         }
     }
     return builder.finish();

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "core/csv_writer.h"
+#include "core/input_file.h"
 #include "core/output_file.h"
 
 namespace farfield {
@@ -104,6 +105,8 @@ Measurement asMeasurement(const Sampling& sampling, std::span<const double> inte
 }
 
 void writeSasViewText(const QString& path, const Measurement& data, const JobControl& control) {
+    if (data.isMap() && !hasExtension(path, {"dat"}))
+        throw InputError(path + ": SasView would open a map with this extension as a curve; write it as .dat");
     // SasView goes by position, and invents errors for a map that has none; Ignored is a column of zeros.
     std::vector<ColumnRole> roles{Q, Intensity, Uncertainty, Dq};
     QByteArray header = "<X> <Y> <dY> <dX>\n";

@@ -22,10 +22,20 @@ void requireText(const QByteArray& head) {
         throw InputError("this is neither Unicode text nor HDF5");
 }
 
+/// Its signature stands at the start, or after a user block of 512 bytes times a power of two.
+bool isHdf5(QFile& file) {
+    for (qint64 offset = 0; offset == 0 || offset < file.size(); offset = std::max<qint64>(2 * offset, 512)) {
+        if (offset > 0) file.seek(offset);
+        if (file.peek(8) == "\x89HDF\r\n\x1A\n") return true;
+    }
+    if (file.pos() > 0) file.seek(0);
+    return false;
+}
+
 std::vector<DataTable> readTables(const QString& path, const JobControl& control) {
     QFile file(path);
     if (!file.open(QIODevice::ReadOnly)) throw InputError(file.errorString());
-    if (file.peek(4) == "\x89HDF") return readHdf5Apart(path, control);
+    if (isHdf5(file)) return readHdf5Apart(path, control);
     requireText(file.peek(kHeadBytes));
     const auto requireSize = [](qint64 bytes) {
         if (bytes > kMaxDataFileBytes)

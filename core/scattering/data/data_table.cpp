@@ -7,9 +7,9 @@
 namespace farfield {
 
 const QStringList& columnRoleNames() {
-    static const QStringList names{"ignore",   "q",        "qx",          "qy",          "intensity",
-                                   "error",    "dq",       "slit_length", "dq_parallel", "dq_perpendicular",
-                                   "sigma_qx", "sigma_qy", "shadow",      "mask"};
+    static const QStringList names{"ignore",           "q",        "qx",       "qy",          "two_theta",
+                                   "intensity",        "error",    "dq",       "slit_length", "dq_parallel",
+                                   "dq_perpendicular", "sigma_qx", "sigma_qy", "shadow",      "mask"};
     return names;
 }
 

@@ -24,6 +24,7 @@ enum class ColumnRole {
     Q,
     Qx,
     Qy,
+    TwoTheta,  ///< The scattering angle, in place of q.
     Intensity,
     Uncertainty,  ///< Of the intensity; files call it the error.
     Dq,
@@ -46,17 +47,18 @@ std::vector<ColumnRole> columnRolesNamed(const QString& names);
 
 struct DataColumn {
     QString heading;  ///< As the file has it; may be empty.
-    QString unit;     ///< Empty for the unit of q or of the intensity, or else for 1/Å and 1/cm.
+    QString unit;     ///< Empty for the unit of q or of the intensity, or if the file does not say.
     ColumnRole role = ColumnRole::Ignored;
     std::vector<double> values;  ///< NaN where the file has no number.
 };
 
 /// One data set as it stands in its file, with the reader's view of what each column means.
 struct DataTable {
-    QString title;
-    std::vector<DataColumn> columns;  ///< All of one length.
-    QStringList notes;                ///< What the reader left out.
-    QStringList doubts;               ///< What the reader guessed about the columns.
+    QString title = {};
+    std::vector<DataColumn> columns = {};  ///< All of one length.
+    QStringList notes = {};                ///< What the reader left out.
+    QStringList doubts = {};               ///< What the reader guessed about the columns.
+    double wavelength = 0;                 ///< In Å; 0 if the file does not say.
 
     std::size_t rowCount() const { return columns.empty() ? 0 : columns.front().values.size(); }
     /// The first column with this role, or null.
@@ -65,9 +67,10 @@ struct DataTable {
 
 /// The user's corrections to how a table was taken. Empty members leave the reader's choice.
 struct ColumnChoices {
-    std::vector<ColumnRole> roles;  ///< From the first column on; the remaining columns are ignored.
-    QString qUnit;
-    QString intensityUnit;
+    std::vector<ColumnRole> roles = {};  ///< From the first column on; the remaining columns are ignored.
+    QString qUnit = {};
+    QString intensityUnit = {};
+    double wavelength = 0;
 
     bool operator==(const ColumnChoices&) const = default;
 };

@@ -66,6 +66,17 @@ std::size_t lengthOf(hid_t array) {
     return static_cast<std::size_t>(std::max<hssize_t>(H5Sget_simple_extent_npoints(Handle(H5Dget_space(array))), 0));
 }
 
+/// The name of a filter that the library lacks, or nothing.
+QString missingFilterOf(hid_t properties) {
+    for (int index = 0; index < H5Pget_nfilters(properties); ++index) {
+        char name[64]{};
+        const H5Z_filter_t filter =
+            H5Pget_filter2(properties, index, nullptr, nullptr, nullptr, sizeof name - 1, name, nullptr);
+        if (H5Zfilter_avail(filter) <= 0) return *name ? QString::fromUtf8(name) : QString("filter %1").arg(filter);
+    }
+    return {};
+}
+
 /// Each multiplies what the one before has unpacked.
 int compressionsOf(hid_t properties) {
     int count = 0;
@@ -100,8 +111,10 @@ bool Hdf5Object::isArray() const {
     return H5Iget_type(m_id) == H5I_DATASET;
 }
 
-int Hdf5Object::rank() const {
-    return H5Sget_simple_extent_ndims(Handle(H5Dget_space(m_id)));
+std::vector<std::size_t> Hdf5Object::shape() const {
+    hsize_t lengths[H5S_MAX_RANK]{};
+    const int rank = H5Sget_simple_extent_dims(Handle(H5Dget_space(m_id)), lengths, nullptr);
+    return {lengths, lengths + std::max(rank, 0)};
 }
 
 QStringList Hdf5Object::childNames() const {
@@ -136,6 +149,14 @@ QString Hdf5Object::attribute(std::initializer_list<const char*> names) const {
     return {};
 }
 
+std::vector<double> Hdf5Object::numbersOfAttribute(const QString& name) const {
+    const Handle found(H5Aopen(m_id, name.toUtf8().constData(), H5P_DEFAULT));
+    const hssize_t count = H5Sget_simple_extent_npoints(Handle(H5Aget_space(found)));
+    if (count < 1 || count > H5S_MAX_RANK) return {};
+    std::vector<double> values(count);
+    return H5Aread(found, H5T_NATIVE_DOUBLE, values.data()) < 0 ? std::vector<double>() : values;
+}
+
 QString Hdf5Object::text() const {
     return readStrings(Handle(H5Dget_type(m_id)), Handle(H5Dget_space(m_id)), [&](hid_t type, void* buffer) {
         chargeForReading();
@@ -158,6 +179,8 @@ void Hdf5Object::chargeForReading() const {
     const Handle properties(H5Dget_create_plist(m_id));
     if (H5Pget_external_count(properties) > 0 || H5Pget_layout(properties) == H5D_VIRTUAL)
         throw refusal("is stored in other files, which is not supported");
+    if (const QString filter = missingFilterOf(properties); !filter.isEmpty())
+        throw refusal(QString("is compressed with %1, which is not supported; save it with gzip").arg(filter));
     if (compressionsOf(properties) > 1) throw refusal("is compressed more than once, which is not supported");
 
     // Reading one number unpacks its whole chunk.

@@ -21,13 +21,16 @@ public:
 
     bool isGroup() const;
     bool isArray() const;
-    int rank() const;
+    /// Empty for a single value.
+    std::vector<std::size_t> shape() const;
     QStringList childNames() const;
     /// Nothing if there is none, or if the way to it leads through another file.
     Hdf5Object child(const QString& name) const;
     /// The strings of the first of these attributes that it has, joined by commas.
     QString attribute(std::initializer_list<const char*> names) const;
-    /// The same for an array of strings.
+    /// An attribute of a few numbers; empty if it is missing or text.
+    std::vector<double> numbersOfAttribute(const QString& name) const;
+    /// The strings of an array, joined by commas.
     QString text() const;
     std::vector<double> numbers() const;
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 #include <numeric>
 #include <utility>
 
@@ -14,12 +15,14 @@ namespace {
 using enum ColumnRole;
 
 constexpr double kAngstromsPerCentimetre = 1e8;
+/// Small-angle data end below this in 1/Å, and mostly above it in 1/nm.
+constexpr double kLargestQWithoutUnit = 2;
 
 bool isIntensityLike(ColumnRole role) {
     return role == Intensity || role == Uncertainty;
 }
 bool isQLike(ColumnRole role) {
-    return role != Ignored && role != Shadow && role != Mask && !isIntensityLike(role);
+    return role != Ignored && role != Shadow && role != Mask && role != TwoTheta && !isIntensityLike(role);
 }
 
 bool allZero(const std::vector<double>& values) {
@@ -38,7 +41,7 @@ void take(Measurement& data, const DataTable& table, ColumnRole role, const Data
     }
     const double divisor = !length ? 1 : isQLike(role) ? *length : *length / kAngstromsPerCentimetre;
     data[role] = column->values;
-    if (role == Intensity && !length && !unit.isEmpty()) data.intensityUnit = unit;
+    if (role == Intensity) data.intensityUnit = length ? "1/cm" : unit;
     if (divisor == 1) return;
     for (double& value : data[role]) value /= divisor;
     if (column == &leader) {
@@ -88,14 +91,42 @@ void takeCurveResolution(Measurement& data, const DataTable& table, const DataCo
     if (width != table.columns.end() && !allZero(width->values)) data.notes << "The slit's width (dQw) is not used.";
 }
 
+void takeAngle(Measurement& data, const DataColumn& angle, double wavelength) {
+    if (!(wavelength > 0))
+        throw InputError("the data are against 2θ, and q needs the wavelength in Å; give it (--wavelength)");
+    const QString words = (angle.heading + angle.unit).toLower();
+    const double radians = words.contains("mrad") ? 1e-3 : words.contains("rad") ? 1 : std::numbers::pi / 180;
+    for (const double value : angle.values)
+        data[Q].push_back(4 * std::numbers::pi * std::sin(value * radians / 2) / wavelength);
+    data.notes << QString("Converted 2θ to q, for a wavelength of %1 Å.").arg(wavelength);
+}
+
+void requireLikelyUnit(const DataColumn& q) {
+    double largest = 0;
+    for (const double value : q.values) largest = std::isfinite(value) ? std::max(largest, std::abs(value)) : largest;
+    if (largest <= kLargestQWithoutUnit) return;
+    throw InputError(QString("q reaches %1 and the file does not give its unit, which may be 1/nm or 1/Å; choose the q "
+                             "unit (--q-unit)")
+                         .arg(largest, 0, 'g', 3));
+}
+
 Measurement takePositions(const DataTable& table) {
-    const bool isMap = table.find(Qx) && table.find(Qy);
-    const DataColumn* leader = table.find(isMap ? Qx : Q);
-    if (!leader) throw InputError("no column is q, or qx and qy; choose the columns (--columns)");
     if (table.rowCount() == 0) throw InputError("the data set is empty");
     Measurement data;
     data.title = table.title;
     data.notes = table.notes + table.doubts;
+    const bool isMap = table.find(Qx) && table.find(Qy);
+    const DataColumn* leader = table.find(isMap ? Qx : Q);
+    if (const DataColumn* angle = table.find(TwoTheta); angle && !leader) {
+        takeAngle(data, *angle, table.wavelength);
+        return data;
+    }
+    if (!leader) {
+        const QString other = otherQuantityIn(table.columns.front().heading);
+        throw InputError(other.isEmpty() ? "no column is q, or qx and qy; choose the columns (--columns)"
+                                         : QString("the file holds %1, not I(q)").arg(other));
+    }
+    if (leader->unit.isEmpty()) requireLikelyUnit(*leader);
     take(data, table, leader->role, *leader);
     if (isMap) {
         take(data, table, Qy, *leader);
@@ -199,6 +230,7 @@ DataTable withChoices(DataTable table, const ColumnChoices& choices) {
         }
     }
     if (!choices.roles.empty()) table.doubts.clear();
+    if (choices.wavelength > 0) table.wavelength = choices.wavelength;
     for (std::size_t index = 0; index < table.columns.size(); ++index) {
         DataColumn& column = table.columns[index];
         if (!choices.roles.empty()) column.role = index < choices.roles.size() ? choices.roles[index] : Ignored;

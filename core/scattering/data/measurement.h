@@ -12,7 +12,7 @@ namespace farfield {
 class Measurement {
 public:
     QString title;
-    QString intensityUnit = "1/cm";
+    QString intensityUnit;    ///< Empty if the file does not say.
     double shadowedUpTo = 0;  ///< The largest |q| that the file puts in the beam stop's shadow.
     QStringList notes;        ///< What was left out, converted or guessed.
 

@@ -1,10 +1,10 @@
 #include "core/scattering/data/text_rows.h"
 
+#include <QByteArray>
 #include <algorithm>
 #include <array>
 #include <charconv>
 #include <limits>
-#include <string>
 
 #include "core/scattering/data/data_table.h"
 
@@ -38,12 +38,6 @@ std::optional<double> parsePlainNumber(std::string_view text) {
     const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
     if (error == std::errc::invalid_argument || end != text.data() + text.size()) return std::nullopt;
     return error == std::errc() ? value : kNaN;
-}
-
-void replaceAll(std::string& text, std::string_view from, std::string_view to) {
-    for (auto at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size())) {
-        text.replace(at, from.size(), to);
-    }
 }
 
 bool hasGroupedDigits(std::string_view cell) {
@@ -90,17 +84,12 @@ std::optional<double> parseNumber(std::string_view cell) {
     if (cell.empty() || cell.size() > kLongestNumber) return std::nullopt;
     constexpr std::array kMissing{"#N/A"sv, "#NUM!"sv, "#DIV/0!"sv, "#VALUE!"sv, "N/A"sv,
                                   "n/a"sv,  "NA"sv,    "NULL"sv,    "null"sv};
-    if (std::ranges::find(kMissing, cell) != kMissing.end()) return kNaN;
+    if (std::ranges::find(kMissing, cell) != kMissing.end() || cell.substr(cell[0] == '-').starts_with("1.#"))
+        return kNaN;
 
-    std::string text(cell);
-    replaceAll(text, "\u2212", "-");
-    if (text.starts_with("\u00A0")) text.erase(0, "\u00A0"sv.size());
-    if (text.ends_with("\u00A0")) text.resize(text.size() - "\u00A0"sv.size());
-    if (text.starts_with('+')) text.erase(0, 1);
-    std::ranges::replace(text, ',', '.');
-    std::ranges::replace_if(
-        text, [](char c) { return c == 'D' || c == 'd'; }, 'e');
-    return parsePlainNumber(text);
+    QByteArray text(cell.data(), std::ssize(cell));
+    text = text.replace("\u2212", "-").replace("\u00A0", " ").trimmed().toLower().replace(',', '.').replace('d', 'e');
+    return parsePlainNumber(text.constData() + (text.startsWith('+') ? 1 : 0));
 }
 
 void splitCells(std::string_view line, char delimiter, std::vector<std::string_view>& cells) {
@@ -126,10 +115,9 @@ void splitCells(std::string_view line, char delimiter, std::vector<std::string_v
 const TextRow& RowParser::parse(std::string_view line) {
     splitCells(line, m_delimiter, m_cells);
     m_row.values.clear();
-    m_row.numberCount = 0;
+    m_row.numberCount = m_row.wordCount = 0;
     m_row.startsWithNumber = false;
     m_row.pointCell = m_row.commaCell = m_row.doubtfulCell = m_row.groupedCell = {};
-    std::size_t wordCount = 0;
     bool hasComment = false;
     for (std::string_view cell : m_cells) {
         auto value = parseNumber(cell);
@@ -139,23 +127,23 @@ const TextRow& RowParser::parse(std::string_view line) {
             if (hasComment && !value) break;
         }
         if (value) {
-            if (m_row.numberCount++ == 0) m_row.startsWithNumber = wordCount == 0;
+            if (m_row.numberCount++ == 0) m_row.startsWithNumber = m_row.wordCount == 0;
             if (m_row.pointCell.empty() && contains(cell, '.')) m_row.pointCell = cell;
             if (m_row.commaCell.empty() && contains(cell, ',')) m_row.commaCell = cell;
             if (cell.size() <= "-123,456"sv.size() && hasGroupedDigits(cell)) m_row.doubtfulCell = cell;
         } else if (hasGroupedDigits(cell) && isDigit(cell.back())) {
             m_row.groupedCell = cell;
         } else if (!cell.empty()) {
-            ++wordCount;
+            ++m_row.wordCount;
         }
         m_row.values.push_back(value.value_or(kNaN));
         if (hasComment) break;
     }
     using enum TextRow::Kind;
-    if (m_row.numberCount + wordCount == 0 && m_row.groupedCell.empty()) {
+    if (m_row.numberCount + m_row.wordCount == 0 && m_row.groupedCell.empty()) {
         m_row.kind = hasComment ? Comment : Blank;
     } else {
-        m_row.kind = m_row.numberCount > wordCount ? Numbers : Text;
+        m_row.kind = m_row.numberCount > m_row.wordCount ? Numbers : Text;
     }
     return m_row;
 }
@@ -175,7 +163,7 @@ char findDelimiter(std::string_view text) {
             if (delimiter == ',' && splitsDecimals(row, *line)) continue;
             // Rows that continue a table count most: a header's stray numbers may be spaced in another way.
             const int weight = row.values.size() == lastWidth ? 8 : 1;
-            score += weight * (2 * static_cast<std::ptrdiff_t>(row.numberCount) - (row.commaCell.empty() ? 0 : 1));
+            score += weight * std::ptrdiff_t(2 * row.numberCount - row.wordCount - (row.commaCell.empty() ? 0 : 1));
             lastWidth = row.values.size();
         }
         // A header's few numbers must not outvote the table's tabs.

@@ -35,6 +35,7 @@ struct TextRow {
     Kind kind = Kind::Blank;
     std::vector<double> values;  ///< One per cell, up to the last that is not empty; NaN where there is no number.
     std::size_t numberCount = 0;
+    std::size_t wordCount = 0;
     bool startsWithNumber = false;
     std::string_view pointCell;     ///< A number with a decimal point,
     std::string_view commaCell;     ///< one with a decimal comma,

@@ -27,7 +27,8 @@ QString CurveTransform::xLabel() const {
 
 QString CurveTransform::yLabel(const QString& intensityUnit) const {
     const char* const labels[]{"Intensity (%1)", "ln(I / %1)", "q² I (Å⁻² %1)", "q⁴ I (Å⁻⁴ %1)"};
-    return QString(labels[static_cast<int>(view)]).arg(unitLabel(intensityUnit));
+    const char* const withoutUnit[]{"Intensity", "ln I", "q² I", "q⁴ I"};
+    return intensityUnit.isEmpty() ? withoutUnit[int(view)] : QString(labels[int(view)]).arg(unitLabel(intensityUnit));
 }
 
 QString unitLabel(const QString& intensityUnit) {

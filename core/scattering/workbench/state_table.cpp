@@ -103,15 +103,19 @@ QVariantMap dataSetTable(const DataTable& set) {
                                {"role", nameOf(column.role)},
                                {"values", encode(column.values)}};
     }
-    return {
-        {"title", set.title}, {"notes", set.notes.join('\n')}, {"doubts", set.doubts.join('\n')}, {"columns", columns}};
+    return {{"title", set.title},
+            {"notes", set.notes.join('\n')},
+            {"doubts", set.doubts.join('\n')},
+            {"wavelength", set.wavelength},
+            {"columns", columns}};
 }
 
 DataTable readDataSet(const Table& table) {
     DataTable set{table.text("title"),
                   {},
                   table.text("notes").split('\n', Qt::SkipEmptyParts),
-                  table.text("doubts").split('\n', Qt::SkipEmptyParts)};
+                  table.text("doubts").split('\n', Qt::SkipEmptyParts),
+                  table.number("wavelength")};
     for (const Table& column : readTables(table, "columns", kMaxDataColumns)) {
         set.columns.push_back(
             {column.text("heading"), column.text("unit"), columnRoleNamed(column.text("role")), readValues(column)});
@@ -130,6 +134,7 @@ QVariantMap dataTable(const LoadedData& data, bool embedded) {
                       {"columns", roles.join(',')},
                       {"q_unit", source.choices.qUnit},
                       {"intensity_unit", source.choices.intensityUnit},
+                      {"wavelength", source.choices.wavelength},
                       {"positions_only", source.positionsOnly}};
     if (!embedded) return table;
     QVariantList sets;
@@ -219,7 +224,8 @@ std::shared_ptr<const LoadedData> dataFrom(const Table& table, const JobControl&
         sets.empty() ? DataSource::read(table.text("file"), control)
                      : DataSource{table.text("file"), std::make_shared<const std::vector<DataTable>>(std::move(sets))};
     source.index = readCount(table, "data_set", 1, 1, int(source.tables->size())) - 1;
-    source.choices = {columnRolesNamed(table.text("columns")), table.text("q_unit"), table.text("intensity_unit")};
+    source.choices = {columnRolesNamed(table.text("columns")), table.text("q_unit"), table.text("intensity_unit"),
+                      table.number("wavelength")};
     source.positionsOnly = table.flag("positions_only");
     return std::make_shared<const LoadedData>(std::move(source));
 }

@@ -1,5 +1,8 @@
 #include <hdf5.h>
 
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
 #include <QStringEncoder>
 #include <QTemporaryDir>
 #include <QTest>
@@ -14,6 +17,8 @@ using enum ColumnRole;
 using Numbers = std::vector<double>;
 
 namespace {
+
+const QString kAwkwardFolder = FARFIELD_SOURCE_DIR "/tests/data/awkward/";
 
 Measurement read(const QByteArray& text, std::size_t dataSet = 0) {
     return measurementIn(readDataText(text).at(dataSet));
@@ -123,6 +128,11 @@ private slots:
         add("superscripts", "q[nm⁻¹] I error\n" + nanometres);
         add("a row of units", "q I error\n1/nm 1/cm 1/cm\n" + nanometres);
         add("a remark on the unit", "# q in nm^-1\n" + nanometres);
+        add("q times its unit", "q*nm\tI\tsigma\n" + QByteArray(nanometres).replace(" ", "\t"));
+        add("a unit without headings", "1/nm 1/cm 1/cm\n" + nanometres);
+        add("a unit in the footer", nanometres + "Q units: nm^-1\ncentre: 12.5 14.5\n");
+        add("descending and double-spaced", "0.5 0.25 0.125\n\n0.25 -3 0.5\n\n0.125 1500.5 2\n");
+        add("followed by its P(r)", "q I error\n" + rows + "R P(R) error\n0 0 1\n5 1.5 1\n10 0 1\n");
         add("canSAS XML", R"(<?xml version="1.0"?><SASroot><SASentry><SASdata>
             <Idata><Q unit="1/nm">1.25</Q><I unit="1/m">150050</I><Idev unit="1/m">200</Idev></Idata>
             <Idata><Q unit="1/nm">2.5</Q><I unit="1/m">-300</I><Idev unit="1/m">50</Idev></Idata>
@@ -145,6 +155,10 @@ private slots:
         const auto add = [](const char* cause, const QByteArray& text) {
             QTest::newRow(cause) << text << QString(cause);
         };
+        add("(--q-unit)", "Q I\n1.5 2\n3 4\n");
+        add("a distance distribution", "# r p(r)\n0.5 2\n1.5 4\n");
+        add("no column is q", "0.3 1\n0.9 2\n0.4 1\n0.8 1\n0.1 1\n0.7 1\n0.2 1\n");
+        add("(--wavelength)", "wavelength 0.154\n2theta I\n1 2\n3 4\n");
         add("no rows of numbers", "just words\n");
         add("'1,500.5' has a thousands separator", "q;I;dI\n0.1;1,500.5;2\n0.2;900.5;2\n0.3;800.5;2\n");
         add("one decimal mark", "0.1;1,500;2\n0.2;900;2\n");
@@ -167,17 +181,79 @@ private slots:
         QVERIFY2(message.contains(cause), qPrintable(message));
     }
 
+    void awkwardFiles_data() {
+        QTest::addColumn<QJsonObject>("entry");
+        QFile list(kAwkwardFolder + "expected.json");
+        QVERIFY(list.open(QIODevice::ReadOnly));
+        int number = 0;
+        for (const auto& entry : QJsonDocument::fromJson(list.readAll()).array())
+            QTest::addRow("%d %s", ++number, qPrintable(entry.toObject()["file"].toString())) << entry.toObject();
+    }
+
+    void awkwardFiles() {
+        QFETCH(QJsonObject, entry);
+        const QStringList options = entry.value("options").toVariant().toStringList();
+        const auto option = [&](const char* name) { return options.value(0) == name ? options.value(1) : QString(); };
+        const auto open = [&] {
+            const auto tables = readDataFile(kAwkwardFolder + entry.value("file").toString());
+            return measurementIn(
+                withChoices(tables.at(std::max(option("--data-set").toInt(), 1) - 1), {.qUnit = option("--q-unit")}));
+        };
+        if (entry.contains("refused")) {
+            const QString message = refusalOf(open);
+            QVERIFY2(message != "accepted" && message.section(": ", -1).contains(entry.value("refused").toString()),
+                     qPrintable(message));
+            return;
+        }
+        const Measurement data = open();
+        QCOMPARE(int(data.size()), entry.value("points").toInt());
+        const auto matches = [&](std::size_t row, const QJsonObject& values) {
+            return std::ranges::all_of(values.keys(), [&](const QString& name) {
+                const Numbers& column = data[columnRoleNamed(name)];
+                return !column.empty() &&
+                       std::abs(column[row] - values[name].toDouble()) <= 1e-5 * std::abs(column[row]);
+            });
+        };
+        QVERIFY(matches(0, entry.value("first").toObject()));
+        bool isFound = false;
+        for (std::size_t row = 0; row < data.size(); ++row)
+            isFound = isFound || matches(row, entry.value("has").toObject());
+        QVERIFY(isFound);
+        for (const auto& name : entry.value("absent").toArray()) QVERIFY(!data.has(columnRoleNamed(name.toString())));
+        if (entry.value("quiet").toBool()) QCOMPARE(data.notes, QStringList());
+    }
+
+    void ownHeadingsMeanInverseAngstroms() {
+        QCOMPARE(read("q,intensity\n1,5\n3,4\n")[Q], (Numbers{1, 3}));
+        writeSasViewText(m_folder.filePath("wide.txt"), read("q,intensity\n1,5\n3,4\n"));
+        QCOMPARE(measurementIn(readDataFile(m_folder.filePath("wide.txt")).front())[Q], (Numbers{1, 3}));
+    }
+
+    void aSeriesKeepsTheFirstHeadings() {
+        const QByteArray text = "I q(1/nm)\n5 1\n4 2\n\n7 1\n6 2\nTemp 30\n9 1\n8 2\n";
+        QCOMPARE(readDataText(text).size(), 3U);
+        QCOMPARE(read(text, 2)[Q], (Numbers{0.1, 0.2}));
+        QCOMPARE(read(text, 2)[Intensity], (Numbers{9, 8}));
+        QCOMPARE(readDataText("-1 -1 5\n1 -1 6\n\n-1 1 7\n1 1 8\n").size(), 1U);
+    }
+
+    void aTableOfAnotherWidthIsReported() {
+        const QByteArray rows = QByteArray("0.1 5\n").repeated(6);
+        QVERIFY(mentions(read(rows + "second\n" + QByteArray("0.1 5 1\n").repeated(5)), "5 rows without 2 numbers"));
+        QVERIFY(read(rows + "settings\n1.5 2.5 3.5\n").notes.isEmpty());
+    }
+
     void countsRowsThatAreLeftOut() {
         const Measurement data = read("0.1 5 1\n0.2 nan 1\n0.3 4\n0.4 3 1\n0.5 oops 1\n0.6 2 1\n");
         QCOMPARE(data[Q], (Numbers{0.1, 0.4, 0.6}));
-        QVERIFY(mentions(data, "1 row without 3 columns, the first on line 3"));
+        QVERIFY(mentions(data, "1 row without 3 numbers, the first on line 3"));
         QVERIFY(mentions(data, "2 rows with no finite intensity"));
-        QVERIFY(mentions(read("0.1,5\n0.2,4\n0.3x,3\n0.4,2\n"), "1 row with no finite q"));
+        QVERIFY(mentions(read("0.1,5\n0.2,4\n0.3x,3\n0.4,2\n"), "1 row without 2 numbers"));
     }
 
     void damagedRowsAreNotTakenForTitles() {
         const QByteArray rows = "0.2 4\n0.3 3\n0.4 2\n";
-        QVERIFY(mentions(read("0.1 5.O\n" + rows), "1 row that may be damaged, the first on line 1"));
+        QVERIFY(mentions(read("0.1 5.O\n" + rows), "1 row without 2 numbers, the first on line 1"));
         QVERIFY(mentions(read("q I\n5.25\n# moved\n" + rows), "the first on line 2"));
         QVERIFY(mentions(read("0.1 5 1\n0.2 4 1\n0.3O 3.l 0.5\n0.4 2 1\n"), "on line 3"));
         QVERIFY(mentions(read("０.１ 5.5\n" + rows), "on line 1"));
@@ -339,7 +415,9 @@ private slots:
 
     void aMapForSasViewHasFullRows() {
         const QString path = m_folder.filePath("gaps.dat");
-        writeSasViewText(path, read("qx,qy,I,dI\n1,0,5,1\n3,0,6,1\n1.1,1,7,1\n2.1,1,8,1\n3.1,1,9,1\n2.2,2,10,1\n"));
+        writeSasViewText(
+            path, read("qx,qy,intensity,error\n1,0,5,1\n3,0,6,1\n1.1,1,7,1\n2.1,1,8,1\n3.1,1,9,1\n2.2,2,10,1\n"));
+        QVERIFY(refusalOf([&] { writeSasViewText(path + ".txt", read("qx,qy,I\n1,0,5\n")); }).endsWith("as .dat"));
         const DataTable table = readDataFile(path).front();
         QCOMPARE(table.columns[0].values, (Numbers{1, 2.1, 3, 1.1, 2.1, 3.1, 1.1, 2.2, 3.1}));
         QCOMPARE(measurementIn(table)[Intensity], (Numbers{5, 6, 7, 8, 9, 10}));
