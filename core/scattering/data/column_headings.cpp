@@ -19,7 +19,7 @@ constexpr auto kAnyCase = QRegularExpression::CaseInsensitiveOption;
 /// `name` has lower-case letters and digits only.
 ColumnRole roleOfName(const QString& name) {
     static const QString spread = "(?:d|delta|δ|σ|e|err|error|d?sig(?:ma)?|e?sd|std|stdev|stddev|dev|unc|uncertainty)";
-    static const QString intensity = "(?:i|iq|iqxqy|iexp|iobs|iabs|jexp|int|(?:exp)?intensity|counts|crosssection|y)";
+    static const QString intensity = "(?:i|iq|iqxqy|sq|iexp|iobs|iabs|jexp|int|(?:exp)?intensity|counts|crosssection|y)";
     static const auto whole = [](const QString& pattern) { return QRegularExpression("^(?:" + pattern + ")$"); };
     // SasView calls the widths along and across q dqx and dqy; NIST's SigmaQx and SigmaQy are along the detector's
     // axes.
@@ -54,7 +54,7 @@ DataColumn columnHeaded(const QString& heading) {
     DataColumn column{.heading = heading, .unit = {}, .role = Ignored, .values = {}};
     if (heading.contains("fwhm", Qt::CaseInsensitive)) return column;
     const QString text = QString(heading).remove(argument).trimmed();
-    column.role = roleOf(text);
+    column.role = roleOf(heading) != Ignored ? roleOf(heading) : roleOf(text);
     if (column.role != Ignored) return column;
     if (const auto match = bracketed.match(text); match.hasMatch()) {
         column.role = roleOf(match.captured(1));
@@ -123,11 +123,12 @@ void guessResolution(DataTable& table) {
     const auto &q = table.columns[0].values, &intensity = table.columns[1].values, &fourth = table.columns[3].values;
     const auto isWidth = [&](std::size_t row) { return fourth[row] >= 0 && fourth[row] < q[row]; };
     const auto isFit = [&](std::size_t row) { return std::abs(fourth[row] / intensity[row] - 1) < 0.3; };
+    const bool fallsWithQ = q.front() < q.back() ? fourth.front() > 5 * fourth.back() : fourth.back() > 5 * fourth.front();
     if (std::ranges::all_of(fourth, [](double value) { return value == 0; })) return;
     if (std::ranges::all_of(fourth, [&](double value) { return value < 0 && value == fourth.front(); })) {
         table.columns[3].role = SlitLength;
         table.doubts << "Column 4 is constant and negative, so it is taken as the slit length, as NIST writes it.";
-    } else if (shareOfRows(table, isWidth) > 0.9 && shareOfRows(table, isFit) < 0.5) {
+    } else if (shareOfRows(table, isWidth) > 0.9 && shareOfRows(table, isFit) < 0.5 && !fallsWithQ) {
         table.columns[3].role = Dq;
         table.doubts << "Column 4 has no heading and is taken as dq, one standard deviation.";
     } else {
@@ -219,6 +220,10 @@ void guessRoles(DataTable& table) {
     for (std::size_t i = 0; i < std::min(width, roles.size()); ++i) table.columns[i].role = roles[i];
     if (isMap)
         table.doubts << "The first two columns have no headings and change sign, so they are taken as qx and qy.";
+    if (!isMap && width >= 3 && isSigned(table.columns[2].values)) {
+        table.columns[2].role = Ignored;
+        table.doubts << "Column 3 has no heading and is not used: errors are not negative.";
+    }
     if (!isMap && width >= 4) guessResolution(table);
 }
 

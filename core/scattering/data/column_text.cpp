@@ -69,8 +69,8 @@ Run findTableStart(const std::vector<Run>& runs) {
     std::map<std::size_t, std::size_t> rowsByWidth;
     for (const Run& run : runs)
         rowsByWidth[run.width] += otherQuantityIn(toText(run.textAbove)).isEmpty() ? run.rows : 1;
-    const std::size_t width =
-        std::ranges::max(rowsByWidth, {}, [](const auto& entry) { return std::pair(entry.second, entry.first); }).first;
+    const auto votes = [](const auto& entry) { return std::pair(entry.second, entry.first); };
+    const std::size_t width = std::ranges::max_element(rowsByWidth, {}, votes)->first;
     std::size_t longest = 0;
     for (const Run& run : runs) longest = std::max(longest, run.width == width ? run.rows : 0);
     const auto isHeaded = [&](const Run& run) { return !headingsIn({toText(run.textAbove)}, width).empty(); };

@@ -42,12 +42,7 @@ void take(Measurement& data, const DataTable& table, ColumnRole role, const Data
     const double divisor = !length ? 1 : isQLike(role) ? *length : *length / kAngstromsPerCentimetre;
     data[role] = column->values;
     if (role == Intensity) data.intensityUnit = length ? "1/cm" : unit;
-    if (divisor == 1) return;
     for (double& value : data[role]) value /= divisor;
-    if (column == &leader) {
-        data.notes << QString("Converted %1 from %2 to %3.")
-                          .arg(isQLike(role) ? "q" : "the intensity", unit, isQLike(role) ? "1/Å" : "1/cm");
-    }
 }
 
 void turnResolutionAlongQ(Measurement& data) {

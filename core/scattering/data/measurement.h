@@ -14,7 +14,7 @@ public:
     QString title;
     QString intensityUnit;    ///< Empty if the file does not say.
     double shadowedUpTo = 0;  ///< The largest |q| that the file puts in the beam stop's shadow.
-    QStringList notes;        ///< What was left out, converted or guessed.
+    QStringList notes;        ///< What was left out or guessed.
 
     std::vector<double>& operator[](ColumnRole role) { return m_columns[static_cast<std::size_t>(role)]; }
     const std::vector<double>& operator[](ColumnRole role) const { return m_columns[static_cast<std::size_t>(role)]; }
