@@ -1,5 +1,6 @@
 #include "core/document.h"
 
+#include <QFileInfo>
 #include <QIODevice>
 #include <QRegularExpression>
 #include <cmath>
@@ -104,6 +105,16 @@ Table Table::parse(const QString& toml) {
     }
 }
 
+void Table::setFile(const QString& path) {
+    m_folder = QFileInfo(path).absolutePath();
+}
+
+Table Table::withValues(QVariantMap values) const {
+    Table changed = *this;
+    changed.m_values = std::move(values);
+    return changed;
+}
+
 QString Table::toToml() const {
     std::ostringstream stream;
     stream << toml::toml_formatter(toTable(m_values), toml::format_flags::indent_array_elements |
@@ -184,11 +195,12 @@ std::optional<Document> Document::parse(const QString& text) {
 Table Document::readState(const QString& path, const QString& workspace) {
     const QString text = readTextOrPictureComment(path);
     return namingFile(path, [&] {
-        const std::optional<Document> document = parse(text);
+        std::optional<Document> document = parse(text);
         if (!document) throw InputError("it is not a Farfield file");
         if (document->workspace != workspace) {
             throw InputError(QString("it holds a %1 workspace, not a %2 one").arg(document->workspace, workspace));
         }
+        document->state.setFile(path);
         return document->state;
     });
 }

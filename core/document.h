@@ -18,6 +18,10 @@ public:
     QString toToml() const;
 
     const QVariantMap& values() const { return m_values; }
+    /// Of the file that it was read from, if it was.
+    const QString& folder() const { return m_folder; }
+    void setFile(const QString& path);
+    Table withValues(QVariantMap values) const;
     bool has(const QString& key) const { return m_values.contains(key); }
 
     QString text(const QString& key, const QString& otherwise = {}) const;
@@ -38,6 +42,7 @@ private:
 
     QVariantMap m_values;
     QString m_path;
+    QString m_folder;
 };
 
 /// Farfield's own file: the whole state of one workspace, as TOML with a format version.

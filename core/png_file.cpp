@@ -19,6 +19,9 @@ namespace farfield {
 namespace {
 
 constexpr char kCommentKey[] = "Comment";
+constexpr char kContinuationKey[] = "Comment continued";
+/// libpng refuses a picture with a chunk of over 8 million bytes, and a character takes up to three.
+constexpr qsizetype kCommentChunkCharacters = 2'500'000;
 constexpr char kSignature[] = "\x89PNG\r\n\x1A\n";
 constexpr std::size_t kPieceBytes = 1 << 18;
 
@@ -95,10 +98,15 @@ PngWriter::PngWriter(QIODevice& file, QSize size, const QString& comment, int do
     file.write(kSignature + chunk("IHDR", bigEndian(size.width()) + bigEndian(size.height()) + eightBitRgb));
     file.write(chunk("sRGB", QByteArray(1, 0)));
     if (dotsPerMeter > 0) file.write(chunk("pHYs", bigEndian(dotsPerMeter) + bigEndian(dotsPerMeter) + '\1'));
-    if (const QByteArray text = comment.toUtf8(); !text.isEmpty()) {
-        const bool isAscii = text.size() == comment.size();
+    for (QStringView rest = comment; !rest.isEmpty();) {
+        qsizetype length = std::min(rest.size(), kCommentChunkCharacters);
+        if (length < rest.size() && rest[length].isLowSurrogate()) --length;
+        const QByteArray key = rest.size() == comment.size() ? kCommentKey : kContinuationKey;
+        const QByteArray text = rest.first(length).toUtf8();
+        const bool isAscii = text.size() == length;
         // An iTXt chunk has four more fields, all empty here.
-        file.write(chunk(isAscii ? "tEXt" : "iTXt", kCommentKey + QByteArray(isAscii ? 1 : 5, 0) + text));
+        file.write(chunk(isAscii ? "tEXt" : "iTXt", key + QByteArray(isAscii ? 1 : 5, 0) + text));
+        rest = rest.sliced(length);
     }
     const QByteArray zlibHeader = QByteArray::fromHex("7801");
     file.write(chunk("IDAT", zlibHeader));
@@ -140,19 +148,24 @@ void writePng(const QString& path, const QImage& image, const QString& comment) 
 // libpng and Qt reach a comment after the pixels only by decoding those, which a poster makes slow.
 QString readPngComment(QIODevice& file) {
     constexpr qint64 kChecksumBytes = 4;
-    const QByteArray key(kCommentKey, sizeof kCommentKey);
+    QByteArray key(kCommentKey, sizeof kCommentKey), comment;
     file.skip(sizeof kSignature - 1);
     for (QByteArray head = file.read(8); head.size() == 8; head = file.read(8)) {
         const qint64 length = qFromBigEndian<quint32>(head.constData());
         const QByteArray type = head.last(4);
         const bool isText = type == "tEXt" || type == "zTXt" || type == "iTXt";
         if (isText && file.peek(key.size()).toLower() == key.toLower()) {
-            if (length > kMostTextFileBytes) throw InputError("the picture's comment is too large");
-            return QString::fromUtf8(chunkText(type, file.read(length).mid(key.size())));
+            if (comment.size() + length > kMostTextFileBytes) throw InputError("the picture's comment is too large");
+            comment += chunkText(type, file.read(length).mid(key.size()));
+            key = QByteArray(kContinuationKey, sizeof kContinuationKey);
+            file.skip(kChecksumBytes);
+        } else if (comment.isEmpty()) {
+            file.skip(length + kChecksumBytes);
+        } else {
+            break;
         }
-        file.skip(length + kChecksumBytes);
     }
-    return {};
+    return QString::fromUtf8(comment);
 }
 
 }  // namespace farfield

@@ -34,6 +34,8 @@ public:
     QStringList positionals() const { return m_parser.positionalArguments(); }
     bool has(const QString& option) const { return m_parser.isSet(option); }
     QString text(const QString& option, const QString& otherwise = {}) const;
+    /// Of an option that is repeated.
+    QStringList texts(const QString& option) const { return m_parser.values(option); }
     double number(const QString& option, double otherwise, double least, double most) const;
     /// Also reads a whole number that is written as 1e6.
     qint64 integer(const QString& option, qint64 otherwise, qint64 least, qint64 most) const;

@@ -11,17 +11,18 @@
 namespace farfield {
 
 void runConvert(Command& command) {
-    addDataOptions(command);
+    addConversionOptions(command);
     command.addOutputOption(kLocationExtensions + QStringList{"csv", "dat", "txt"});
-    command.parse("IN", 1);
+    command.parse("IN...", kMostArguments);
     if (command.positionals().isEmpty()) throw InputError("name a file to convert: farfield convert IN -o OUT");
     command.requireOutput();
 
     const QStringList outputs = command.outputs();
     const auto locations =
         std::ranges::count_if(outputs, [](const QString& path) { return hasExtension(path, kLocationExtensions); });
-    if (locations == 0) return convertMeasurement(command, command.positionals().first());
+    if (locations == 0) return convertMeasurement(command, command.positionals());
     if (locations < outputs.size()) throw InputError("one file cannot become both a location and a table of data");
+    if (command.positionals().size() > 1) throw InputError("locations are converted one at a time");
     convertLocation(command, command.positionals().first());
 }
 

@@ -14,14 +14,16 @@ ScatteringState whatMatters(const ScatteringState& state, Subject subject) {
     part.subject = subject;
     part.variables.clear();
     part.fits.clear();
+    part.figure = {};
     part.curve.view = {};
-    if (subject == Subject::Map || state.data) part.curve = {};
+    if (subject == Subject::Map || state.data()) part.curve = {};
     if (subject == Subject::Curve || state.hasMapData()) part.map = {};
     if (!state.showsCut()) part.cut = {};
     if (subject == Subject::Map && !state.showsCut()) {
         part.frozen.clear();
-        part.data.reset();
-        part.selection = {};
+        part.particle = state.currentParticle();
+        part.sets.clear();
+        part.current = 0;
     }
     if (subject == Subject::Curve) {
         part.colours = {};
@@ -40,7 +42,7 @@ std::shared_ptr<const Frame> Frame::of(ScatteringScene scene, bool isRough) {
 }
 
 LiveScene::LiveScene(ComputeContext& context, Subject subject)
-    : m_context(context), m_subject(subject), m_computer(std::make_shared<SceneComputer>(context)) {
+    : m_context(context), m_subject(subject), m_computer(std::make_shared<SceneComputer>(context, kMostOverlaidSets)) {
     m_grace.setSingleShot(true);
     connect(&m_grace, &QTimer::timeout, this, &LiveScene::startIfOutdated);
     connect(&m_worker, &Worker::failed, this, [this](const QString& message) { show({}, message); });
@@ -55,7 +57,7 @@ void LiveScene::follow(const ScatteringState& state) {
 }
 
 void LiveScene::restart() {
-    m_computer = std::make_shared<SceneComputer>(m_context);
+    m_computer = std::make_shared<SceneComputer>(m_context, kMostOverlaidSets);
     m_isOutdated = m_wanted.has_value();
     startIfOutdated();
 }

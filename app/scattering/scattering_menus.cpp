@@ -121,20 +121,21 @@ ScatteringMenus makeMenus(ScatteringWorkspace& workspace, Shell& shell, QMenu* p
     view->addAction(cut);
 
     auto* dataMenu = new QMenu(tr("&Data"), &workspace);
-    dataMenu->addActions(
-        {action("&Fit", Qt::CTRL | Qt::Key_Return, [&fit] { fit.start(); }),
-         action("&Match Scale", Qt::CTRL | Qt::Key_M, [&fit] { fit.matchScale(); }),
-         action("&Stop Fitting or Masking", Qt::Key_Escape,
-                [&] {
-                    fit.cancel();
-                    data.chooseTool(Tool::Navigate);
-                }),
-         action("Leave Out &Points…", {}, [&] { askForMask(&workspace, store); }),
-         action("&Columns and Units…", {}, [&data] { data.showColumns(); }),
-         action("C&lose Data", Qt::CTRL | Qt::Key_W, editing([](ScatteringState& state) { state.setData({}); }))});
+    dataMenu->addActions({action("&Fit", Qt::CTRL | Qt::Key_Return, [&fit] { fit.start(); }),
+                          action("&Match Scale", Qt::CTRL | Qt::Key_M, [&fit] { fit.matchScale(); }),
+                          action("&Stop Fitting or Masking", Qt::Key_Escape,
+                                 [&] {
+                                     fit.cancel();
+                                     data.chooseTool(Tool::Navigate);
+                                 }),
+                          action("Leave Out &Points…", {}, [&] { askForMask(&workspace, store); }),
+                          action("&Columns and Units…", {}, [&data] { data.showColumns(); })});
+    dataMenu->addActions(data.listActions());
+    dataMenu->addAction(
+        action("C&lose All Data", Qt::CTRL | Qt::Key_W, editing([](ScatteringState& state) { state.setData({}); })));
     const auto enable = [&store, cut, actions = dataMenu->actions()] {
         cut->setEnabled(store.state().showsCut());
-        for (QAction* each : actions) each->setEnabled(store.state().data != nullptr);
+        for (QAction* each : actions) each->setEnabled(!store.state().sets.isEmpty());
     };
     QObject::connect(&store, &StateStore::changed, dataMenu, enable);
     enable();

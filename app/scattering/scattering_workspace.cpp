@@ -1,10 +1,8 @@
 #include "app/scattering/scattering_workspace.h"
 
-#include <QFileInfo>
 #include <QGridLayout>
 #include <QScrollArea>
 
-#include "app/scattering/controls/columns_dialog.h"
 #include "app/scattering/controls/data_panel.h"
 #include "app/scattering/controls/fit_panel.h"
 #include "app/scattering/controls/parameter_panel.h"
@@ -13,11 +11,9 @@
 #include "app/scattering/plots/particle_view.h"
 #include "app/scattering/plots/scene_plots.h"
 #include "app/scattering/scattering_menus.h"
-#include "core/input_file.h"
+#include "core/scattering/data/data_file.h"
 #include "core/scattering/workbench/presets.h"
-#include "core/scattering/workbench/sasview_text.h"
 #include "core/scattering/workbench/scene_tables.h"
-#include "core/scattering/workbench/session_table.h"
 #include "core/scattering/workbench/state_table.h"
 #include "gpu/scattering/scene_computer.h"
 
@@ -47,23 +43,21 @@ void chainInLayoutOrder(const QLayout& layout, QWidget*& previous) {
 }  // namespace
 
 WorkspaceType ScatteringWorkspace::type() {
-    return {"scattering",
-            tr("Scattering"),
-            tr("Scattering data"),
-            {"txt", "dat", "csv", "tsv", "abs", "cor", "xml", "h5", "hdf5", "hdf", "nxs"},
+    return {"scattering", tr("Scattering"), tr("Scattering data"), dataExtensions(),
             [](Shell& shell) -> Workspace* { return new ScatteringWorkspace(shell); }};
 }
 
 ScatteringWorkspace::ScatteringWorkspace(Shell& shell)
     : m_shell(shell),
       m_store(firstState()),
+      m_loader(m_store, shell, this),
       m_map(shell.context(), Subject::Map),
       m_curve(shell.context(), Subject::Curve),
       m_grid(new QGridLayout),
       m_particle(new ParticleView(m_store)),
       m_distributions(new DistributionPlot(m_store)),
       m_dataPane(new QWidget(this)),
-      m_dataPanel(new DataPanel(m_store)),
+      m_dataPanel(new DataPanel(m_store, m_loader, shell)),
       m_fitPanel(new FitPanel(m_store, shell, m_map, m_curve)) {
     QMenu* presets = makePresetMenu(*this);
     const ScatteringMenus menus = makeMenus(*this, shell, presets, *m_dataPanel, *m_fitPanel);
@@ -87,7 +81,6 @@ ScatteringWorkspace::ScatteringWorkspace(Shell& shell)
 
     for (PlotWidget* plot : std::initializer_list<PlotWidget*>{mapPlot, curvePlot})
         connect(m_dataPanel, &DataPanel::toolChanged, plot, &PlotWidget::setTool);
-    connect(m_dataPanel, &DataPanel::loadWanted, this, &ScatteringWorkspace::load);
     connect(&m_store, &StateStore::changed, this, &ScatteringWorkspace::follow);
     connect(&m_store, &StateStore::refused, this, [this](const QString& message) {
         m_shell.showError(tr("Not changed: %1").arg(message));
@@ -117,10 +110,9 @@ bool ScatteringWorkspace::focusNextPrevChild(bool next) {
 
 void ScatteringWorkspace::follow() {
     const ScatteringState& state = m_store.state();
-    if (state.data) m_unreadData.clear();
-    m_map.follow(state);
+    if (!state.hasCurveData()) m_map.follow(state);
     if (!state.showsCut()) m_curve.follow(state);
-    arrange(state.hasMapData() ? Arrangement::MapData : state.data ? Arrangement::CurveData : Arrangement::Model);
+    arrange(state.hasMapData() ? Arrangement::MapData : state.data() ? Arrangement::CurveData : Arrangement::Model);
     if (std::exchange(m_showsRefusal, false)) m_shell.showError({});
     emit changed();
 }
@@ -133,7 +125,7 @@ void ScatteringWorkspace::arrange(Arrangement arrangement) {
     };
     const Plan plans[]{
         {{70, 30, 0}, {28, 30, 42}, {0, 0, 2, 1}, {2, 0, 1, 1}, {0, 1, 1, 1}, {1, 1, 2, 1}, {}},
-        {{62, 11, 27}, {40, 60, 0}, {2, 1, 1, 2}, {0, 0, 2, 2}, {0, 2, 1, 1}, {1, 2, 1, 1}, {2, 0, 1, 1}},
+        {{62, 11, 27}, {40, 60, 0}, {}, {0, 0, 2, 2}, {0, 2, 1, 1}, {1, 2, 1, 1}, {2, 0, 1, 3}},
         {{50, 22, 28}, {64, 36, 0}, {0, 0, 3, 1}, {0, 1, 1, 2}, {1, 1, 1, 1}, {1, 2, 1, 1}, {2, 1, 1, 2}}};
     const Plan& plan = plans[int(arrangement)];
     std::array panes{std::pair(m_mapPane, plan.map), std::pair(m_curvePane, plan.curve),
@@ -155,82 +147,9 @@ Table ScatteringWorkspace::state() const {
     return toTable(m_store.state());
 }
 
-void ScatteringWorkspace::setState(const Table& state) {
-    const auto show = [this](const ScatteringState& read) {
-        m_unreadData.clear();
-        m_store.edit([&](ScatteringState& next) { next = read; });
-    };
-    if (isQuickToRead(state)) return show(stateFrom(state));
-    m_shell.runInBackground(tr("Opening"), [state, show](const JobControl& control, const Worker::Deliver& deliver) {
-        deliver(std::bind_front(show, stateFrom(state, control)));
-    });
-}
-
-Table ScatteringWorkspace::session() const {
-    return toTable(Session{m_store.past(), m_store.state(), m_unreadData});
-}
-
-void ScatteringWorkspace::restoreSession(const Table& session) {
-    Session restored = sessionFrom(session);
-    m_store.restore(std::move(restored.past), std::move(restored.state));
-    m_unreadData = restored.unreadData;
-    if (m_unreadData.isEmpty()) return;
-    m_shell.runInBackground(tr("Opening"), [this, table = Table(m_unreadData, "data")](const JobControl& control,
-                                                                                       const Worker::Deliver& deliver) {
-        try {
-            const auto loaded = dataFrom(table, control);
-            if (loaded->isMap()) loaded->raster();
-            deliver([this, loaded] {
-                if (!m_unreadData.isEmpty()) m_store.supplyData(loaded);
-            });
-        } catch (const InputError& error) {
-            deliver([this, message = error.message()] {
-                m_unreadData.clear();
-                m_shell.showNotice(tr("The data could not be opened again: %1").arg(message));
-            });
-        }
-    });
-}
-
 void ScatteringWorkspace::recompute() {
     m_map.restart();
     m_curve.restart();
-}
-
-void ScatteringWorkspace::openFile(const QString& path) {
-    m_shell.runInBackground(tr("Opening"), [this, path](const JobControl& control, const Worker::Deliver& deliver) {
-        const std::optional<QString> parameters = readSasViewFile(path);
-        if (!parameters) return loadOnWorker(DataSource::read(path, control), deliver);
-        deliver([this, text = *parameters] { pasteParameters(m_store, m_shell, text); });
-    });
-}
-
-void ScatteringWorkspace::load(const DataSource& source) {
-    m_shell.runInBackground(tr("Opening"), [this, source](const JobControl&, const Worker::Deliver& deliver) {
-        loadOnWorker(source, deliver);
-    });
-}
-
-void ScatteringWorkspace::loadOnWorker(const DataSource& source, const Worker::Deliver& deliver) {
-    try {
-        const auto loaded = std::make_shared<const LoadedData>(source);
-        if (loaded->isMap()) loaded->raster();
-        deliver([this, loaded] { showData(loaded); });
-    } catch (const InputError& error) {
-        deliver([this, source, problem = error.message()] {
-            editColumns(this, source, {}, problem, [this](const DataSource& changed) { load(changed); });
-        });
-    }
-}
-
-void ScatteringWorkspace::showData(const std::shared_ptr<const LoadedData>& loaded) {
-    m_store.edit([&](ScatteringState& state) {
-        // Masks take time to draw, and still apply to the same points with other columns.
-        const bool samePoints = state.data && state.data->source().tables == loaded->source().tables &&
-                                state.data->qRange() == loaded->qRange() && state.data->isMap() == loaded->isMap();
-        samePoints ? void(state.data = loaded) : state.setData(loaded);
-    });
-    m_shell.showStatus(tr("Opened %1").arg(QFileInfo(loaded->source().path).fileName()));
 }
 
 void ScatteringWorkspace::exportTo(const QString& path, Subject subject) {

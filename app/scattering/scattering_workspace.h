@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/scattering/data_loader.h"
 #include "app/scattering/live_scene.h"
 #include "app/scattering/state_store.h"
 #include "app/window/workspace.h"
@@ -10,7 +11,6 @@ namespace farfield {
 
 class DataPanel;
 class FitPanel;
-struct DataSource;
 
 class ScatteringWorkspace final : public Workspace {
     Q_OBJECT
@@ -30,10 +30,10 @@ public:
     Menus menus() const override { return m_menus; }
     QWidget* picture() const override;
     Table state() const override;
-    void setState(const Table& state) override;
-    Table session() const override;
-    void restoreSession(const Table& session) override;
-    void openFile(const QString& path) override;
+    void setState(const Table& state) override { m_loader.openWorkspace(state); }
+    Table session() const override { return m_loader.session(); }
+    void restoreSession(const Table& session) override { m_loader.restoreSession(session); }
+    void openFiles(const QStringList& paths) override { m_loader.openFiles(paths); }
     void undo() override { m_store.undo(); }
     void redo() override { m_store.redo(); }
     bool canUndo() const override { return !m_store.past().empty(); }
@@ -48,16 +48,13 @@ private:
 
     void follow();
     void arrange(Arrangement arrangement);
-    void load(const DataSource& source);
-    void loadOnWorker(const DataSource& source, const Worker::Deliver& deliver);
-    void showData(const std::shared_ptr<const LoadedData>& loaded);
 
     Shell& m_shell;
     StateStore m_store;
+    DataLoader m_loader;
     LiveScene m_map;
     LiveScene m_curve;
     Menus m_menus;
-    QVariantMap m_unreadData;  ///< Of the restored session, while they are read.
     bool m_showsRefusal = false;
 
     std::optional<Arrangement> m_arrangement;

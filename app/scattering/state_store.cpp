@@ -1,24 +1,29 @@
 #include "app/scattering/state_store.h"
 
 #include "core/error.h"
-#include "core/scattering/workbench/loaded_data.h"
+#include "core/scattering/workbench/session_table.h"
 
 namespace farfield {
 
 namespace {
 
-/// Steps keep their data in memory, so opening one large file after another must let the oldest go.
-void forgetOldSteps(std::vector<ScatteringState>& past, const ScatteringState& present) {
-    constexpr std::ptrdiff_t kMostSteps = 300;
+constexpr std::size_t kMostSteps = 300;
+
+/// Steps keep their data in memory, so closing one large file after another must let the oldest go.
+void forgetStepsWithOldData(std::vector<ScatteringState>& past, const ScatteringState& present) {
     constexpr std::size_t kMostValues = 20'000'000;
+    QSet<const void*> files;
+    for (const DataSet& set : present.sets) files << set.data->source().tables.get();
     std::size_t values = 0;
-    const LoadedData* later = present.data.get();
     auto step = past.rbegin();
-    for (; step != past.rend() && step - past.rbegin() < kMostSteps; ++step) {
-        if (!step->data || step->data.get() == later) continue;
-        if (values > kMostValues) break;
-        later = step->data.get();
-        values += later->source().valueCount();
+    for (; step != past.rend(); ++step) {
+        const std::size_t before = values;
+        for (const DataSet& set : std::as_const(step->sets)) {
+            const DataSource& source = set.data->source();
+            if (!files.contains(source.tables.get())) values += source.valueCount();
+            files << source.tables.get();
+        }
+        if (values > before && before > kMostValues) break;
     }
     past.erase(past.begin(), step.base());
 }
@@ -30,14 +35,20 @@ bool StateStore::edit(const Change& change, const QString& gesture) {
     try {
         change(next);
         next.particle.validate();
+        if (!next.currentSet().values.empty()) next.currentParticle().validate();
+        // The handles on the map move the cut as which the current set takes part.
+        if (next.currentSet().cut && next.cut != m_state.cut) next.editCurrentSet().cut = next.cut;
     } catch (const Error& error) {
         emit refused(error.message());
         return false;
     }
     if (next == m_state) return true;
+    const bool hasSameData =
+        std::ranges::equal(std::as_const(next.sets), std::as_const(m_state.sets), {}, &DataSet::data, &DataSet::data);
     if (gesture.isEmpty() || gesture != m_gesture) m_past.push_back(std::move(m_state));
     m_state = std::move(next);
-    forgetOldSteps(m_past, m_state);
+    if (m_past.size() > kMostSteps) m_past.erase(m_past.begin());
+    if (!hasSameData) forgetStepsWithOldData(m_past, m_state);
     m_future.clear();
     m_gesture = gesture;
     emit changed();
@@ -52,11 +63,16 @@ void StateStore::travel(std::vector<ScatteringState>& from, std::vector<Scatteri
     emit changed();
 }
 
-void StateStore::supplyData(const std::shared_ptr<const LoadedData>& data) {
-    m_state.data = data;
-    for (auto* steps : {&m_past, &m_future}) {
-        for (ScatteringState& step : *steps) step.data = data;
-    }
+void StateStore::supplyData(const Session& restored) {
+    std::size_t place = 0;
+    const auto supply = [&](ScatteringState& step) {
+        const ScatteringState& source = place < restored.past.size() ? restored.past[place] : restored.state;
+        std::tie(step.sets, step.current) = std::tie(source.sets, source.current);
+        ++place;
+    };
+    std::ranges::for_each(m_past, supply);
+    supply(m_state);
+    std::for_each(m_future.rbegin(), m_future.rend(), supply);
     emit changed();
 }
 

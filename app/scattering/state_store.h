@@ -7,6 +7,8 @@
 
 namespace farfield {
 
+struct Session;
+
 /// Holds the workspace's state and its history. Every control edits it here, and shows what changed() announces.
 class StateStore : public QObject {
     Q_OBJECT
@@ -30,7 +32,7 @@ public:
     bool canRedo() const { return !m_future.empty(); }
     void restore(std::vector<ScatteringState> past, ScatteringState state);
     /// Gives every step the data that a restored session has been waiting for.
-    void supplyData(const std::shared_ptr<const LoadedData>& data);
+    void supplyData(const Session& restored);
 
 signals:
     void changed();

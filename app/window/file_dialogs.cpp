@@ -23,7 +23,7 @@ QStringList extensionsIn(const QString& filter) {
 
 }  // namespace
 
-QString FileDialogs::askOpenPath() {
+QStringList FileDialogs::askOpenPaths() {
     QStringList known;
     QStringList filters;
     for (const WorkspaceType& type : workspaceTypes()) {
@@ -31,10 +31,10 @@ QString FileDialogs::askOpenPath() {
         filters << filterOf(type.filesDescription, type.extensions);
     }
     filters = QStringList{filterOf(tr("All known files"), known)} + filters + QStringList{tr("All files (*)")};
-    const QString path = QFileDialog::getOpenFileName(&m_window, tr("Open"), m_folder, filters.join(";;"), nullptr,
-                                                      QFileDialog::HideNameFilterDetails);
-    if (!path.isEmpty()) m_folder = QFileInfo(path).path();
-    return path;
+    const QStringList paths = QFileDialog::getOpenFileNames(&m_window, tr("Open"), m_folder, filters.join(";;"),
+                                                            nullptr, QFileDialog::HideNameFilterDetails);
+    if (!paths.isEmpty()) m_folder = QFileInfo(paths.first()).path();
+    return paths;
 }
 
 QString FileDialogs::askSavePath(const QString& title, const QStringList& filters, const QString& suggestedName,

@@ -14,7 +14,7 @@ class FileDialogs {
 public:
     explicit FileDialogs(QWidget& window) : m_window(window) {}
 
-    QString askOpenPath();
+    QStringList askOpenPaths();
     /// See Shell::askSavePath. While `isWriting`, the names that it has given out count as files that exist.
     QString askSavePath(const QString& title, const QStringList& filters, const QString& suggestedName, bool isWriting);
 

@@ -44,7 +44,7 @@ int launchWindow(int& argc, char* argv[]) {
     try {
         if (!parser.parse(QApplication::arguments())) throw InputError(parser.errorText() + " See farfield --help");
         MainWindow window(QStandardPaths::writableLocation(QStandardPaths::AppDataLocation), parser.value("device"));
-        for (const QString& path : parser.positionalArguments()) window.open(path);
+        window.open(parser.positionalArguments());
         window.show();
         const std::stop_callback quitOnSignal(interruption.token(), [] {
             // Unlike quit(), this also ends open dialogs.

@@ -35,6 +35,14 @@ QString workspaceFor(const QString& path) {
     return workspaceTypes().back().key;
 }
 
+std::optional<Document> documentIn(const QString& path) {
+    if (!hasExtension(path, kDocumentExtensions)) return std::nullopt;
+    const QString text = readTextOrPictureComment(path);
+    std::optional<Document> document = namingFile(path, [&] { return Document::parse(text); });
+    if (document) document->state.setFile(path);
+    return document;
+}
+
 /// Some dark themes leave faint text black.
 void deriveFaintText() {
     QColor faint = QApplication::palette().color(QPalette::Active, QPalette::Text);
@@ -222,25 +230,36 @@ void MainWindow::finishSaving() {
 }
 
 void MainWindow::askToOpen() {
-    if (const QString path = m_dialogs.askOpenPath(); !path.isEmpty()) open(path);
+    open(m_dialogs.askOpenPaths());
 }
 
-void MainWindow::open(const QString& path) {
+void MainWindow::open(const QStringList& paths) {
+    if (paths.isEmpty()) return;
     m_banner->dismiss();
-    // A session may name the file, and be restored from another folder.
-    runInBackground(tr("Opening"), [this, path = QFileInfo(path).absoluteFilePath()](const JobControl&,
-                                                                                     const Worker::Deliver& deliver) {
-        std::optional<Document> document;
-        if (hasExtension(path, kDocumentExtensions)) {
-            const QString text = readTextOrPictureComment(path);
-            document = namingFile(path, [&] { return Document::parse(text); });
+    runInBackground(tr("Opening"), [this, paths](const JobControl&, const Worker::Deliver& deliver) {
+        std::map<QString, QString> documents;
+        std::map<QString, QStringList> others;
+        for (const QString& given : paths) {
+            // A session may name the file, and be restored from another folder.
+            const QString path = QFileInfo(given).absoluteFilePath();
+            try {
+                std::optional<Document> document = documentIn(path);
+                if (!document) {
+                    others[workspaceFor(path)] << path;
+                    continue;
+                }
+                const auto [first, isFirst] = documents.emplace(document->workspace, QFileInfo(path).fileName());
+                if (!isFirst)
+                    throw InputError(tr("%1 was not opened, since it would replace %2.").arg(path, first->second));
+                deliver([this, path, opened = *document] {
+                    attempt([&] { namingFile(path, [&] { showWorkspace(opened.workspace).setState(opened.state); }); });
+                });
+            } catch (const InputError& error) {
+                deliver([this, message = error.message()] { showError(message); });
+            }
         }
-        deliver([this, path, document] {
-            attempt([&] {
-                if (!document) return showWorkspace(workspaceFor(path)).openFile(path);
-                namingFile(path, [&] { showWorkspace(document->workspace).setState(document->state); });
-            });
-        });
+        for (const auto& files : others)
+            deliver([this, files] { attempt([&] { showWorkspace(files.first).openFiles(files.second); }); });
     });
 }
 
@@ -276,9 +295,11 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
 }
 
 void MainWindow::dropEvent(QDropEvent* event) {
+    QStringList paths;
     for (const QUrl& url : event->mimeData()->urls()) {
-        if (url.isLocalFile()) open(url.toLocalFile());
+        if (url.isLocalFile()) paths << url.toLocalFile();
     }
+    open(paths);
     event->acceptProposedAction();
 }
 

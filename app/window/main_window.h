@@ -30,7 +30,8 @@ public:
     /// Makes the workspace of that key the current one.
     Workspace& showWorkspace(const QString& key);
     /// Opens any file in the workspace that it belongs to, in the background.
-    void open(const QString& path);
+    void open(const QStringList& paths);
+    void open(const QString& path) { open(QStringList{path}); }
     void askToOpen() override;
     /// Returns once the session, and all else that is being stored, is on the disk.
     void finishSaving();

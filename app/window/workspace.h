@@ -75,8 +75,8 @@ public:
     virtual Table session() const { return state(); }
     virtual void restoreSession(const Table& session) { setState(session); }
 
-    /// Opens a file that is not a Document. Read it in the background.
-    virtual void openFile(const QString& path) = 0;
+    /// Opens files that are not Documents, and folders. Read them in the background.
+    virtual void openFiles(const QStringList& paths) = 0;
 
     virtual void undo() = 0;
     virtual void redo() = 0;

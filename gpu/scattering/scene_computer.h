@@ -11,7 +11,9 @@ class SceneComputer {
 public:
     using Preview = std::function<void(ScatteringScene rough)>;
 
-    explicit SceneComputer(ComputeContext& context) : m_context(context), m_evaluator(context) {}
+    /// Past `mostOverlaid` curves in the plot, only the current set is compared with the model.
+    explicit SceneComputer(ComputeContext& context, qsizetype mostOverlaid = std::numeric_limits<qsizetype>::max())
+        : m_context(context), m_mostOverlaid(mostOverlaid), m_current(context) {}
 
     ScatteringScene compute(const ScatteringState& state, const JobControl& control = {}, const Preview& preview = {});
 
@@ -26,18 +28,30 @@ private:
         Sampling sampling;
         CutBins bins;
     };
+    /// What is kept for one data set.
+    struct Track {
+        explicit Track(ComputeContext& context) : evaluator(context) {}
+
+        const ScatteringResult& evaluate(const ScatteringRequest& request, const JobControl& control,
+                                         const ScatteringEvaluator::Preview& preview = {});
+        const CutBins& binsFor(const Cut& cut, const DataSet& set, const Sampling& sampling,
+                               std::span<const std::uint8_t> used);
+
+        ScatteringEvaluator evaluator;
+        std::optional<Evaluated> model;
+        std::optional<Binned> binned;
+    };
 
     Sampling samplingFor(const ScatteringState& state);
     void evaluateFrozen(const std::vector<FrozenCurve>& frozen, const Sampling& sampling, const JobControl& control);
     ScatteringScene assemble(const ScatteringState& state, const Sampling& sampling, const ScatteringResult& model);
-    Curves cutThrough(const ScatteringScene& scene, std::span<const std::uint8_t> used);
-    Curves curvesOf(const ScatteringScene& scene) const;
+    void overlayOthers(ScatteringScene& scene, const JobControl& control);
 
     ComputeContext& m_context;
-    ScatteringEvaluator m_evaluator;
-    std::optional<Evaluated> m_model;
+    qsizetype m_mostOverlaid;
+    Track m_current;
+    std::map<qsizetype, Track> m_others;  ///< By the set's place.
     std::vector<Evaluated> m_frozen;
-    std::optional<Binned> m_binned;
     CurveSettings m_curveSettings;
     std::shared_ptr<const CurvePoints> m_curvePoints;
 };

@@ -68,7 +68,7 @@ private slots:
 
         StateStore& store = scatteringOf(user.window);
         QCOMPARE(store.state().particle.at("scale").value, 0.25);
-        QCOMPARE(store.state().data->measurement().size(), 8U);
+        QCOMPARE(store.state().data()->measurement().size(), 8U);
         store.undo();
         QCOMPARE(store.state().particle.at("scale").value, 1.0);
         QCOMPARE(user.window.bannerMessage(), "");
@@ -83,7 +83,7 @@ private slots:
         user.window.open(kSamples + "scattering-format-1.png");
         QTRY_COMPARE(user.window.windowTitle(), "Scattering");
         const ScatteringState& state = scatteringOf(user.window).state();
-        QVERIFY(state.particle.at("radius_polar").value == 55 && state.data->measurement().size() == 8);
+        QVERIFY(state.particle.at("radius_polar").value == 55 && state.data()->measurement().size() == 8);
     }
 
     void twoCopiesKeepASessionEachAndShareBookmarks() {

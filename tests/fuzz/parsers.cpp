@@ -13,7 +13,7 @@
 #include "core/scattering/display/map_picture.h"
 #include "core/scattering/expression.h"
 #include "core/scattering/particle_text.h"
-#include "core/scattering/workbench/loaded_data.h"
+#include "core/scattering/workbench/data_sets_table.h"
 #include "core/scattering/workbench/sasview_text.h"
 #include "core/scattering/workbench/state_table.h"
 
@@ -42,9 +42,9 @@ void use(const Scene& scene) {
 
 void use(const ScatteringState& state) {
     stateFrom(Table::parse(Table(toTable(state)).toToml()));
-    if (!state.hasMapData() || state.data->intensity().empty()) return;
-    const LoadedData& data = *state.data;
-    const auto used = usedPoints(data.measurement(), data.errors(), state.selection);
+    if (!state.hasMapData() || state.data()->intensity().empty()) return;
+    const LoadedData& data = *state.data();
+    const auto used = state.currentSet().usedPoints();
     ScatteringScene scene{state, data.sampling(true), {}, compare(data, used, data.errors()), {}};
     scene.model.intensity = data.errors();
     CutBins(state.cut, scene.sampling, used).means(data.intensity());
@@ -129,7 +129,7 @@ Expression expression(const QByteArray& bytes) {
 
 ScatteringState scatteringDocument(const QByteArray& bytes) {
     const Table table = Table::parse(bytes).table("scattering");
-    if (table.has("data") && table.table("data").tables("sets").empty()) throw InputError("it names a file to read");
+    if (!isQuickToRead(table)) throw InputError("it names a file to read");
     return stateFrom(table);
 }
 

@@ -6,16 +6,20 @@ namespace farfield {
 
 class Command;
 
-/// --data-set, --columns, --q-unit and --intensity-unit.
+constexpr int kMostArguments = 20'000;
+
+/// Which data sets of a file, their columns, units and resolution, and what to subtract from them.
 void addDataOptions(Command& command);
 
-/// The data set that the options ask for, with its columns taken as they say.
-DataSource chosenSource(const Command& command, const QString& path);
+/// The data sets that the options ask for, of each file or folder in turn, taken as they say.
+std::vector<DataSource> chosenSources(const Command& command, const QStringList& paths);
 
 /// To standard error, so that nothing is left out or guessed in silence.
 void printNotes(const QString& path, const QStringList& notes);
+void printNotes(const DataSource& source, const QStringList& notes);
 
-/// The half of `farfield convert` that reads measured data.
-void convertMeasurement(Command& command, const QString& path);
+/// The half of `farfield convert` that reads measured data, and its own options.
+void addConversionOptions(Command& command);
+void convertMeasurement(Command& command, const QStringList& paths);
 
 }  // namespace farfield

@@ -63,7 +63,8 @@ void runFit(Command& command) {
     command.requireOutput();
 
     ScatteringState state = stateFromOptions(command);
-    if (!state.data) throw InputError("name the data to fit: farfield fit DATA --free NAME,NAME,... -o OUT.json");
+    if (state.sets.isEmpty())
+        throw InputError("name the data to fit: farfield fit DATA --free NAME,NAME,... -o OUT.json");
     chooseFree(command, state);
     chooseBounds(command, state);
     const FitProblem problem = fitProblemOf(state);

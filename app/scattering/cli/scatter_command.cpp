@@ -19,7 +19,8 @@ void chooseCurve(const Command& command, ScatteringState& state) {
     if (numbers[2] < 1 || numbers[2] > kMostCurvePoints || numbers[2] != std::floor(numbers[2])) {
         throw InputError(QString("--curve needs a whole N from 1 to %1").arg(kMostCurvePoints));
     }
-    state.data.reset();
+    state.sets.clear();
+    state.current = 0;
     state.cut = {};
     state.curve.q = {numbers[0], numbers[1]};
     state.curve.points = int(numbers[2]);
@@ -34,12 +35,13 @@ void choosePoints(const Command& command, ScatteringState& state) {
     if (command.has("curve")) chooseCurve(command, state);
     if (command.has("q")) {
         const ScatteringState before = state;
-        state.setData(loadData(command, command.text("q"), true));
-        state.smeared = !command.has("no-smearing");
+        state.setData(loadPositions(command, command.text("q")));
+        state.editCurrentSet().smeared = !command.has("no-smearing");
         state.colours = before.colours;
     }
     if (!isGrid) return;
-    state.data.reset();
+    state.sets.clear();
+    state.current = 0;
     state.subject = Subject::Map;
     const int size = int(command.integer("size", state.map.columns, 2, kLargestGridSide));
     if (command.has("qmax")) state.map = QGrid::square(size, command.number("qmax", 0, 1e-9, kLargestQ));
@@ -83,7 +85,7 @@ void runScatter(Command& command) {
     command.parse("[FILE] [PARAMETER=VALUE ...]", kMostArguments);
     command.requireOutput();
 
-    ScatteringState state = stateFromOptions(command);
+    ScatteringState state = stateFromOptions(command, MissingData::AreLeftOut);
     choosePoints(command, state);
     chooseCut(command, state);
     const ScatteringScene scene = SceneComputer(command.context()).compute(state, command.control());

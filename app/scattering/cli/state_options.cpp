@@ -5,7 +5,6 @@
 #include <cmath>
 
 #include "app/cli/command.h"
-#include "app/scattering/cli/data_options.h"
 #include "app/scattering/figure.h"
 #include "app/scattering/live_scene.h"
 #include "core/input_file.h"
@@ -24,15 +23,77 @@ bool isAssignment(const QString& argument) {
     return assignment.match(argument).hasMatch() && !QFileInfo::exists(argument);
 }
 
-void openFile(const Command& command, const QString& path, ScatteringState& state) {
-    if (hasExtension(path, {"toml", "png"})) {
-        const Table table = Document::readState(path, "scattering");
-        state = namingFile(path, [&] { return stateFrom(table, command.control()); });
-    } else if (const auto parameters = readSasViewFile(path)) {
-        printNotes(path, namingFile(path, [&] { return applySasViewText(state, *parameters); }));
-    } else {
-        state.setData(loadData(command, path, false));
+ScatteringState savedState(const Command& command, const QString& path, const std::vector<DataSource>& data,
+                           MissingData missingData) {
+    const Table table = Document::readState(path, "scattering");
+    QStringList missing;
+    ScatteringState state = namingFile(path, [&] {
+        return stateFrom(table, command.control(), missingData == MissingData::AreLeftOut ? &missing : nullptr, data);
+    });
+    for (const QString& why : missing) printNotes(path, {"Left out data that cannot be read: " + why});
+    return state;
+}
+
+ScatteringState stateFromFiles(const Command& command, const QStringList& paths, MissingData missingData) {
+    QStringList workspaces, measurements;
+    std::map<QString, QString> parameters;
+    for (const QString& path : paths) {
+        if (hasExtension(path, {"toml", "png"})) {
+            workspaces << path;
+        } else if (const auto text = QFileInfo(path).isDir() ? std::nullopt : readSasViewFile(path)) {
+            parameters[path] = *text;
+        } else {
+            measurements << path;
+        }
     }
+    if (workspaces.size() > 1) throw InputError(workspaces.join(" and ") + " are each a whole workspace; give one");
+    if (parameters.size() > 1) {
+        throw InputError(QString("%1 and %2 each set all parameters; give one")
+                             .arg(parameters.begin()->first, parameters.rbegin()->first));
+    }
+    for (const char* option : {"subtract", "dq-percent", "dq", "slit-length"}) {
+        if (command.has(option) && measurements.isEmpty() && !workspaces.isEmpty())
+            throw InputError(
+                QString("--%1 is for data files, and not for the data in %2").arg(option, workspaces.first()));
+    }
+    const std::vector<DataSource> sources =
+        measurements.isEmpty() ? std::vector<DataSource>() : chosenSources(command, measurements);
+    ScatteringState state;
+    if (workspaces.isEmpty()) {
+        QList<DataSet> sets;
+        for (const DataSource& source : sources) sets << DataSet::of(std::make_shared<const LoadedData>(source));
+        state.sets = sets;
+        if (!sets.isEmpty()) state.bringDataIntoView();
+    } else {
+        state = savedState(command, workspaces.first(), sources, missingData);
+    }
+    for (const DataSet& set : sources.empty() ? QList<DataSet>() : state.sets)
+        printNotes(set.data->source(), set.data->notes());
+    for (const auto& entry : parameters)
+        printNotes(entry.first, namingFile(entry.first, [&] { return applySasViewText(state, entry.second); }));
+    return state;
+}
+
+void chooseStyle(const Command& command, FigureSettings& figure) {
+    figure.title = command.text("title", figure.title);
+    figure.xLabel = command.text("x-label", figure.xLabel);
+    figure.yLabel = command.text("y-label", figure.yLabel);
+    figure.offset = command.number("offset", figure.offset, kFigureOffsets.low, kFigureOffsets.high);
+    if (command.has("no-residuals")) figure.showsResiduals = false;
+    if (!command.has("inches")) return;
+    const QStringList sides = command.text("inches").toLower().split('x');
+    figure.width = sides.first().toDouble();
+    figure.height = sides.last().toDouble();
+    if (sides.size() != 2 || !kFigureInches.contains(figure.width) || !kFigureInches.contains(figure.height))
+        throw InputError(
+            QString("--inches must be WxH, each from %1 to %2").arg(kFigureInches.low).arg(kFigureInches.high));
+}
+
+void chooseLabels(const Command& command, QList<DataSet>& sets) {
+    const QStringList labels = command.texts("label");
+    if (labels.size() > sets.size())
+        throw InputError(QString("there are more of --label than the %1").arg(counted(sets.size(), "data set")));
+    for (qsizetype place = 0; place < labels.size(); ++place) sets[place].label = labels[place];
 }
 
 Range rangeOf(const Command& command, const QString& option) {
@@ -55,20 +116,28 @@ void addStateOptions(Command& command) {
     command.addOption("linear", {}, "A linear colour scale.");
     command.addOption("colour-range", "LOW:HIGH", "The intensities at the ends of the colour scale.");
     command.addOption("residuals-in-sigmas", {}, "Give the residual map a signed scale of its own.");
+    command.addOption("title", "TEXT",
+                      "A figure's title. In all its texts, R_{g} is a subscript and q^{4} a superscript.");
+    command.addOption("x-label", "TEXT", "The label of a curve's abscissa.");
+    command.addOption("y-label", "TEXT", "The label of the intensity.");
+    command.addOption("label", "TEXT", "The next data set's name in the legend; it can be repeated.");
+    command.addOption("offset", "FACTOR", "Draw each data set this many times as high as the one before.");
+    command.addOption("inches", "WxH", "A figure's size, such as 3.4x3.");
+    command.addOption("no-residuals", {}, "Leave the residuals out of a curve's figure.");
 }
 
-ScatteringState stateFromOptions(const Command& command) {
-    ScatteringState state;
-    QStringList assignments;
+ScatteringState stateFromOptions(const Command& command, MissingData missingData) {
+    QStringList assignments, paths;
     for (const QString& argument : command.positionals()) {
         if (isAssignment(argument)) {
             assignments << argument;
         } else if (argument != command.positionals().first() && !QFileInfo::exists(argument)) {
             throw InputError(QString("'%1' is neither a file nor PARAMETER=VALUE").arg(argument));
         } else {
-            openFile(command, argument, state);
+            paths << argument;
         }
     }
+    ScatteringState state = stateFromFiles(command, paths, missingData);
     if (command.has("model")) {
         const Model model = parseModel(command.text("model"));
         // Parameters of one name have different defaults in different models.
@@ -76,8 +145,13 @@ ScatteringState stateFromOptions(const Command& command) {
     }
     applyAssignments(state.particle, assignments);
 
-    if (command.has("q-range")) state.selection.q = rangeOf(command, "q-range");
-    if (command.has("no-smearing")) state.smeared = false;
+    const auto q = command.has("q-range") ? std::optional(rangeOf(command, "q-range")) : std::nullopt;
+    for (DataSet& set : state.sets) {
+        if (q) set.selection.q = q;
+        if (command.has("no-smearing")) set.smeared = false;
+    }
+    chooseStyle(command, state.figure);
+    chooseLabels(command, state.sets);
     if (command.has("view")) {
         state.curve.view = CurveView(command.choice("view", curveViewNames()));
         state.resetCurveRange();
@@ -89,9 +163,11 @@ ScatteringState stateFromOptions(const Command& command) {
     return state;
 }
 
-std::shared_ptr<const LoadedData> loadData(const Command& command, const QString& path, bool positionsOnly) {
-    DataSource source = chosenSource(command, path);
-    source.positionsOnly = positionsOnly;
+std::shared_ptr<const LoadedData> loadPositions(const Command& command, const QString& path) {
+    std::vector<DataSource> sources = chosenSources(command, {path});
+    if (sources.size() > 1) throw InputError(QString("--q takes one data set, not %1").arg(sources.size()));
+    DataSource& source = sources.front();
+    source.positionsOnly = true;
     auto loaded = std::make_shared<const LoadedData>(std::move(source));
     printNotes(path, loaded->notes());
     return loaded;

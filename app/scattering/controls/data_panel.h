@@ -6,30 +6,36 @@
 #include "core/scattering/workbench/loaded_data.h"
 
 class QCheckBox;
-class QComboBox;
 class QLabel;
+class QMenu;
+class QPlainTextEdit;
 class QToolButton;
 
 namespace farfield {
 
+class DataList;
+class DataLoader;
 class NumberEdit;
+class Shell;
 
 /// Which data are shown, how they were taken, and which of their points count.
 class DataPanel final : public QWidget {
     Q_OBJECT
 
 public:
-    explicit DataPanel(StateStore& store);
+    DataPanel(StateStore& store, DataLoader& loader, Shell& shell);
 
     void chooseTool(Tool tool);
     void showColumns();
+    /// What can be done with the highlighted sets.
+    QList<QAction*> listActions() const;
 
 signals:
     void toolChanged(farfield::Tool tool);
-    /// Another data set of the file, or other columns.
-    void loadWanted(const farfield::DataSource& source);
 
 private:
+    void fillMenu();
+    void exportData();
     QLayout* makeRangeRow();
     QLayout* makeMaskRow();
     QToolButton* makeTool(Tool tool, const QString& text, const QString& toolTip);
@@ -37,8 +43,12 @@ private:
     void describe(const LoadedData& loaded);
 
     StateStore& m_store;
+    DataLoader& m_loader;
+    Shell& m_shell;
     std::shared_ptr<const LoadedData> m_described;
-    QComboBox* m_dataSets;
+    DataList* m_list;
+    QMenu* m_menu;
+    QPlainTextEdit* m_notes;
     QLabel* m_summary;
     QCheckBox* m_smeared;
     NumberEdit* m_lowQ;

@@ -14,26 +14,13 @@
 #include "app/window/workspace.h"
 #include "core/scattering/workbench/fitting.h"
 #include "core/scattering/workbench/loaded_data.h"
-#include "core/scattering/workbench/state_table.h"
 #include "gpu/scattering/fitter.h"
 
 namespace farfield {
 namespace {
 
 bool isSameProblem(const ScatteringState& a, const ScatteringState& b) {
-    return a.particle == b.particle && a.variables == b.variables && a.data == b.data && a.selection == b.selection &&
-           a.smeared == b.smeared;
-}
-
-QStringList notesOn(const LoadedData& loaded) {
-    QStringList notes = loaded.notes();
-    if (const std::size_t sets = loaded.source().tables->size(); sets > 1) {
-        notes.prepend(QObject::tr("The file has %1 data sets; the list above offers them all.").arg(sets));
-    }
-    if (loaded.source().valueCount() > kMostEmbeddedValues)
-        notes << QObject::tr("The data are too large to be held in a saved file, which will refer to their path.");
-    for (QString& note : notes) note.prepend("⚠ ");
-    return notes;
+    return a.particle == b.particle && a.variables == b.variables && a.sets == b.sets;
 }
 
 }  // namespace
@@ -131,13 +118,13 @@ void FitPanel::takeFromFit(const std::function<void(ScatteringState&)>& change) 
 
 void FitPanel::matchScale() {
     if (const ScatteringScene* scene = comparedScene())
-        m_store.edit([scene](ScatteringState& state) { farfield::matchScale(*scene, state.particle); });
+        m_store.edit([scene](ScatteringState& state) { farfield::matchScale(*scene, state); });
 }
 
 const ScatteringScene* FitPanel::comparedScene() const {
     const ScatteringState& state = m_store.state();
     const auto& frame = (state.hasMapData() ? m_map : m_curve).frame();
-    return frame && frame->scene.comparison && frame->scene.state.data == state.data ? &frame->scene : nullptr;
+    return frame && frame->scene.comparison && frame->scene.state.data() == state.data() ? &frame->scene : nullptr;
 }
 
 const FittedParticle* FitPanel::otherFit() const {
@@ -164,8 +151,6 @@ void FitPanel::refresh() {
                              : here == state.fits.begin() ? tr("Lowest minimum found: ")
                                                           : tr("Other minimum: ");
         text = lead + fit.title + '\n' + fit.report;
-    } else if (state.data) {
-        text = notesOn(*state.data).join('\n');
     }
     if (text != m_report->toPlainText()) m_report->setPlainText(text);
     showAgreement();

@@ -71,7 +71,7 @@ ParameterPanel::ParameterPanel(StateStore& store, QMenu* presets, QAction* openD
     auto* open = new QPushButton(tr("Open data to compare and fit…"));
     layout->addWidget(open);
     connect(open, &QPushButton::clicked, openData, &QAction::trigger);
-    connect(&store, &StateStore::changed, open, [&store, open] { open->setVisible(!store.state().data); });
+    connect(&store, &StateStore::changed, open, [&store, open] { open->setVisible(store.state().sets.isEmpty()); });
     setFixedWidth(fontMetrics().horizontalAdvance("radius_equat_major 00000000 10⁻⁶/Å²") + 175);
 
     connect(&store, &StateStore::changed, this, &ParameterPanel::refresh);

@@ -29,11 +29,11 @@ void askForMask(QWidget* parent, StateStore& store) {
     };
     const bool isMap = state.hasMapData();
     const auto x = isMap ? addRange(QObject::tr("qx (Å⁻¹)"), state.map.qx)
-                         : addRange(QObject::tr("q (Å⁻¹)"), state.data->qRange());
+                         : addRange(QObject::tr("q (Å⁻¹)"), state.data()->qRange());
     const auto y = isMap ? addRange(QObject::tr("qy (Å⁻¹)"), state.map.qy) : nullptr;
     dialog->ask([=, &store] {
         const Mask mask{isMap ? Mask::Shape::Box : Mask::Shape::Band, x(), isMap ? y() : Range()};
-        store.edit([&](ScatteringState& next) { next.selection.add(mask); });
+        store.edit([&](ScatteringState& next) { next.editCurrentSet().selection.add(mask); });
     });
 }
 

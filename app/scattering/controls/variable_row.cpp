@@ -144,7 +144,7 @@ void VariableRow::refresh() {
         m_slider->setValue(scale.positionOf(value));
     }
     m_number->setNumber(value);
-    m_free->setVisible(state.data != nullptr);
+    m_free->setVisible(!state.sets.isEmpty());
     m_free->setChecked(state.settingsOf(m_name).isFree);
     if (m_variable.isWidth) m_label->setText(widthLabel(dispersity));
     const bool matters = hasEffect(state.particle, m_variable);

@@ -95,7 +95,7 @@ public:
         Range shown = 3 * inView >= 2 * model.size() && !isEmpty(data) ? data : united(data, models);
         if (m_view.view == CurveView::Kratky || m_view.view == CurveView::Porod) shown = united(shown, {0, 0});
 
-        const QString unit = m_scene.comparison ? m_scene.state.data->measurement().intensityUnit : "1/cm";
+        const QString unit = m_scene.comparison ? m_scene.state.data()->measurement().intensityUnit : "1/cm";
         Panel panel{.rect = {},
                     .x = x,
                     .y = {m_view.yLabel(unit), rounded(shown, m_view.isLogarithmic()), m_view.isLogarithmic()},
@@ -172,8 +172,8 @@ private:
     std::vector<Range> excluded() const {
         std::vector<Range> intervals;
         if (m_isAzimuthal || !m_scene.comparison) return intervals;
-        if (const auto q = m_state.selection.q) intervals = {{0, q->low}, {q->high, HUGE_VAL}};
-        for (const Mask& mask : m_state.selection.masks) {
+        if (const auto q = m_state.currentSet().selection.q) intervals = {{0, q->low}, {q->high, HUGE_VAL}};
+        for (const Mask& mask : m_state.currentSet().selection.masks) {
             if (mask.shape == Mask::Shape::Band) intervals.push_back(mask.x);
         }
         for (Range& interval : intervals) interval = {m_view.x(interval.low), m_view.x(interval.high)};

@@ -53,7 +53,7 @@ std::vector<Panel> mapPanels(const Frame& frame, const ScatteringState& state, Q
 
     const bool showsCut = state.showsCut() && !(look.isPrint && state.cut.kind == Cut::Kind::Circular);
     const QStringList titles{"Measured", "Model", hasSigmaBar ? "(Measured − model) / error" : "|Measured − model|"};
-    const QString unit = frame.scene.comparison ? frame.scene.state.data->measurement().intensityUnit : "1/cm";
+    const QString unit = frame.scene.comparison ? frame.scene.state.data()->measurement().intensityUnit : "1/cm";
     const Axis intensity{CurveTransform{CurveView::LogLog}.yLabel(unit), frame.picture.colourRange,
                          colours.logarithmic};
     std::vector<Panel> panels;

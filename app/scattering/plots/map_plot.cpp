@@ -111,7 +111,7 @@ QString MapPlot::readOutAt(QPointF q) const {
     if (!scene.comparison) return text + tr("\nIntensity %1 cm⁻¹").arg(formatNumber(scene.model.intensity[*point]));
     const double residual = scene.comparison->residuals[*point];
     return text + tr("\nMeasured %1\nModel %2\n%3")
-                      .arg(formatNumber(scene.state.data->intensity()[*point]),
+                      .arg(formatNumber(scene.state.data()->intensity()[*point]),
                            formatNumber(scene.model.intensity[*point]),
                            std::isnan(residual) ? tr("Not used") : tr("Residual %1 σ").arg(formatNumber(residual, 3)));
 }
@@ -133,13 +133,13 @@ PlotWidget::Drag MapPlot::dragFrom(const Panel& panel, QPointF pixel) const {
     }
     if (tool() == Tool::MaskBox && state().hasMapData()) {
         return [from](ScatteringState& next, QPointF q) {
-            next.selection.add({Mask::Shape::Box, between(from.x(), q.x()), between(from.y(), q.y())});
+            next.editCurrentSet().selection.add({Mask::Shape::Box, between(from.x(), q.x()), between(from.y(), q.y())});
         };
     }
     if (tool() == Tool::MaskEllipse && state().hasMapData()) {
         return [from](ScatteringState& next, QPointF q) {
             const double radius = lengthOf(q - from);
-            next.selection.add(
+            next.editCurrentSet().selection.add(
                 {Mask::Shape::Ellipse, {from.x() - radius, from.x() + radius}, {from.y() - radius, from.y() + radius}});
         };
     }

@@ -5,6 +5,8 @@
 #include <array>
 #include <cmath>
 
+#include "core/scattering/display/colour_map.h"
+
 namespace farfield {
 
 Look Look::forScreen(const QPalette& palette, const QFont& font) {
@@ -35,6 +37,15 @@ int Look::line() const {
 QColor Look::accent(std::size_t index) const {
     constexpr std::array<QRgb, 6> kAccents{0x2a9d8f, 0x9a6fd6, 0xc29a12, 0xd6609a, 0x5c9e3a, 0x7c8b9a};
     return kAccents[index % kAccents.size()];
+}
+
+QColor Look::ofSet(qsizetype place, qsizetype count) const {
+    // Okabe and Ito's colours come first, since colour-blind readers can tell them apart.
+    constexpr std::array<QRgb, 11> kColours{0xd55e00, 0x009e73, 0xcc79a7, 0xe69f00, 0x56b4e9, 0x8a63c9,
+                                            0x8c6d31, 0x7a9a01, 0xc0304a, 0x17a2a8, 0x6b7b8c};
+    if (count <= std::ssize(kColours) + 1) return place == 0 ? measured : QColor(kColours[place - 1]);
+    const ColourTable& gradient = colourTable(ColourMap::Viridis);
+    return gradient[std::size_t(double(gradient.size()) * (0.15 + 0.75 * double(place) / double(count - 1)))];
 }
 
 double Axis::fractionAt(double value) const {

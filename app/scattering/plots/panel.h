@@ -29,6 +29,8 @@ struct Look {
     int line() const;
     /// For the further curves and distributions.
     QColor accent(std::size_t index) const;
+    /// For the data set at this place in a list of `count`. A long list runs through a gradient.
+    QColor ofSet(qsizetype place, qsizetype count) const;
 };
 
 struct Axis {

@@ -35,9 +35,9 @@ Qt::CursorShape PlotWidget::cursorAt(const Panel&, QPointF) const {
 void PlotWidget::selectBand(ScatteringState& state, Tool tool, double from, double to) {
     const Range band{std::min(from, to), std::max(from, to)};
     if (tool == Tool::QRange) {
-        state.selection.q = band;
+        state.editCurrentSet().selection.q = band;
     } else {
-        state.selection.add({Mask::Shape::Band, band, {}});
+        state.editCurrentSet().selection.add({Mask::Shape::Band, band, {}});
     }
 }
 
@@ -86,8 +86,9 @@ void PlotWidget::mousePressEvent(QMouseEvent* event) {
         m_store.edit(
             [&](ScatteringState& next) {
                 // Only what a drag can change starts over: a fit may be moving the particle meanwhile.
-                std::tie(next.map, next.curve, next.cut, next.selection) =
-                    std::tie(start.map, start.curve, start.cut, start.selection);
+                std::tie(next.map, next.curve, next.cut) = std::tie(start.map, start.curve, start.cut);
+                if (next.currentSet().selection != start.currentSet().selection)
+                    next.editCurrentSet().selection = start.currentSet().selection;
                 drag(next, axes.toValue(pixel));
             },
             "drag");

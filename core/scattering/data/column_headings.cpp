@@ -19,7 +19,8 @@ constexpr auto kAnyCase = QRegularExpression::CaseInsensitiveOption;
 /// `name` has lower-case letters and digits only.
 ColumnRole roleOfName(const QString& name) {
     static const QString spread = "(?:d|delta|δ|σ|e|err|error|d?sig(?:ma)?|e?sd|std|stdev|stddev|dev|unc|uncertainty)";
-    static const QString intensity = "(?:i|iq|iqxqy|sq|iexp|iobs|iabs|jexp|int|(?:exp)?intensity|counts|crosssection|y)";
+    static const QString intensity =
+        "(?:i|iq|iqxqy|sq|iexp|iobs|iabs|jexp|int|(?:exp)?intensity|counts|crosssection|y)";
     static const auto whole = [](const QString& pattern) { return QRegularExpression("^(?:" + pattern + ")$"); };
     // SasView calls the widths along and across q dqx and dqy; NIST's SigmaQx and SigmaQy are along the detector's
     // axes.
@@ -123,7 +124,8 @@ void guessResolution(DataTable& table) {
     const auto &q = table.columns[0].values, &intensity = table.columns[1].values, &fourth = table.columns[3].values;
     const auto isWidth = [&](std::size_t row) { return fourth[row] >= 0 && fourth[row] < q[row]; };
     const auto isFit = [&](std::size_t row) { return std::abs(fourth[row] / intensity[row] - 1) < 0.3; };
-    const bool fallsWithQ = q.front() < q.back() ? fourth.front() > 5 * fourth.back() : fourth.back() > 5 * fourth.front();
+    const bool fallsWithQ =
+        q.front() < q.back() ? fourth.front() > 5 * fourth.back() : fourth.back() > 5 * fourth.front();
     if (std::ranges::all_of(fourth, [](double value) { return value == 0; })) return;
     if (std::ranges::all_of(fourth, [&](double value) { return value < 0 && value == fourth.front(); })) {
         table.columns[3].role = SlitLength;

@@ -19,6 +19,7 @@ constexpr std::size_t kRowsOfSureTable = 5;
 constexpr std::size_t kRowsToSurvey = 2000;
 constexpr std::size_t kBlockBytes = 1 << 19;
 constexpr std::size_t kLinesKeptAbove = 200;
+constexpr qsizetype kLinesOfTitle = 3;
 constexpr std::size_t kLongestHeaderLine = 4000;
 
 QString toText(std::string_view text) {
@@ -233,8 +234,10 @@ private:
         finishTable();
         m_budget.addDataSet();
         m_linesAbove = pendingText();
-        if (auto headed = headingsIn(m_linesAbove, m_start.width); !headed.empty()) m_headings = std::move(headed);
+        const std::vector<DataColumn> headed = headingsIn(m_linesAbove, m_start.width);
+        if (!headed.empty()) m_headings = headed;
         DataTable& table = m_tables.emplace_back(DataTable{.columns = m_headings});
+        if (headed.empty() && m_linesAbove.size() <= kLinesOfTitle) table.title = m_linesAbove.join(", ").left(80);
         table.columns.resize(m_start.width);
         for (DataColumn& column : table.columns) column.values.reserve(m_likelyRows);
         m_likelyRows = 0;

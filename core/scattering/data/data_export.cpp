@@ -136,4 +136,18 @@ void writeSasViewText(const QString& path, const Measurement& data, const JobCon
     });
 }
 
+QStringList writeMeasurement(const QString& path, const Measurement& data, const JobControl& control) {
+    if (!hasExtension(path, {"csv"})) {
+        writeSasViewText(path, data, control);
+        return data.has(SlitLength) ? QStringList{"SasView's text has no place for a slit; CSV keeps it."}
+                                    : QStringList();
+    }
+    std::vector<NamedColumn> columns = columnsOf(data);
+    const std::vector<double> zeros(data.has(Uncertainty) ? 0 : data.size());
+    if (!zeros.empty() && data.has(Intensity))
+        columns.insert(columns.begin() + (data.isMap() ? 3 : 2), {nameOf(Uncertainty), zeros});
+    writeColumnsCsv(path, columns, control);
+    return {};
+}
+
 }  // namespace farfield

@@ -27,4 +27,7 @@ Measurement asMeasurement(const Sampling& sampling, std::span<const double> inte
 /// NIST's 2D ASCII layout, which SasView reads, or its column text for a curve.
 void writeSasViewText(const QString& path, const Measurement& data, const JobControl& control = {});
 
+/// As CSV or for SasView, by the extension. Returns notes on what the format has no place for.
+QStringList writeMeasurement(const QString& path, const Measurement& data, const JobControl& control = {});
+
 }  // namespace farfield

@@ -1,9 +1,11 @@
 #include "core/scattering/data/data_file.h"
 
+#include <QDir>
 #include <QFile>
 #include <QFileInfo>
 #include <QRegularExpression>
 #include <QStringDecoder>
+#include <map>
 
 #include "core/input_file.h"
 #include "core/scattering/data/cansas_xml.h"
@@ -53,6 +55,15 @@ std::vector<DataTable> readTables(const QString& path, const JobControl& control
     return readDataText(bytes, control);
 }
 
+/// Sorts run9 before run10. QCollator does so only in some locales.
+QString naturalKey(const QString& name) {
+    static const QRegularExpression piece(R"((\.\d+|[^\d.]+|\.)|\d+)");
+    QString key;
+    for (const auto& match : piece.globalMatch(name.toLower()))
+        key += match.hasCaptured(1) ? match.captured() : match.captured().rightJustified(20, '0');
+    return key;
+}
+
 }  // namespace
 
 std::vector<DataTable> readDataText(const QByteArray& bytes, const JobControl& control) {
@@ -75,10 +86,44 @@ std::vector<DataTable> readDataText(const QByteArray& bytes, const JobControl& c
 std::vector<DataTable> readDataFile(const QString& path, const JobControl& control) {
     requireNotAnOutput(path);
     std::vector<DataTable> tables = namingFile(path, [&] { return readTables(path, control); });
+    QHash<QString, int> uses;
     for (DataTable& table : tables) {
         if (table.title.isEmpty()) table.title = QFileInfo(path).fileName();
+        ++uses[table.title];
+    }
+    for (std::size_t index = 0; index < tables.size(); ++index) {
+        if (uses.value(tables[index].title) > 1) tables[index].title += QString(" #%1").arg(index + 1);
     }
     return tables;
+}
+
+const QStringList& dataExtensions() {
+    static const QStringList extensions{"txt", "dat", "csv", "tsv", "abs", "cor", "xml", "h5", "hdf5",
+                                        "hdf", "nxs", "rad", "pdh", "xy",  "chi", "sub", "asc"};
+    return extensions;
+}
+
+QStringList withFoldersListed(const QStringList& paths, QStringList& notes) {
+    QStringList files;
+    for (const QString& path : paths) {
+        if (!QFileInfo(path).isDir()) {
+            files << path;
+            continue;
+        }
+        const QDir folder(path);
+        std::multimap<QString, QString> names;
+        QStringList others;
+        for (const QString& name : folder.entryList(QDir::Files, QDir::Name))
+            hasExtension(name, dataExtensions()) ? void(names.emplace(naturalKey(name), name)) : others.append(name);
+        if (names.empty())
+            throw InputError(QString("%1 holds no data files (.%2)").arg(path, dataExtensions().join(", .")));
+        for (const auto& [key, name] : names) files << folder.filePath(name);
+        if (!others.isEmpty()) {
+            notes << QString("Passed over %1 of other kinds in %2, such as %3.")
+                         .arg(counted(others.size(), "file"), folder.dirName(), others.first());
+        }
+    }
+    return files;
 }
 
 }  // namespace farfield

@@ -251,6 +251,13 @@ Measurement measurementIn(const DataTable& table) {
     return data.selected(rows);
 }
 
+DataTable tableOf(const Measurement& data) {
+    DataTable table{.title = data.title, .notes = data.notes};
+    for (const ColumnRole role : data.roles())
+        table.columns.push_back({nameOf(role), isQLike(role) ? "1/Å" : data.intensityUnit, role, data[role]});
+    return table;
+}
+
 Measurement pointsIn(const DataTable& table) {
     Measurement data = takePositions(table);
     const std::vector<std::size_t> rows = usableRows(data, nullptr);

@@ -41,6 +41,9 @@ DataTable withChoices(DataTable table, const ColumnChoices& choices);
 /// Converts units, leaves out unusable rows and sorts a curve by q. Throws an InputError if nothing usable is left.
 Measurement measurementIn(const DataTable& table);
 
+/// A table that measurementIn() turns back into the data.
+DataTable tableOf(const Measurement& data);
+
 /// Only the positions and their resolution, in the file's order.
 Measurement pointsIn(const DataTable& table);
 

@@ -88,7 +88,7 @@ QImage paint(const QGrid& grid, QImage::Format format, const ColourOfCell& colou
 
 const QGrid& gridOf(const ScatteringScene& scene) {
     const auto* grid = std::get_if<QGrid>(&scene.sampling);
-    return grid ? *grid : scene.state.data->raster().grid;
+    return grid ? *grid : scene.state.data()->raster().grid;
 }
 
 }  // namespace
@@ -97,7 +97,7 @@ MapPicture MapPicture::of(const ScatteringScene& scene) {
     const ColourScale& scale = scene.state.colours;
     const std::span<const double> model = scene.model.intensity;
     const std::vector<double>* residuals = scene.comparison ? &scene.comparison->residuals : nullptr;
-    const std::span<const double> measured = residuals ? scene.state.data->intensity() : model;
+    const std::span<const double> measured = residuals ? scene.state.data()->intensity() : model;
     const Range range = scale.locked ? *scale.locked : automaticRange(measured, residuals, scale.logarithmic);
     MapPicture picture{{}, gridOf(scene), usableRange(range, scale.logarithmic)};
     const Colouring colour(colourTable(scale.map), picture.colourRange, scale.logarithmic);
@@ -107,7 +107,7 @@ MapPicture MapPicture::of(const ScatteringScene& scene) {
         return picture;
     }
 
-    const std::vector<std::int32_t>& pixelOfCell = scene.state.data->raster().pixelOfCell;
+    const std::vector<std::int32_t>& pixelOfCell = scene.state.data()->raster().pixelOfCell;
     const auto addImage = [&](const auto& colourOfPixel) {
         picture.images.push_back(
             paint(picture.grid, QImage::Format_ARGB32_Premultiplied, [&](std::size_t cell) -> QRgb {
@@ -137,7 +137,7 @@ std::optional<std::size_t> pointAt(const ScatteringScene& scene, QPointF q) {
     const int row = std::min(int((q.y() - area.top()) / area.height() * grid.rows), grid.rows - 1);
     const std::size_t cell = std::size_t(row) * grid.columns + column;
     if (std::holds_alternative<QGrid>(scene.sampling)) return cell;
-    const std::int32_t pixel = scene.state.data->raster().pixelOfCell[cell];
+    const std::int32_t pixel = scene.state.data()->raster().pixelOfCell[cell];
     return pixel < 0 ? std::nullopt : std::optional<std::size_t>(pixel);
 }
 

@@ -19,9 +19,14 @@ void freeUsualVariables(ScatteringState& state) {
 }
 
 FitProblem fitProblemOf(const ScatteringState& state) {
-    if (!state.data || state.data->intensity().empty()) throw InputError("There are no measured intensities to fit.");
-    const LoadedData& data = *state.data;
-    const std::vector<std::uint8_t> used = usedPoints(data.measurement(), data.errors(), state.selection);
+    const DataSet& entry = state.currentSet();
+    if (!entry.data || entry.data->intensity().empty()) throw InputError("There are no measured intensities to fit.");
+    for (const DataSet& other : state.sets) {
+        if (other.isFitted && &other != &entry)
+            throw InputError(QString("%1 cannot be fitted together with %2.").arg(other.name(), entry.name()));
+    }
+    const LoadedData& data = *entry.data;
+    const std::vector<std::uint8_t> used = entry.usedPoints();
     FitProblem problem;
     FitData& set = problem.sets.emplace_back(FitData{state.particle, {}, {}, {}, !data.hasOwnErrors()});
     std::vector<std::size_t> rows;
@@ -32,7 +37,7 @@ FitProblem fitProblemOf(const ScatteringState& state) {
         set.error.push_back(data.errors()[row]);
     }
     if (rows.empty()) throw InputError("The q range and the masks leave no point to fit.");
-    set.sampling = subsetOf(data.sampling(state.smeared), rows);
+    set.sampling = subsetOf(data.sampling(entry.smeared), rows);
     for (const QString& name : state.freeNames())
         problem.free.push_back(
             {problem.parameterNamed(name), state.settingsOf(name).bounds.value_or(FreeParameter().bounds)});

@@ -25,6 +25,18 @@ std::vector<double> assumedErrors(const std::vector<double>& intensity) {
     return errors;
 }
 
+void applyResolution(Measurement& data, const TypedResolution& typed) {
+    using enum ColumnRole;
+    if (data.isMap() && typed.slitLength > 0) throw InputError("a map cannot have a slit length");
+    for (const ColumnRole role : {Dq, SlitLength, DqParallel, DqPerpendicular}) data[role].clear();
+    if (typed.slitLength > 0) data[SlitLength].assign(data.size(), typed.slitLength);
+    if (typed.dq == 0 && typed.relativeDq == 0) return;
+    std::vector<double>& widths = data[data.isMap() ? DqParallel : Dq];
+    for (std::size_t row = 0; row < data.size(); ++row)
+        widths.push_back(std::hypot(typed.dq, typed.relativeDq * data.qAt(row)));
+    if (data.isMap()) data[DqPerpendicular] = widths;
+}
+
 }  // namespace
 
 DataSource DataSource::read(const QString& path, const JobControl& control) {
@@ -32,11 +44,25 @@ DataSource DataSource::read(const QString& path, const JobControl& control) {
     return {QFileInfo(path).absoluteFilePath(), std::move(tables)};
 }
 
+DataSource DataSource::of(const Measurement& data) {
+    return {{}, std::make_shared<const std::vector<DataTable>>(1, tableOf(data))};
+}
+
+bool DataSource::isOnlyInWorkspace() const {
+    return !QFileInfo(path).isAbsolute();
+}
+
+QString DataSource::name() const {
+    return path.isEmpty() || tables->size() > 1 ? tables->at(index).title : QFileInfo(path).completeBaseName();
+}
+
 Measurement DataSource::interpret() const {
-    return namingFile(QFileInfo(path).fileName(), [this] {
+    return namingFile(path.isEmpty() ? name() : QFileInfo(path).fileName(), [this] {
         const auto take = positionsOnly ? pointsIn : measurementIn;
         const DataTable& table = tables->at(index);
-        return choices == ColumnChoices() ? take(table) : take(withChoices(table, choices));
+        Measurement data = choices == ColumnChoices() ? take(table) : take(withChoices(table, choices));
+        if (resolution != TypedResolution()) applyResolution(data, resolution);
+        return data;
     });
 }
 

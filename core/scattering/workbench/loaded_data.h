@@ -9,15 +9,30 @@
 
 namespace farfield {
 
+/// A resolution that the user gives, in place of the file's. Widths are one standard deviation.
+struct TypedResolution {
+    double relativeDq = 0;  ///< dq / q; it adds to `dq` in quadrature.
+    double dq = 0;
+    double slitLength = 0;
+
+    bool operator==(const TypedResolution&) const = default;
+};
+
 /// A file's data sets as they were read, and how the user takes them.
 struct DataSource {
-    QString path;
+    QString path;  ///< Absolute if the data can be read again; a mere name if only the workspace holds them.
     std::shared_ptr<const std::vector<DataTable>> tables;
     std::size_t index = 0;
     ColumnChoices choices = {};
     bool positionsOnly = false;  ///< The model is wanted at these points, and compared with nothing.
+    TypedResolution resolution = {};
 
     static DataSource read(const QString& path, const JobControl& control = {});
+    /// Of data that were computed from others.
+    static DataSource of(const Measurement& data);
+    bool isOnlyInWorkspace() const;
+    /// The file's name, or the data set's title if there is no file or it has several.
+    QString name() const;
     /// Throws an InputError, naming the file, if the columns as chosen give no usable data.
     Measurement interpret() const;
     /// In all data sets.
@@ -31,7 +46,7 @@ public:
 
     const DataSource& source() const { return m_source; }
     const Measurement& measurement() const { return m_measurement; }
-    /// What was guessed, converted or left out.
+    /// What was guessed or left out.
     const QStringList& notes() const { return m_measurement.notes; }
     bool isMap() const { return m_measurement.isMap(); }
     const std::vector<double>& intensity() const { return m_measurement[ColumnRole::Intensity]; }

@@ -48,7 +48,7 @@ void applyPreset(ScatteringState& state, int index) {
     const Preset& preset = kPresets.at(index);
     state.particle = Particle(parseModel(preset.model));
     applyAssignments(state.particle, QString(preset.assignments).split(' ', Qt::SkipEmptyParts));
-    if (state.data) return;
+    if (state.data()) return;
     state.colours.locked.reset();
     state.resetMapRange();
     state.resetCurveRange();

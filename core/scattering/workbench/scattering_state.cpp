@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
+#include "core/error.h"
 #include "core/scattering/particle_text.h"
 #include "core/scattering/workbench/loaded_data.h"
 
@@ -26,12 +28,47 @@ double roundNumber(double value) {
 
 }  // namespace
 
+const DataSet& ScatteringState::currentSet() const {
+    static const DataSet none;
+    return sets.isEmpty() ? none : sets[current];
+}
+
+DataSet& ScatteringState::editCurrentSet() {
+    if (sets.isEmpty()) throw InputError("there are no data");
+    return sets[current];
+}
+
+Particle ScatteringState::particleOf(const DataSet& set) const {
+    Particle own = particle;
+    if (set.values.empty()) return own;
+    for (const Variable& variable : variablesOf(particle)) {
+        if (const auto found = set.values.find(variable.name(particle)); found != set.values.end())
+            variable.set(own, found->second);
+    }
+    return own;
+}
+
+void ScatteringState::setValue(const QString& variable, double value) {
+    if (!currentSet().values.contains(variable)) return Variable::named(particle, variable).set(particle, value);
+    editCurrentSet().values[variable] = value;
+}
+
+QList<qsizetype> ScatteringState::overlaidSets() const {
+    if (sets.isEmpty()) return {};
+    if (hasMapData() && (!currentSet().cut || !currentSet().isCurve())) return {current};
+    QList<qsizetype> places;
+    for (qsizetype place = 0; place < sets.size(); ++place) {
+        if (place == current || (sets[place].isShown && sets[place].isCurve())) places << place;
+    }
+    return places;
+}
+
 bool ScatteringState::hasMapData() const {
-    return data && data->isMap();
+    return data() && data()->isMap();
 }
 
 bool ScatteringState::hasCurveData() const {
-    return data && !data->isMap();
+    return data() && !data()->isMap();
 }
 
 VariableSettings ScatteringState::settingsOf(const QString& variable) const {
@@ -48,12 +85,59 @@ QStringList ScatteringState::freeNames() const {
 }
 
 void ScatteringState::setData(std::shared_ptr<const LoadedData> loaded) {
-    data = std::move(loaded);
-    selection = {};
-    if (data && data->measurement().shadowedUpTo > 0)
-        selection.q = {data->measurement().shadowedUpTo * (1 + 1e-6), HUGE_VAL};
+    sets.clear();
+    if (loaded) sets << DataSet::of(std::move(loaded));
+    current = 0;
     forgetFit();
-    smeared = true;
+    bringDataIntoView();
+}
+
+void ScatteringState::addSets(const QList<DataSet>& added) {
+    if (added.isEmpty()) return;
+    if (std::cmp_greater(sets.size() + added.size(), kMaxDataSets))
+        throw InputError(QString("there can be %1 data sets at most").arg(kMaxDataSets));
+    for (DataSet& set : sets) set.isFitted = false;
+    current = sets.size();
+    sets += added;
+    std::map<const void*, std::size_t> held;
+    for (const DataSet& set : std::as_const(sets)) {
+        const DataSource& source = set.data->source();
+        if (source.isOnlyInWorkspace() && !held.contains(source.tables.get()))
+            held[source.tables.get()] = source.valueCount();
+    }
+    std::size_t values = 0;
+    for (const auto& [tables, count] : held) values += count;
+    if (values > kMostEmbeddedValues) {
+        throw InputError(QString("a workspace holds at most %1 numbers that are in no file; make the result with "
+                                 "farfield convert and open that")
+                             .arg(kMostEmbeddedValues));
+    }
+    forgetFit();
+    bringDataIntoView();
+}
+
+void ScatteringState::removeSets(QList<qsizetype> places) {
+    std::ranges::sort(places, std::greater());
+    for (const qsizetype place : places) {
+        sets.removeAt(place);
+        if (current > 0 && (place < current || current == sets.size())) --current;
+    }
+    if (!sets.isEmpty() && std::ranges::none_of(std::as_const(sets), &DataSet::isFitted)) sets[current].isFitted = true;
+    forgetFit();
+    bringDataIntoView();
+}
+
+void ScatteringState::chooseSet(qsizetype place) {
+    const DataSet before = currentSet();
+    current = place;
+    const DataSet& chosen = currentSet();
+    const bool isSameView = before.data->isMap() == chosen.data->isMap() &&
+                            (chosen.data->isMap() ? before.data->qRange() == chosen.data->qRange() : chosen.isShown);
+    if (!isSameView) bringDataIntoView();
+    if (chosen.cut) cut = *chosen.cut;
+}
+
+void ScatteringState::bringDataIntoView() {
     colours.locked.reset();
     subject = hasCurveData() ? Subject::Curve : Subject::Map;
     resetMapRange();
@@ -61,6 +145,7 @@ void ScatteringState::setData(std::shared_ptr<const LoadedData> loaded) {
     setCutKind(Cut::Kind::None);
     // The cut's handles lie along its azimuth, and must be in view on a detector that is set to one side.
     cut.azimuth = map.qx.high < -0.96 * map.qx.low ? 180 : 0;
+    cut = currentSet().cut.value_or(cut);
 }
 
 void ScatteringState::forgetFit() {
@@ -75,7 +160,7 @@ void ScatteringState::resetMapRange() {
         map.qx = map.qy = {-reach, reach};
         return;
     }
-    const QRectF area = coveredArea(data->raster().grid);
+    const QRectF area = coveredArea(data()->raster().grid);
     const double reach = std::max(area.width(), area.height()) / 2;
     map.qx = {area.center().x() - reach, area.center().x() + reach};
     map.qy = {area.center().y() - reach, area.center().y() + reach};
@@ -84,7 +169,11 @@ void ScatteringState::resetMapRange() {
 void ScatteringState::resetCurveRange() {
     const Vector3 radii = sortedRadii(particle);
     Range q{roundNumber(0.2 / radii.back()), roundNumber(std::min(25 / radii.front(), 1000 / radii.back()))};
-    if (data) q = {data->qRange().low / 1.1, data->qRange().high * 1.1};
+    if (data()) q = {HUGE_VAL, 0};
+    for (const qsizetype place : overlaidSets()) {
+        const Range measured = sets.at(place).data->qRange();
+        q = {std::min(q.low, measured.low / 1.1), std::max(q.high, measured.high * 1.1)};
+    }
     if (curve.view == CurveView::Guinier) {
         const double gyration = std::hypot(radii[0], radii[1], radii[2]) / std::sqrt(5.0);
         q.high = std::min(std::max(2 / gyration, 3 * q.low), q.high);

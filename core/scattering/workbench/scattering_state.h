@@ -6,12 +6,9 @@
 
 #include "core/scattering/display/colour_map.h"
 #include "core/scattering/display/curve_view.h"
-#include "core/scattering/workbench/cut.h"
-#include "core/scattering/workbench/selection.h"
+#include "core/scattering/workbench/data_set.h"
 
 namespace farfield {
-
-class LoadedData;
 
 /// What the user has set for one value or width, beyond the number itself.
 struct VariableSettings {
@@ -29,6 +26,22 @@ struct CurveSettings {
 
     bool operator==(const CurveSettings&) const = default;
 };
+
+/// How figures differ from the usual. An empty text or a size of 0 leaves the usual one.
+struct FigureSettings {
+    QString title;
+    QString xLabel;
+    QString yLabel;
+    double width = 0;  ///< In inches.
+    double height = 0;
+    double offset = 1;  ///< Each measured curve is drawn this many times as high as the one before.
+    bool showsResiduals = true;
+
+    bool operator==(const FigureSettings&) const = default;
+};
+
+inline constexpr Range kFigureInches{2, 20};
+inline constexpr Range kFigureOffsets{1e-3, 1e3};
 
 /// A particle whose curve stays in the plot for comparison.
 struct FrozenCurve {
@@ -53,6 +66,10 @@ enum class Subject { Map, Curve };
 /// Starts the name of the frozen curve that a fit leaves.
 inline constexpr const char* kOtherMinimum = "Other minimum";
 constexpr std::size_t kMostFrozenCurves = 6;
+/// More measured curves than this are drawn as plain lines, and only the current one with its model.
+constexpr qsizetype kMostOverlaidSets = 12;
+/// Of the data that no file holds, so that they can always be saved.
+constexpr std::size_t kMostEmbeddedValues = 5'000'000;
 constexpr int kMostCurvePoints = 10'000'000;
 constexpr double kLargestSliderEnd = 1e100;
 /// Of the ranges shown, in 1/Å.
@@ -71,21 +88,40 @@ struct ScatteringState {
     Cut cut;
     Subject subject = Subject::Map;
 
-    std::shared_ptr<const LoadedData> data;
-    Selection selection;
-    bool smeared = true;
+    FigureSettings figure;
+
+    QList<DataSet> sets;    ///< Steps of undo share it until it changes.
+    qsizetype current = 0;  ///< The set that the map, the sliders and the mask tools work on.
+
+    /// One without data if there is none.
+    const DataSet& currentSet() const;
+    /// Throws an InputError if there is none.
+    DataSet& editCurrentSet();
+    const std::shared_ptr<const LoadedData>& data() const { return currentSet().data; }
+    /// With the set's own values.
+    Particle particleOf(const DataSet& set) const;
+    Particle currentParticle() const { return particleOf(currentSet()); }
+    /// The current set's own value if it has one, and otherwise the particle's.
+    void setValue(const QString& variable, double value);
+    /// The places of the sets that are drawn as curves, the current one included.
+    QList<qsizetype> overlaidSets() const;
 
     bool hasMapData() const;
     bool hasCurveData() const;
     /// Whether the curve is a cut through the map, and not the random-orientation average.
-    bool showsCut() const { return hasMapData() || (!data && cut.kind != Cut::Kind::None); }
+    bool showsCut() const { return hasMapData() || (sets.isEmpty() && cut.kind != Cut::Kind::None); }
     VariableSettings settingsOf(const QString& variable) const;
     /// The free variables that the model has.
     QStringList freeNames() const;
 
-    /// Brings the data, or none, into view and drops the selection made for earlier data.
+    /// Makes the list just these data, or empties it.
     void setData(std::shared_ptr<const LoadedData> loaded);
-    /// With the curve of its other minimum.
+    /// Appends them and brings the first into view. The earlier sets leave the fit.
+    void addSets(const QList<DataSet>& added);
+    void removeSets(QList<qsizetype> places);
+    void chooseSet(qsizetype place);
+    /// Fits the plots' ranges to the current set.
+    void bringDataIntoView();
     void forgetFit();
     /// These fit the range of q to the data, or else to the particle.
     void resetMapRange();

@@ -26,10 +26,11 @@ Comparison compare(const LoadedData& data, std::span<const std::uint8_t> used, s
     return result;
 }
 
-void matchScale(const ScatteringScene& scene, Particle& particle) {
+void matchScale(const ScatteringScene& scene, ScatteringState& state) {
     if (!scene.comparison) return;
-    const LoadedData& data = *scene.state.data;
-    const double background = scene.state.particle.at("background").value;
+    const LoadedData& data = *scene.state.data();
+    const Particle shown = scene.state.currentParticle();
+    const double background = shown.at("background").value;
     std::vector<double> shape, weights, measured;
     for (std::size_t row = 0; row < data.intensity().size(); ++row) {
         if (std::isnan(scene.comparison->residuals[row])) continue;
@@ -39,8 +40,8 @@ void matchScale(const ScatteringScene& scene, Particle& particle) {
     }
     const LinearPart best = bestLinearPart(shape, weights, measured, {0, HUGE_VAL}, {-HUGE_VAL, HUGE_VAL});
     if (best.scale == 0) throw InputError("No positive scale brings this model near the data.");
-    particle.at("scale").value = scene.state.particle.at("scale").value * best.scale;
-    particle.at("background").value = best.background;
+    state.setValue("scale", shown.at("scale").value * best.scale);
+    state.setValue("background", best.background);
 }
 
 }  // namespace farfield

@@ -20,16 +20,45 @@ void writeCut(const QString& path, const Curves& cut, bool isAzimuthal, const Jo
     writeColumnsCsv(path, columns, control);
 }
 
+void writeOverlay(const QString& path, const ScatteringScene& scene, const Curves& current, const JobControl& control) {
+    std::map<qsizetype, const Curves*> sets{{scene.state.current, &current}};
+    for (const OverlaidSet& other : scene.others) sets[other.place] = &other.curves;
+    std::vector<double> number, q, intensity, error, model, residual;
+    for (const auto& [place, curves] : sets) {
+        const std::size_t rows = q.size() + curves->x.size();
+        const auto append = [rows](std::vector<double>& column, const std::vector<double>& values, double otherwise) {
+            column.insert(column.end(), values.begin(), values.end());
+            column.resize(rows, otherwise);
+        };
+        append(number, {}, double(place + 1));
+        append(q, curves->x, NAN);
+        append(intensity, curves->measured, NAN);
+        append(error, curves->error, 0);
+        append(model, curves->model, NAN);
+        append(residual, curves->model.empty() ? curves->model : curves->residuals, NAN);
+    }
+    writeColumnsCsv(path,
+                    {{"q", q},
+                     {"intensity", intensity},
+                     {"error", error},
+                     {"model", model},
+                     {"residual", residual},
+                     {"data_set", number}},
+                    control);
+}
+
 }  // namespace
 
 void writeSceneTable(const QString& path, const ScatteringScene& scene, const JobControl& control) {
+    if (scene.state.subject == Subject::Curve && scene.curves && !scene.others.empty() && hasExtension(path, {"csv"}))
+        return writeOverlay(path, scene, *scene.curves, control);
     if (scene.isMap() && scene.state.subject == Subject::Curve && scene.curves) {
         return writeCut(path, *scene.curves, scene.state.cut.kind == Cut::Kind::Annulus, control);
     }
     if (!hasExtension(path, {"csv"}))
         return writeSasViewText(path, asMeasurement(scene.sampling, scene.model.intensity), control);
     if (!scene.comparison) return writeIntensityCsv(path, scene.sampling, scene.model.intensity, control);
-    std::vector<NamedColumn> columns = columnsOf(scene.state.data->measurement());
+    std::vector<NamedColumn> columns = columnsOf(scene.state.data()->measurement());
     columns.insert(columns.end(), {{"model", scene.model.intensity}, {"residual", scene.comparison->residuals}});
     writeColumnsCsv(path, columns, control);
 }

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "core/document.h"
-#include "core/scattering/workbench/scattering_state.h"
+#include "core/scattering/workbench/data_sets_table.h"
 
 namespace farfield {
 
@@ -9,12 +8,16 @@ namespace farfield {
 struct Session {
     std::vector<ScatteringState> past;  ///< The oldest first.
     ScatteringState state;
-    /// For dataFrom(), if the data are in a file of their own. The states lack them until they are read.
-    QVariantMap unreadData = {};
+    QStringList missing = {};  ///< Why data could not be read again.
 };
 
-/// Keeps the latest steps that show the current data.
-QVariantMap toTable(const Session& session);
-Session sessionFrom(const Table& table);
+/// Keeps the latest steps. `encoded` carries the encoded data from one call to the next.
+QVariantMap toTable(const Session& session, EncodedFiles& encoded);
+Session sessionFrom(const Table& table, const JobControl& control = {});
+
+/// The session without its data, which are slow to read.
+Table withoutData(const Table& session);
+/// A later session that still lacks them, with the data of the restored one.
+Table withDataOf(const Table& restored, const Table& session);
 
 }  // namespace farfield

@@ -324,8 +324,8 @@ private slots:
         dialog->findChild<QComboBox*>("Column 3")->setCurrentText("ignore");
         dialog->accept();
         ui.settle();
-        QCOMPARE(ui.state().data->measurement()[Q].front(), 0.0005);
-        QVERIFY(ui.find<QPlainTextEdit>("Fit report").toPlainText().contains("no errors"));
+        QCOMPARE(ui.state().data()->measurement()[Q].front(), 0.0005);
+        QVERIFY(ui.find<QPlainTextEdit>("Data notes").toPlainText().contains("no errors"));
     }
 
     void parametersGoThroughTheClipboard() {
@@ -351,19 +351,19 @@ private slots:
 
         ScatteringWindow restored;
         restored.workspace.restoreSession(byPath);
-        QVERIFY(!restored.state().data && restored.workspace.session().has("data"));
+        QVERIFY(!restored.state().data() && restored.workspace.session().has("files"));
         restored.type("sld number", "2.5");
         restored.settle();
         QCOMPARE(restored.value("sld"), 2.5);
         restored.workspace.undo();
-        QCOMPARE(restored.state().data->measurement().size(), 576U);
-        QVERIFY(restored.state().selection == ui.state().selection);
+        QCOMPARE(restored.state().data()->measurement().size(), 576U);
+        QVERIFY(restored.state().currentSet().selection == ui.state().currentSet().selection);
 
         ScatteringWindow opened;
         opened.workspace.setState(byPath);
-        QVERIFY(!opened.state().data);
+        QVERIFY(!opened.state().data());
         opened.settle();
-        QVERIFY(opened.state().data && opened.state().selection == ui.state().selection);
+        QVERIFY(opened.state().data() && opened.state().currentSet().selection == ui.state().currentSet().selection);
     }
 
     void dataAndHistoryOutlastARestart() {
@@ -379,7 +379,7 @@ private slots:
         QCOMPARE(ui.value("sld"), 2.5);
         ui.workspace.undo();
         QCOMPARE(ui.value("sld"), 4.0);
-        QCOMPARE(ui.state().data->measurement().size(), 60U);
+        QCOMPARE(ui.state().data()->measurement().size(), 60U);
     }
 };
 

@@ -69,7 +69,7 @@ private slots:
 
     void masksAndZeroErrorsLeaveChi2AndCuts() {
         const auto data =
-            dataFrom("qx,qy,I,error\n1,0,10,3\n0,1,20,4\n-1,0,999,1\n0,-1,999,0\n3,3,999,1\n0.7,0.7,999,1\n");
+            dataFrom("qx,qy,intensity,error\n1,0,10,3\n0,1,20,4\n-1,0,999,1\n0,-1,999,0\n3,3,999,1\n0.7,0.7,999,1\n");
         const Selection selection{
             Range{0.5, 2}, {{Mask::Shape::Box, {-2, -0.5}, {-1, 1}}, {Mask::Shape::Ellipse, {0, 1.1}, {0, 1.1}}}};
         const auto used = usedPoints(data->measurement(), data->errors(), selection);
@@ -133,14 +133,22 @@ private slots:
         state.colours = {ColourMap::Magma, false, true, Range{1, 2}};
         state.curve = {{0, 0.3}, 77, CurveView::Kratky};
         state.cut = {Cut::Kind::Sector, {0.1, 0.2}, 33, 4};
-        state.selection = {Range{0.1, HUGE_VAL}, {{Mask::Shape::Ellipse, {0, 1}, {2, 3}}}};
-        state.smeared = false;
+        state.sets[0].selection = {Range{0.1, HUGE_VAL}, {{Mask::Shape::Ellipse, {0, 1}, {2, 3}}}};
+        state.sets[0].smeared = false;
         state.subject = Subject::Curve;
 
-        Session back = sessionFrom(Table::parse(Table(toTable(Session{{state}, state})).toToml()));
-        QCOMPARE(back.state.data->intensity(), (std::vector{10, 0.1}));
-        QCOMPARE(back.state.data->notes(), state.data->notes());
-        state.data = back.state.data;
+        state.sets[0].label = "5 °C";
+        state.sets[0].values = {{"scale", 0.25}};
+        state.sets[0].cut = state.cut;
+        state.sets[0].seriesValue = -5;
+        state.sets[0].limits = {Range{0.01, 0.02}, Range{0.2, 0.3}, 80, -2};
+        state.figure = {"Title", "x", "y", 3.4, 3, 10, false};
+
+        EncodedFiles encoded;
+        Session back = sessionFrom(Table::parse(Table(toTable(Session{{state}, state}, encoded)).toToml()));
+        QCOMPARE(back.state.data()->intensity(), (std::vector{10, 0.1}));
+        QCOMPARE(back.state.data()->notes(), state.data()->notes());
+        state.sets[0].data = back.state.data();
         QVERIFY(back.state == state);
         QVERIFY(back.past == std::vector{state});
     }
@@ -150,9 +158,9 @@ private slots:
             stateFrom(Document::readState(FARFIELD_SOURCE_DIR "/tests/samples/scattering-format-1.toml", "scattering"));
         QVERIFY(state.particle ==
                 particleFrom("ellipsoid radius_polar=50 radius_polar_pd=0.1 radius_polar_pd_type=schulz"));
-        QCOMPARE(state.data->measurement()[Q], (std::vector{0.125, 0.25}));
-        QCOMPARE(state.data->errors(), (std::vector{2.0, 0.5}));
-        QVERIFY(state.selection.q == (Range{0.1, 0.2}));
+        QCOMPARE(state.data()->measurement()[Q], (std::vector{0.125, 0.25}));
+        QCOMPARE(state.data()->errors(), (std::vector{2.0, 0.5}));
+        QVERIFY(state.currentSet().selection.q == (Range{0.1, 0.2}));
     }
 
     void dataInAnUnlikelyUnitAreRefused() { QVERIFY_THROWS_EXCEPTION(InputError, dataFrom("1e8 5\n2e8 4\n")); }
