@@ -3,6 +3,7 @@
 #include <numbers>
 
 #include "core/fractal/deep/jumping_orbit.h"
+#include "core/fractal/formula/exact_formula.h"
 
 namespace farfield {
 namespace {
@@ -21,6 +22,7 @@ ExactOrbit escapeAt(std::int64_t iteration, const ScaledComplex& z, const Scaled
 
 ExactOrbit iterateExactly(const Viewport& view, QSize size, QPointF position, std::int64_t limit,
                           const std::function<bool()>& keepGoing) {
+    if (!view.isPlainMandelbrot()) return iterateFormulaExactly(view, size, position, limit, keepGoing);
     const long bits = view.coordinateBits();
     const BigComplex c = view.pointAt(position, size).withBits(bits);
     BigComplex exact = BigComplex{0, 0}.withBits(bits), squares = exact;
@@ -76,10 +78,8 @@ ExactOrbit iterateByJumps(const Viewport& view, QSize size, QPointF position, st
 
 Agreement compareWithExact(Escape escape, const std::optional<ExactEscape>& exact) {
     constexpr double kShift = 0.01, kChaoticBelow = 0.05, kRounding = 0.002;
-    /// So near the set, either side of the iteration limit is right.
-    constexpr double kGrazingBelow = 1e-6;
     if (!exact) return escape.hasEscaped() || escape.isPending() ? Agreement::Wrong : Agreement::Right;
-    if (!escape.hasEscaped()) return exact->distance < kGrazingBelow ? Agreement::Chaotic : Agreement::Wrong;
+    if (!escape.hasEscaped()) return exact->distance < kGrazingDistance ? Agreement::Chaotic : Agreement::Wrong;
     if (exact->distance < kChaoticBelow) return Agreement::Chaotic;
     const double error = std::abs(escape.smooth(exact->iterations) + exact->overshoot);
     return error <= kRounding + kShift / (exact->distance * std::numbers::ln2) ? Agreement::Right : Agreement::Wrong;

@@ -8,6 +8,9 @@
 
 namespace farfield {
 
+/// In pixels. So near the set, either side of the iteration limit is right.
+constexpr double kGrazingDistance = 1e-6;
+
 struct ExactEscape {
     std::int64_t iterations = 0;
     double overshoot = 0;  ///< log2(ln|z|)
@@ -17,6 +20,8 @@ struct ExactEscape {
 struct ExactOrbit {
     bool finished = false;
     std::optional<ExactEscape> escape;
+    /// Without an escape: points within kGrazingDistance part from it, so it could have ended either way.
+    bool isChaotic = false;
 };
 
 /// Plain iteration in MPFR at a position in a picture. It shares no method with the renderer that it checks.

@@ -7,6 +7,7 @@
 
 #include "core/error.h"
 #include "core/fractal/deep/fixed_point_orbit.h"
+#include "core/fractal/formula/formula_finder.h"
 #include "core/parallel.h"
 
 namespace farfield {
@@ -169,12 +170,14 @@ Viewport Minibrot::approachedFrom(const Viewport& view, double share) const {
     const double log2Zoom = std::lerp(view.zoom.log2(), std::log2(kZoomForUnitSize) - size.log2(), share);
     result.zoom = BigReal::parse(BigReal::exp2(log2Zoom).toString(4), "zoom").withBits(64);
     result.centre = nucleus.withBits(std::max(nucleus.re.bits(), result.coordinateBits()));
+    result.stretch = stretch;
     result.validate();
     return result;
 }
 
 Minibrot findMinibrot(const Viewport& view, QPointF position, QSize size, std::int64_t mostPeriod,
                       const JobControl& control) {
+    if (!view.isPlainMandelbrot()) return findMinibrotOfFormula(view, position, size, mostPeriod, control);
     const double log2Height = 2 - view.zoom.log2();
     Search search{view.pointAt(position, size), log2Height - 6, view.coordinateBits(), control};
     if (const std::optional<Minibrot> found = search.run(mostPeriod)) return *found;

@@ -12,6 +12,8 @@ struct Minibrot {
     std::int64_t period = 0;
     /// Beside the whole set, whose size is 1.
     BigReal size;
+    /// What shows it without skew.
+    Stretch stretch = {};
 
     /// Centred on the nucleus, `share` of the way down from `view` by the logarithm of the zoom.
     Viewport approachedFrom(const Viewport& view, double share) const;

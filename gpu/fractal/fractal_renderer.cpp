@@ -3,6 +3,7 @@
 #include "core/fractal/scene.h"
 #include "core/stopwatch.h"
 #include "gpu/compute_context.h"
+#include "gpu/fractal/formula_engine.h"
 #include "gpu/fractal/mandelbrot_stages.h"
 #include "gpu/fractal/picture_passes.h"
 #include "gpu/fractal/pixel_pipeline.h"
@@ -15,11 +16,10 @@ constexpr double kFirstPartialMilliseconds = 20, kPartialMilliseconds = 50;
 
 void validate(const RenderRequest& request) {
     request.view.validate();
-    if (!request.view.isPlainMandelbrot()) throw InputError("only z^2 + c without a stretch can be drawn");
     const QSize size = checkedSize(request.size.width(), request.size.height());
     if (request.limit) checkedLimit(double(*request.limit));
     // Beyond this the first iterate would no longer fit the fraction of a smooth count.
-    if (4.0 * size.width() / size.height() / request.view.zoom.toDouble() > 1e5) {
+    if (4.0 * size.width() / size.height() / request.view.zoom.toDouble() * request.view.transform().gain() > 1e5) {
         throw InputError("the view is more than 100000 wide; the set lies within 2 of 0");
     }
 }
@@ -60,16 +60,22 @@ public:
         return m_context.run([&](std::shared_ptr<Device> device) {
             if (needsDoubles(request) && !device->hasDoubles()) device = m_context.cpu();
             const Method method = chooseMethod(request, *device);
-            prepareMandelbrotPrograms(*device, method);
+            const bool isPlain = request.view.isPlainMandelbrot();
+            isPlain ? prepareMandelbrotPrograms(*device, method) : FormulaEngine::prepare(*device, method);
 
             const Stopwatch watch;
             RenderResult result;
-            if (method.perturbs) {
+            if (method.perturbs && !isPlain) {
+                m_formulas.update(device, method, request, control);
+                result.referenceLength = m_formulas.referenceLength();
+                result.referenceMilliseconds = m_formulas.orbitMilliseconds();
+            } else if (method.perturbs) {
                 m_reference.update(request, method.secondsPerPixelStep(*device), control);
                 m_deviceReference.update(device, method, m_reference, control);
                 result.referenceLength = m_reference.table()->length();
                 result.referenceMilliseconds = m_reference.orbitMilliseconds();
             }
+            m_expectedCount = result.referenceLength;
             result.field = job(*device, method);
             result.computeMilliseconds = watch.milliseconds();
             result.setupMilliseconds = device->setupMilliseconds();
@@ -81,7 +87,8 @@ public:
 
     PicturePasses passes(Device& device, const Method& method, const RenderRequest& request, const JobControl& control,
                          const OnPartial& onPartial) {
-        const AutomaticLimit::Outlook outlook{.expectedCount = method.perturbs ? m_reference.table()->length() : 0,
+        const AutomaticLimit::Outlook outlook{.expectedCount = m_expectedCount,
+                                              .provesInterior = !request.view.formula.folds(),
                                               .fixedLimit = request.limit};
         return {request, outlook, [&, this](const Pass& pass) { return fill(device, method, pass, control); },
                 onPartial};
@@ -99,8 +106,10 @@ public:
             pass.known.isEmpty() ? std::vector<TileLoad>(tiles.size()) : dropFinishedTiles(tiles, field.field());
         if (tiles.empty()) return field.field();
 
-        const FrameConstants constants(device, method, request, m_reference);
-        const Stages stages = mandelbrotStages(device, method, request, constants, m_deviceReference);
+        std::optional<FrameConstants> constants;
+        if (request.view.isPlainMandelbrot()) constants.emplace(device, method, request, m_reference);
+        const Stages stages = constants ? mandelbrotStages(device, method, request, *constants, m_deviceReference)
+                                        : m_formulas.stages(device, method, request, control);
         PixelPipeline pipeline(device, method, {stages, tiles, loads, field, pass.stage}, control);
         if (pass.onPartial) {
             runShowingPartials(pipeline, tiles, field, pass.onPartial);
@@ -111,12 +120,18 @@ public:
         return field.field();
     }
 
-    void forgetTable() { m_reference.forgetTable(); }
+    void forgetTable() {
+        m_reference.forgetTable();
+        m_formulas.forgetTables();
+    }
 
 private:
     ComputeContext& m_context;
     DeepReference m_reference;
     DeviceReference m_deviceReference;
+    FormulaEngine m_formulas;
+    /// Of the current request: the length of its reference orbit.
+    std::int64_t m_expectedCount = 0;
 };
 
 FractalRenderer::FractalRenderer(ComputeContext& context)

@@ -8,31 +8,33 @@ namespace {
 
 using namespace layout;
 
-BigComplex scaled(const BigComplex& value, long exponent) {
-    return {value.re.timesPowerOfTwo(exponent), value.im.timesPowerOfTwo(exponent)};
-}
-
-/// Keeps w below 1, on the first grid of a quad-double.
-int scaleExponentOf(QSize size) {
-    return std::bit_width(unsigned(std::max(size.width(), size.height())));
-}
-
-/// Measured from the centre, a pixel is the same number in every region of the picture, and the real axis is exact.
 void placePixels(RealArray& frame, const RenderRequest& request, const BigComplex& centre, const BigComplex& step,
                  double pixel) {
-    const int scaleExponent = scaleExponentOf(request.size);
-    const double scale = powerOfTwo(-scaleExponent) * request.lattice;
-    frame.set(FRAME_X_SHIFT, (request.area().x() + 0.5 - request.size.width() / 2.0) / request.lattice);
-    frame.set(FRAME_Y_SHIFT, (request.area().y() + 0.5 - request.size.height() / 2.0) / request.lattice);
-    frame.set(FRAME_X_SCALE, scale);
-    frame.set(FRAME_Y_SCALE, request.view.mirrored ? scale : -scale);
+    placeLattice(frame, request);
     frame.setComplex(FRAME_ORIGIN, centre);
-    frame.setComplex(FRAME_STEP, scaled(step, scaleExponent));
+    frame.setComplex(FRAME_STEP, scaled(step, latticeExponentOf(request.size)));
     frame.set(FRAME_PIXEL, pixel);
     frame.set(FRAME_CARDIOID_MARGIN, 0);
 }
 
 }  // namespace
+
+BigComplex scaled(const BigComplex& value, long exponent) {
+    return {value.re.timesPowerOfTwo(exponent), value.im.timesPowerOfTwo(exponent)};
+}
+
+int latticeExponentOf(QSize size) {
+    return std::bit_width(unsigned(std::max(size.width(), size.height())));
+}
+
+// Measured from the centre, a pixel is the same number in every region of the picture, and the real axis is exact.
+void placeLattice(RealArray& frame, const RenderRequest& request) {
+    const double scale = powerOfTwo(-latticeExponentOf(request.size)) * request.lattice;
+    frame.set(FRAME_X_SHIFT, (request.area().x() + 0.5 - request.size.width() / 2.0) / request.lattice);
+    frame.set(FRAME_Y_SHIFT, (request.area().y() + 0.5 - request.size.height() / 2.0) / request.lattice);
+    frame.set(FRAME_X_SCALE, scale);
+    frame.set(FRAME_Y_SCALE, request.view.mirrored ? scale : -scale);
+}
 
 FrameConstants::FrameConstants(Device& device, const Method& method, const RenderRequest& request,
                                const DeepReference& reference)
@@ -53,7 +55,7 @@ FrameConstants::FrameConstants(Device& device, const Method& method, const Rende
     const BigComplex offsetStep = scaled(step, -unitExponent);
     const double offsetPixel = std::exp2(log2Pixel - unitExponent);
     plane.setComplex(FRAME_OFFSET_ORIGIN, offset);
-    plane.setComplex(FRAME_OFFSET_STEP, scaled(offsetStep, scaleExponentOf(request.size)));
+    plane.setComplex(FRAME_OFFSET_STEP, scaled(offsetStep, latticeExponentOf(request.size)));
     plane.set(FRAME_OFFSET_PIXEL, offsetPixel);
     plane.set(FRAME_OFFSET_UNIT, powerOfTwo(unitExponent));
     const double distance =

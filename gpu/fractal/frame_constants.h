@@ -7,6 +7,13 @@
 
 namespace farfield {
 
+BigComplex scaled(const BigComplex& value, long exponent);
+
+/// Sets how kernels make a pixel's w (see FRAME_ORIGIN). It is in units of 2^latticeExponentOf() pixels, which keeps it
+/// below 1, on the first grid of a quad-double.
+void placeLattice(RealArray& frame, const RenderRequest& request);
+int latticeExponentOf(QSize size);
+
 /// Where the pixels of a request lie, as the kernels read it.
 struct FrameConstants {
     /// `reference` is used if the method perturbs.

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "core/fractal/formula/formula_reference.h"
 #include "gpu/device.h"
 
 namespace farfield {
@@ -12,14 +13,32 @@ constexpr int kPixelMarginBits = 15;
 /// Below this pixel size, skipping saves more than its steps cost, even where plain iteration would be right.
 constexpr double kLog2PixelForSkipping = -33;
 
+/// Rounding the long side of a pixel would drown its narrow one.
+bool isTooStretchedForFloats(const RenderRequest& request) {
+    constexpr double kMostOctaves = 11;
+    return std::abs(request.view.stretch.octaves) > kMostOctaves;
+}
+
 bool prefersFloats(const RenderRequest& request, Device& device) {
     if (request.precision != Precision::Auto) return request.precision == Precision::Float;
-    if (device.isNative()) return false;
+    if (device.isNative() || isTooStretchedForFloats(request)) return false;
     const DeviceSpeed speed = device.speed();
     return speed.floatRate / kPairedFloats.stepCost > speed.doubleRate / kDoubles.stepCost;
 }
 
+double log2NarrowPixel(const RenderRequest& request) {
+    return request.view.log2Pixel(request.size) - std::abs(request.view.stretch.octaves);
+}
+
 }  // namespace
+
+double Numbers::octavesToSpare(const RenderRequest& request) const {
+    const Formula& formula = request.view.formula;
+    double least = stepErrorExponent + kPixelMarginBits;
+    // In a Julia set, no difference in c keeps pixels apart.
+    if (formula.julia) least = std::max(least, log2SpacingPastZero(formula.highestDegree(), stepErrorExponent));
+    return log2NarrowPixel(request) - least;
+}
 
 bool Numbers::resolves(double log2Pixel) const {
     return log2Pixel >= stepErrorExponent + kPixelMarginBits;
@@ -41,15 +60,17 @@ double Method::secondsPerPixelStep(Device& device) const {
 }
 
 bool needsDoubles(const RenderRequest& request) {
+    if (request.precision == Precision::Auto && isTooStretchedForFloats(request)) return true;
     return request.engine == Engine::QuadDouble || request.precision == Precision::Double;
 }
 
 Method chooseMethod(const RenderRequest& request, Device& device) {
-    const double log2Pixel = request.view.log2Pixel(request.size);
+    const Viewport& view = request.view;
+    const double log2Pixel = log2NarrowPixel(request);
     if (request.engine == Engine::QuadDouble) {
         if (request.precision == Precision::Float) throw InputError("the quad-double engine cannot run in floats");
-        if (kQuadDoubles.resolves(log2Pixel)) return {&kQuadDoubles};
-        const double deepest = request.view.zoom.log2() + log2Pixel - kQuadDoubles.stepErrorExponent - kPixelMarginBits;
+        if (kQuadDoubles.octavesToSpare(request) >= 0) return {&kQuadDoubles};
+        const double deepest = view.zoom.log2() + kQuadDoubles.octavesToSpare(request);
         throw InputError(QString("zoom %1 is too deep for the quad-double engine, which reaches %2 at this size; "
                                  "use the automatic engine or perturbation")
                              .arg(request.view.zoom.toString(3), BigReal::exp2(deepest).toString(2)));
@@ -58,10 +79,12 @@ Method chooseMethod(const RenderRequest& request, Device& device) {
     const bool floats = prefersFloats(request, device);
     const Numbers& wide = floats ? kPairedFloats : kDoubles;
     if (request.engine == Engine::Auto) {
-        if (request.precision != Precision::Double && kFloats.resolves(log2Pixel)) return {&kFloats};
-        if (wide.resolves(log2Pixel) && log2Pixel >= kLog2PixelForSkipping) return {&wide};
+        if (request.precision != Precision::Double && kFloats.octavesToSpare(request) >= 0) return {&kFloats};
+        const bool isQuicker = log2Pixel >= kLog2PixelForSkipping || !view.isPlainMandelbrot();
+        if (wide.octavesToSpare(request) >= 0 && isQuicker) return {&wide};
     }
-    return {&wide, true, log2Pixel < wide.leastPlainExponent()};
+    const int shrinking = view.formula.julia ? view.formula.highestDegree() : 1;
+    return {&wide, true, log2Pixel * shrinking < wide.leastPlainExponent()};
 }
 
 }  // namespace farfield

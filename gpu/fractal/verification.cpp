@@ -74,6 +74,7 @@ Verification inHighPrecision(const RenderRequest& request, const Field& field, c
     // Plain iteration is the more independent check, where it finishes some tens of pixels.
     constexpr double kMostPlainWork = 1e12;
     const bool jumps =
+        request.view.isPlainMandelbrot() &&
         meanIterations(field) * std::pow(double(request.view.coordinateBits()) + 400, 2) > kMostPlainWork;
     const auto iterate = jumps ? iterateByJumps : iterateExactly;
     Verification verification{jumps ? "fixed point with jumps" : "MPFR"};
@@ -90,7 +91,12 @@ Verification inHighPrecision(const RenderRequest& request, const Field& field, c
             const QPointF position = request.area().topLeft() + pixel + request.jitter + QPointF(0.5, 0.5);
             const ExactOrbit orbit = iterate(request.view, request.size, position, field.limit, keepGoing);
             const std::scoped_lock lock(mutex);
-            if (orbit.finished) tally(verification, field.escapes[index], orbit.escape);
+            if (orbit.isChaotic && field.escapes[index].hasEscaped()) {
+                ++verification.samples;
+                ++verification.chaotic;
+            } else if (orbit.finished) {
+                tally(verification, field.escapes[index], orbit.escape);
+            }
         });
     };
     // A black pixel runs to the limit, and one alone can take all the time that there is.
@@ -137,8 +143,10 @@ Verification verifyField(ComputeContext& context, const RenderRequest& request, 
     const Stopwatch watch;
     constexpr double kQuadIterationsPerSecond = 3e8;
     const int affordable = int(std::min<double>(kMostSamples, kQuadIterationsPerSecond / (meanIterations(field) + 1)));
-    if (request.engine != Engine::QuadDouble && field.limit <= kMostQuadIterations &&
-        affordable >= kFewestQuadSamples && kQuadDoubles.resolves(request.view.log2Pixel(request.size))) {
+    // With other formulas, quad-double shares its instructions with the other engines, and cannot tell chaotic orbits.
+    if (request.view.isPlainMandelbrot() && request.engine != Engine::QuadDouble &&
+        field.limit <= kMostQuadIterations && affordable >= kFewestQuadSamples &&
+        kQuadDoubles.resolves(request.view.log2Pixel(request.size))) {
         std::stop_source late;
         const auto stopWhenLate = [&](const char*, double) {
             control.report(kStage, watch.milliseconds() / kBudgetMilliseconds);

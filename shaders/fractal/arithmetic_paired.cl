@@ -60,3 +60,7 @@ DEVICE Complex complexMulAdd(Complex a, Complex b, Complex c) {
 DEVICE Complex complexSquareAdd(Complex z, Complex c) {
     return finishSums(plus(realPartOfProduct(z, z), startSum(c.x)), plus(productOf(z.x, z.y, 2), startSum(c.y)));
 }
+
+DEVICE Complex complexTimesRealAdd(Complex a, const vreal* factor, Complex c) {
+    return finishSums(plus(productOf(a.x, factor, 1), startSum(c.x)), plus(productOf(a.y, factor, 1), startSum(c.y)));
+}

@@ -16,3 +16,7 @@ DEVICE Complex complexSquareAdd(Complex z, Complex c) {
     const Plain a = leading(z);
     return widen(makePlain(mulAdd(a.x, a.x, negMulAdd(a.y, a.y, c.x[0])), mulAdd(a.x + a.x, a.y, c.y[0])));
 }
+
+DEVICE Complex complexTimesRealAdd(Complex a, const vreal* factor, Complex c) {
+    return widen(makePlain(mulAdd(a.x[0], factor[0], c.x[0]), mulAdd(a.y[0], factor[0], c.y[0])));
+}

@@ -53,3 +53,9 @@ DEVICE Complex complexSquareAdd(Complex z, Complex c) {
     productPlus(twice, z.y, c.y, c.y);
     return c;
 }
+
+DEVICE Complex complexTimesRealAdd(Complex a, const vreal* factor, Complex c) {
+    productPlus(a.x, factor, c.x, c.x);
+    productPlus(a.y, factor, c.y, c.y);
+    return c;
+}

@@ -1,5 +1,5 @@
 // Complex numbers. A Plain has one real for each part. A Complex has LIMBS, largest first, and one of the
-// arithmetic_*.cl files gives it complexMulAdd() and complexSquareAdd().
+// arithmetic_*.cl files gives it complexMulAdd(), complexSquareAdd() and complexTimesRealAdd().
 
 typedef struct {
     vreal x;

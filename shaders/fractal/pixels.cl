@@ -25,6 +25,9 @@ typedef struct {
     vreal exponent;
     Complex z;
     Plain slope;  // the derivative of z, per pixel
+#if SLOPES == 2
+    Plain upSlope;  // where it depends on the direction, `slope` is only that across
+#endif
 } Pixels;
 
 // Which planes are in use. Always a constant, so the others cost nothing.
@@ -66,6 +69,9 @@ DEVICE Pixels loadPixels(int planes, vmask* present, ROUND_PARAMETERS) {
     pixels.exponent = REAL(0.0);
     pixels.slope = makePlain(REAL(0.0), REAL(0.0));
     pixels.z = widen(pixels.slope);
+#if SLOPES == 2
+    pixels.upSlope = pixels.slope;
+#endif
     if (turn.firstTile >= 0) {
         // Blocks of 4 x 4, since neighbours take the same way for longest.
         const Tile tile = tiles[turn.firstTile + first / TILE_PIXELS];
@@ -94,6 +100,10 @@ DEVICE Pixels loadPixels(int planes, vmask* present, ROUND_PARAMETERS) {
     if (planes & WITH_SLOPE) {
         pixels.slope.x = loadLanes(list + PLANE_SLOPE * turn.capacity);
         pixels.slope.y = loadLanes(list + (PLANE_SLOPE + 1) * turn.capacity);
+#if SLOPES == 2
+        pixels.upSlope.x = loadLanes(list + (PLANE_SLOPE + 2) * turn.capacity);
+        pixels.upSlope.y = loadLanes(list + (PLANE_SLOPE + 3) * turn.capacity);
+#endif
     }
     return pixels;
 }
@@ -115,13 +125,22 @@ DEVICE void appendPixels(const Pixels* pixels, vmask mask, int planes, GLOBAL re
     if (planes & WITH_SLOPE) {
         storePacked(list + PLANE_SLOPE * capacity, pixels->slope.x, mask);
         storePacked(list + (PLANE_SLOPE + 1) * capacity, pixels->slope.y, mask);
+#if SLOPES == 2
+        storePacked(list + (PLANE_SLOPE + 2) * capacity, pixels->upSlope.x, mask);
+        storePacked(list + (PLANE_SLOPE + 3) * capacity, pixels->upSlope.y, mask);
+#endif
     }
+}
+
+// w; see FRAME_ORIGIN.
+DEVICE Plain fromMiddle(const Pixels* pixels, GLOBAL const real* frame) {
+    return makePlain((toReal(pixels->x) + frame[FRAME_X_SHIFT]) * frame[FRAME_X_SCALE],
+                     (toReal(pixels->y) + frame[FRAME_Y_SHIFT]) * frame[FRAME_Y_SCALE]);
 }
 
 // origin + step w, for the pair of the frame that starts at `origin`.
 DEVICE Complex locate(const Pixels* pixels, GLOBAL const real* frame, int origin) {
-    const Plain w = makePlain((toReal(pixels->x) + frame[FRAME_X_SHIFT]) * frame[FRAME_X_SCALE],
-                              (toReal(pixels->y) + frame[FRAME_Y_SHIFT]) * frame[FRAME_Y_SCALE]);
+    const Plain w = fromMiddle(pixels, frame);
     return complexMulAdd(broadcastComplex(frame + origin + 2 * MOST_LIMBS), widen(w), broadcastComplex(frame + origin));
 }
 

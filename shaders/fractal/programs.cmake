@@ -11,3 +11,15 @@ fractal_program(direct_paired paired 2 ${direct} REAL float VECTORS 1 DEFINES BL
 fractal_program(direct_quad quad 5 ${direct} REAL double VECTORS 2 DEFINES BLOCK=8 UNROLL_BLOCK)
 fractal_program(perturb_double plain 1 skip.cl perturb.cl square_map.cl minibrot.cl REAL double VECTORS 2)
 fractal_program(perturb_paired paired 2 skip.cl perturb.cl square_map.cl minibrot.cl REAL float VECTORS 1)
+
+function(formula_program name arithmetic limbs)
+    fractal_program(${name} ${arithmetic} ${limbs} formula/instruction.h formula/layout.h formula/common.cl ${ARGN}
+        DEFINES SLOPES=2)
+endfunction()
+
+formula_program(formula_float plain 1 formula/direct.cl REAL float VECTORS 4)
+formula_program(formula_double plain 1 formula/direct.cl REAL double VECTORS 4)
+formula_program(formula_paired paired 2 formula/direct.cl REAL float VECTORS 1)
+formula_program(formula_quad quad 5 formula/direct.cl REAL double VECTORS 1)
+formula_program(perturb_formula_double plain 1 formula/difference.cl formula/perturb.cl REAL double VECTORS 2)
+formula_program(perturb_formula_paired paired 2 formula/difference.cl formula/perturb.cl REAL float VECTORS 1)

@@ -1,0 +1,143 @@
+// Plain iteration of any formula, in any arithmetic. It draws whole pictures, and finishes the pixels that
+// perturbation hands over.
+
+DEVICE Point pointSquareAdd(Point z, Point addend) {
+    const Plain twice = plainScale(narrow(z.value), REAL(2.0));
+    addend.value = complexSquareAdd(z.value, addend.value);
+    addend.across = plainMulAdd(twice, z.across, addend.across);
+    addend.up = plainMulAdd(twice, z.up, addend.up);
+    return addend;
+}
+
+DEVICE Point pointMulAdd(Point a, Point b, Point addend) {
+    addend.value = complexMulAdd(a.value, b.value, addend.value);
+    addend.across = plainMulAdd(narrow(a.value), b.across, plainMulAdd(narrow(b.value), a.across, addend.across));
+    addend.up = plainMulAdd(narrow(a.value), b.up, plainMulAdd(narrow(b.value), a.up, addend.up));
+    return addend;
+}
+
+DEVICE void execute(int flags, GLOBAL const real* instruction, Point* z, Point* stored, Point c) {
+    if (flags & STORE_UNFOLDED) *stored = *z;
+    foldLike(flags, narrow(z->value), z);
+    if (flags & STORE_FOLDED) *stored = *z;
+    if (!(flags & ADD_C)) c = zeroPoint();
+    if (flags & TIMES_ITSELF) {
+        *z = pointSquareAdd(*z, c);
+    } else {
+        Point factor = *stored;
+        if (!(flags & TIMES_STORED)) factor = constantPoint(broadcastComplex(instruction + INSTRUCTION_FACTOR));
+        *z = pointMulAdd(*z, factor, c);
+    }
+}
+
+DEVICE Point constantOf(const Pixels* pixels, GLOBAL const real* frame) {
+    if (bitsAt(frame, FORMULA_IS_JULIA)) return constantPoint(broadcastComplex(frame + FORMULA_JULIA_CONSTANT));
+    return placed(pixels, frame, FORMULA_PLANE);
+}
+
+// Looks at the orbit once in a block of cycles. A pixel that escapes is passed on as it was before that block.
+DEVICE void iterateRound(int planes, ROUND_PARAMETERS) {
+    if (GLOBAL_ID * LANES >= turn.count) return;
+    Outcome outcome;
+    Pixels pixels = loadPixels(planes, &outcome.present, ROUND_ARGUMENTS);
+    if (turn.firstTile >= 0 && bitsAt(frame, FORMULA_IS_JULIA))
+        setPoint(planes, &pixels, true, placed(&pixels, frame, FORMULA_PLANE));
+    const Point c = constantOf(&pixels, frame);
+    const int cycles = bitsAt(frame, FORMULA_CYCLES_PER_BLOCK), block = cycles * bitsAt(frame, FORMULA_STEPS);
+    const vint left = iterationsLeft(&pixels, turn.limit);
+    outcome.interior = outcome.passing = false;
+    outcome.iterations = 0;
+
+    const Complex start = pixels.z;
+    Point z = pointOf(&pixels), stored = z;
+    vmask active = outcome.present;
+    for (int done = 0; done < turn.steps && anyLane(active); done += block) {
+        for (int cycle = 0; cycle < cycles; ++cycle) {
+            EACH_INSTRUCTION(instruction) execute(bitsAt(instruction, INSTRUCTION_FLAGS), instruction, &z, &stored, c);
+        }
+        const vmask bounded = normOf(leading(z.value)) <= ESCAPE_NORM;
+        outcome.passing = outcome.passing | (active & !bounded);
+        active = active & bounded;
+        setPoint(planes, &pixels, active, z);
+        outcome.iterations = choose(active, (vint)(done + block), outcome.iterations);
+        if (turn.watchCycles) {
+            const vmask cycling =
+                active & (largestPart(narrowDifference(z.value, start)) <= frame[FORMULA_CYCLE_TOLERANCE]);
+            outcome.interior = outcome.interior | cycling;
+            active = active & !cycling & (outcome.iterations < left);
+        }
+    }
+    endRound(&pixels, outcome, planes, planes, ROUND_ARGUMENTS);
+}
+
+// The larger singular value.
+DEVICE vreal gainOf(Plain across, Plain up) {
+    const vreal conformal = normOf(makePlain(across.x + up.y, across.y - up.x));
+    const vreal anticonformal = normOf(makePlain(across.x - up.y, across.y + up.x));
+    return (sqrt(conformal) + sqrt(anticonformal)) * REAL(0.5);
+}
+
+// Goes through the last block again, step by step, and writes the result. A high power of a large z would overflow,
+// so a step works on z times a power of two, as its homogeneity allows.
+DEVICE void finishRound(int planes, ROUND_PARAMETERS) {
+    if (GLOBAL_ID * LANES >= turn.count) return;
+    vmask present;
+    Pixels pixels = loadPixels(planes, &present, ROUND_ARGUMENTS);
+    const Point c = constantOf(&pixels, frame);
+    Point z = pointOf(&pixels), stored = z, scaledC = c;
+    // Perturbation may hand over a pixel that has just escaped. The first z of a Julia set never counts as that.
+    const vmask unstarted = (pixels.countLow | pixels.countHigh) == (vint)0;
+    vmask active = present & (unstarted | (normOf(leading(z.value)) <= ESCAPE_NORM));
+    vreal degree = frame[bitsAt(frame, FORMULA_END) - INSTRUCTION_REALS + INSTRUCTION_DEGREE];
+    vreal shift = REAL(0.0), lastShift = REAL(0.0);
+    vint iterations = 0;
+    for (int cycle = bitsAt(frame, FORMULA_CYCLES_PER_BLOCK); cycle > 0 && anyLane(active); --cycle) {
+        EACH_INSTRUCTION(instruction) {
+            const int flags = bitsAt(instruction, INSTRUCTION_FLAGS);
+            if (flags & STARTS_STEP) {
+                const vreal excess = fmax(exponentOf(largestPart(leading(z.value))) - REAL(2.0), (vreal)REAL(0.0));
+                shift = excess * instruction[INSTRUCTION_DEGREE];
+                z = pointScale(z, powerOfTwo(-excess));
+                scaledC = pointScale(c, powerOfTwo(-shift));
+            }
+            execute(flags, instruction, &z, &stored, scaledC);
+            if (!(flags & ADD_C)) continue;
+            setPoint(planes, &pixels, active, z);
+            lastShift = choose(active, shift, lastShift);
+            degree = choose(active, (vreal)instruction[INSTRUCTION_DEGREE], degree);
+            iterations += choose(active, (vint)1, (vint)0);
+            z = pointScale(z, powerOfTwo(shift));
+            active = active & (normOf(leading(z.value)) <= ESCAPE_NORM);
+        }
+    }
+    addToCount(&pixels, iterations);
+
+    const real logTwo = REAL(0.6931471805599453), logEscapeRadius = 8 * logTwo;
+    const real leastOvershoot = REAL(2.4712336270551023);  // log2 of the last
+    const real mostOvershoot = (real)FRACTION_FLOOR + REAL(1.9999);
+    const vreal norm = choose(present, normOf(leading(pixels.z)), (vreal)ESCAPE_NORM);
+    const vreal logRadius = mulAdd(lastShift, (vreal)logTwo, log(norm) * REAL(0.5));
+    const vreal overshoot = log(logRadius * (1 / logEscapeRadius)) / log(degree) + leastOvershoot;
+    const vreal distance = logRadius * sqrt(norm) / gainOf(pixels.slope, pixels.upSlope);
+    const Plain last = leading(pixels.z);
+    const Plain away = makePlain(mulAdd(last.x, pixels.slope.x, last.y * pixels.slope.y),
+                                 mulAdd(last.x, pixels.upSlope.x, last.y * pixels.upSlope.y));
+    writeEscapes(planes, &pixels, present, fmin(overshoot, (vreal)mostOvershoot), distance, last, away, turn, escapes,
+                 distances);
+}
+
+KERNEL void iterate(ROUND_PARAMETERS) {
+    iterateRound(0, ROUND_ARGUMENTS);
+}
+
+KERNEL void iterateWithSlope(ROUND_PARAMETERS) {
+    iterateRound(WITH_SLOPE, ROUND_ARGUMENTS);
+}
+
+KERNEL void finish(ROUND_PARAMETERS) {
+    finishRound(0, ROUND_ARGUMENTS);
+}
+
+KERNEL void finishWithSlope(ROUND_PARAMETERS) {
+    finishRound(WITH_SLOPE, ROUND_ARGUMENTS);
+}
