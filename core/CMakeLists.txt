@@ -5,8 +5,6 @@ target_link_libraries(farfield_core PUBLIC Qt6::Core Qt6::Gui PkgConfig::BigNumb
 farfield_precompile(farfield_core)
 
 qt_add_resources(farfield_core gallery BASE ${PROJECT_SOURCE_DIR} PREFIX / FILES ${PROJECT_SOURCE_DIR}/resources/gallery.toml)
-# Lets the compiler turn its conditions into vector selects.
-set_source_files_properties(fractal/colouriser.cpp PROPERTIES COMPILE_OPTIONS -fno-trapping-math SKIP_PRECOMPILE_HEADERS ON)
 
 find_package(ZLIB REQUIRED)
 # Used as headers only, in one file.

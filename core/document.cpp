@@ -146,6 +146,19 @@ double Table::number(const QString& key, double otherwise) const {
     return has(key) ? toNumber(key, m_values[key]) : otherwise;
 }
 
+double Table::number(const QString& key, double otherwise, double least, double most) const {
+    const double found = number(key, otherwise);
+    if (found < least || found > most)
+        throw InputError(QString("%1 must be from %2 to %3").arg(pathOf(key)).arg(least).arg(most));
+    return found;
+}
+
+int Table::choice(const QString& key, const QStringList& names) const {
+    const qsizetype index = names.indexOf(text(key, names.first()));
+    if (index < 0) throw InputError(QString("%1 must be one of %2").arg(pathOf(key), names.join(", ")));
+    return int(index);
+}
+
 std::int64_t Table::integer(const QString& key, std::int64_t otherwise) const {
     return value(key, QMetaType::LongLong, "a whole number", qlonglong(otherwise)).toLongLong();
 }

@@ -27,6 +27,9 @@ public:
     QString text(const QString& key, const QString& otherwise = {}) const;
     /// Finite; an integer is a number too.
     double number(const QString& key, double otherwise = 0) const;
+    double number(const QString& key, double otherwise, double least, double most) const;
+    /// The index of the text among `names`; 0 for a missing key.
+    int choice(const QString& key, const QStringList& names) const;
     std::int64_t integer(const QString& key, std::int64_t otherwise = 0) const;
     bool flag(const QString& key, bool otherwise = false) const;
     Table table(const QString& key) const;

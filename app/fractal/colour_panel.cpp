@@ -47,8 +47,8 @@ ColourPanel::ColourPanel(SceneModel& model, QAction* cycle)
 
     addHeading(form, tr("Mapping"));
     m_method->setObjectName("colouring");
-    m_method->addItems(
-        {tr("Automatic"), tr("Smooth count"), tr("Square root"), tr("Logarithm"), tr("Histogram"), tr("Distance")});
+    m_method->addItems({tr("Automatic"), tr("Smooth count"), tr("Square root"), tr("Logarithm"), tr("Histogram"),
+                        tr("Distance"), tr("Kalles Fraktaler")});
     form.addRow(tr("Method"), m_method);
     addSlider(form, tr("Density"), &Colouring::density, {0x1p-12, 0x1p6, true},
               [](double value) { return QString::number(value, 'g', 2); });

@@ -12,7 +12,6 @@
 #include <cmath>
 
 #include "core/fractal/navigation.h"
-#include "core/fractal/supersampling.h"
 #include "core/fractal/zoom_path.h"
 
 namespace farfield {

@@ -77,6 +77,7 @@ void FractalJobs::exportLocation() {
         tr("Export Location"), {tr("Kalles Fraktaler (*.kfr)"), tr("Fraktaler 3 (*.f3.toml)")}, suggestedName("kfr"));
     Scene scene = m_canvas.framedScene();
     if (m_canvas.live().isCurrent()) scene.limit = m_canvas.live().lastLimit();
+    if (const QString notice = exportNotice(path, scene); !notice.isEmpty()) m_shell.showNotice(notice);
     runExport(path, [&context = m_shell.context(), scene, path](const JobControl& control) {
         farfield::exportLocation(context, scene, path, control);
     });

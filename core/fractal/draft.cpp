@@ -5,7 +5,6 @@
 #include <array>
 #include <limits>
 
-#include "core/fractal/colouriser.h"
 #include "core/fractal/pixel_mix.h"
 #include "core/large_image.h"
 #include "core/parallel.h"
@@ -37,7 +36,7 @@ int finestLattice(const Field& field, const QRect& tile) {
     return 0;
 }
 
-void paintEnlarged(const Field& field, const QRect& tile, int lattice, const Colouriser& colouriser, QRgb* pixels) {
+void paintEnlarged(const Field& field, const QRect& tile, int lattice, const PaintLattice& paint, QRgb* pixels) {
     constexpr int kPitch = kTileSide / 2 + 1;
     // The next tiles' first points carry the blend up to the edge, if they are there yet.
     const auto isReady = [&](const QRect& part) {
@@ -49,7 +48,7 @@ void paintEnlarged(const Field& field, const QRect& tile, int lattice, const Col
     const QRect points(QPoint(source.left() / lattice, source.top() / lattice),
                        QPoint(source.right() / lattice, source.bottom() / lattice));
     std::array<QRgb, kPitch * kPitch> colours;
-    colouriser.paint(field, points, lattice, colours.data(), kPitch);
+    paint(points, lattice, colours.data(), kPitch);
 
     const int shift = std::countr_zero(unsigned(lattice));
     const auto weightAt = [&](int position) { return (position & (lattice - 1)) << (8 - shift); };
@@ -138,7 +137,7 @@ void Draft::push(Picture picture, Blur blur) {
     m_blurs.insert(m_blurs.begin(), std::move(blur));
 }
 
-bool Draft::improve(const Viewport& view, const Field& field, const Colouriser& colouriser) {
+bool Draft::improve(const Viewport& view, const Field& field, const PaintLattice& paint) {
     const Tiling tiling(field.size, kTileSide);
     const bool isNew = !newestShows(view, field.size);
     const Blur blur = isNew ? inheritedBlur(view, field.size) : m_blurs.front();
@@ -159,9 +158,9 @@ bool Draft::improve(const Viewport& view, const Field& field, const Colouriser& 
         if (better[index] == 0) return;
         const QRect tile = tiling.tile(index);
         if (better[index] == 1) {
-            colouriser.paint(field, tile, 1, pixels + field.indexOf(tile.left(), tile.top()), field.size.width());
+            paint(tile, 1, pixels + field.indexOf(tile.left(), tile.top()), field.size.width());
         } else {
-            paintEnlarged(field, tile, better[index], colouriser, pixels);
+            paintEnlarged(field, tile, better[index], paint, pixels);
         }
         m_shown[index] = {better[index], field.limit};
         m_blurs.front()[index] = better[index] == 1 ? kSharp : float(better[index]);

@@ -1,18 +1,21 @@
 #pragma once
 
+#include <functional>
+
 #include "core/fractal/reprojection.h"
 #include "core/fractal/tiling.h"
 
 namespace farfield {
 
-class Colouriser;
+/// Colours every `stride`th pixel of a field. `area` counts those pixels; `pitch` is the length of a target row.
+using PaintLattice = std::function<void(const QRect& area, int stride, QRgb* target, int pitch)>;
 
 /// The pictures of the last few views. The newest is built up tile by tile over what the others show of it, and a tile
 /// gives way only to something sharper, so the view never gets coarser while it refines.
 class Draft {
 public:
     /// Takes what an unfinished field improves. Returns whether there was anything.
-    bool improve(const Viewport& view, const Field& field, const Colouriser& colouriser);
+    bool improve(const Viewport& view, const Field& field, const PaintLattice& paint);
     void finish(const Viewport& view, QImage image);
     /// The pictures no longer show what is wanted, so anything new is better.
     void distrust();

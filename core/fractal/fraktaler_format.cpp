@@ -6,7 +6,6 @@
 
 #include "core/error.h"
 #include "core/fractal/formula/formula_text.h"
-#include "core/fractal/supersampling.h"
 
 namespace farfield {
 namespace {

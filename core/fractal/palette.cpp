@@ -39,12 +39,12 @@ Triple toBlendSpace(QRgb colour, Palette::Blend blend) {
     return each(times(kConesFromRgb, each(stored, linearFromSrgb)), [](double cone) { return std::cbrt(cone); });
 }
 
-QRgb fromBlendSpace(Triple value, Palette::Blend blend) {
+QRgba64 fromBlendSpace(Triple value, Palette::Blend blend) {
     if (blend == Palette::Blend::Perceptual) {
         value = each(times(kRgbFromCones, each(value, [](double root) { return root * root * root; })), srgbFromLinear);
     }
-    value = each(value, [](double channel) { return std::clamp(channel, 0.0, 1.0) * 255 + 0.5; });
-    return qRgb(int(value[0]), int(value[1]), int(value[2]));
+    value = each(value, [](double channel) { return std::clamp(channel, 0.0, 1.0) * 65535 + 0.5; });
+    return qRgba64(quint16(value[0]), quint16(value[1]), quint16(value[2]), 65535);
 }
 
 /// Between the middle two of four values, `gaps` apart. The harmonic mean of the slopes never overshoots.
@@ -67,6 +67,12 @@ Palette Palette::evenlySpaced(const QString& name, const std::vector<QRgb>& colo
 }
 
 std::vector<QRgb> Palette::sample(int count) const {
+    std::vector<QRgb> colours(count);
+    std::ranges::transform(sampleFinely(count), colours.begin(), &QRgba64::toArgb32);
+    return colours;
+}
+
+std::vector<QRgba64> Palette::sampleFinely(int count) const {
     // Three stops of the turns before and after spare the loop any wrapping.
     std::vector<double> positions;
     std::vector<Triple> values;
@@ -79,7 +85,7 @@ std::vector<QRgb> Palette::sample(int count) const {
     }
     const auto gapAfter = [&](std::size_t stop) { return std::max(positions[stop + 1] - positions[stop], 1e-9); };
 
-    std::vector<QRgb> colours(count);
+    std::vector<QRgba64> colours(count);
     std::size_t left = 1;
     for (int index = 0; index < count; ++index) {
         const double position = double(index) / count;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QRgb>
+#include <QRgba64>
 #include <QString>
 #include <vector>
 
@@ -30,6 +31,7 @@ struct Palette {
 
     /// The colours at i / count.
     std::vector<QRgb> sample(int count) const;
+    std::vector<QRgba64> sampleFinely(int count) const;
 
     friend bool operator==(const Palette&, const Palette&) = default;
 };

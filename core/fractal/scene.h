@@ -6,6 +6,8 @@
 
 namespace farfield {
 
+constexpr int kMostSamples = 1024;
+
 inline const QString kFractalWorkspace = "fractal";
 /// In files and on the command line, in the enumerations' order.
 inline const QStringList kEngineNames = {"auto", "quad-double", "perturbation"};

@@ -5,6 +5,7 @@
 #include <QStringTokenizer>
 
 #include "core/fractal/fraktaler_format.h"
+#include "core/fractal/kalles_colours.h"
 #include "core/fractal/kalles_format.h"
 #include "core/input_file.h"
 #include "core/output_file.h"
@@ -97,6 +98,13 @@ QString sharedLocation(const Scene& scene) {
 
 bool isForeignLocation(const QString& path) {
     return hasExtension(path, {"kfr", "f3.toml"});
+}
+
+QString exportNotice(const QString& path, const Scene& scene) {
+    const QStringList lost = hasExtension(path, {"kfr"}) ? lostInKalles(scene.colouring) : QStringList();
+    return lost.isEmpty()
+               ? QString()
+               : "the picture will look different in Kalles Fraktaler, which does not have its " + lost.join(", ");
 }
 
 void writeLocation(const QString& path, const Scene& scene) {

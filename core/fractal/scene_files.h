@@ -31,6 +31,8 @@ QString sharedLocation(const Scene& scene);
 inline const QStringList kLocationExtensions = {"toml", "f3.toml", "kfr"};
 /// Whether the format of `path` is another program's, which has no automatic limit.
 bool isForeignLocation(const QString& path);
+/// One sentence on how the look changes in the format of `path`; empty if it does not, or if that holds no colours.
+QString exportNotice(const QString& path, const Scene& scene);
 /// In the format that the extension names. A foreign one needs `scene.limit`.
 void writeLocation(const QString& path, const Scene& scene);
 

@@ -76,6 +76,7 @@ public:
                 result.referenceMilliseconds = m_reference.orbitMilliseconds();
             }
             m_expectedCount = result.referenceLength;
+            result.onDevice.device = device;
             result.field = job(*device, method);
             result.computeMilliseconds = watch.milliseconds();
             result.setupMilliseconds = device->setupMilliseconds();
@@ -90,11 +91,17 @@ public:
         const AutomaticLimit::Outlook outlook{.expectedCount = m_expectedCount,
                                               .provesInterior = !request.view.formula.folds(),
                                               .fixedLimit = request.limit};
-        return {request, outlook, [&, this](const Pass& pass) { return fill(device, method, pass, control); },
+        return {request, outlook,
+                [&, this](const Pass& pass) {
+                    FieldBuffer field = fill(device, method, pass, control, {});
+                    field.download();
+                    return field.field();
+                },
                 onPartial};
     }
 
-    Field fill(Device& device, const Method& method, const Pass& pass, const JobControl& control) {
+    FieldBuffer fill(Device& device, const Method& method, const Pass& pass, const JobControl& control,
+                     const StartField& start) {
         const RenderRequest& request = pass.request;
         const QRect area = request.area();
         const QSize size = request.fieldSize();
@@ -102,9 +109,12 @@ public:
         if (pass.onPartial || !pass.known.isEmpty()) field.startFrom(pass.known, {area.topLeft(), request.lattice});
         const QPointF focus = request.focus.value_or(area.center()) - area.topLeft();
         std::vector<layout::Tile> tiles = pass.onPartial ? coarseToFineTiles(size, focus) : plainTiles(size);
-        const std::vector<TileLoad> loads =
-            pass.known.isEmpty() ? std::vector<TileLoad>(tiles.size()) : dropFinishedTiles(tiles, field.field());
-        if (tiles.empty()) return field.field();
+        if (start) start(device, field.escapes());
+        // The host has not seen what a kernel has started on another device.
+        const std::vector<TileLoad> loads = !pass.known.isEmpty() || (start && device.isNative())
+                                                ? dropFinishedTiles(tiles, field.field())
+                                                : std::vector<TileLoad>(tiles.size(), {.partlyKnown = bool(start)});
+        if (tiles.empty()) return field;
 
         std::optional<FrameConstants> constants;
         if (request.view.isPlainMandelbrot()) constants.emplace(device, method, request, m_reference);
@@ -116,8 +126,7 @@ public:
         } else {
             pipeline.run(0, int(tiles.size()));
         }
-        field.download();
-        return field.field();
+        return field;
     }
 
     void forgetTable() {
@@ -152,6 +161,25 @@ RenderResult FractalRenderer::render(const RenderRequest& request, const JobCont
     return self.onDevice(request, control, [&](Device& device, const Method& method) {
         return self.passes(device, method, request, control, onPartial).picture();
     });
+}
+
+RenderResult FractalRenderer::renderOnDevice(const RenderRequest& request, const JobControl& control,
+                                             const StartField& start) {
+    if (!request.limit) {
+        RenderResult result = render(request, control);
+        result.onDevice = DeviceField::upload(result.onDevice.device, result.field);
+        return result;
+    }
+    Implementation& self = *m_implementation;
+    std::optional<FieldBuffer> field;
+    RenderResult result = self.onDevice(request, control, [&](Device& device, const Method& method) {
+        field =
+            self.fill(device, method, {request, KnownPixels(KnownPixels::LateEscapes::Drop), PixelPipeline::kStage, {}},
+                      control, start);
+        return Field{field->field().size, *request.limit, {}, {}};
+    });
+    result.onDevice = {result.onDevice.device, field->field(), false, field->escapes(), field->distances()};
+    return result;
 }
 
 void FractalRenderer::forgetTable() {

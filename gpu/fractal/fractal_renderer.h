@@ -5,6 +5,7 @@
 
 #include "core/fractal/render_request.h"
 #include "core/job_control.h"
+#include "gpu/colour/device_field.h"
 
 namespace farfield {
 
@@ -12,6 +13,8 @@ class ComputeContext;
 
 struct RenderResult {
     Field field;
+    /// Only from renderOnDevice().
+    DeviceField onDevice;
     QString device;
     /// Such as "double" or "perturbation".
     QString method;
@@ -35,6 +38,11 @@ public:
 
     /// Throws an InputError for a request past a limit or too deep for its engine.
     RenderResult render(const RenderRequest& request, const JobControl& control = {}, const OnPartial& onPartial = {});
+
+    /// Gives a field its first words: pending, or known. Without one, all are computed.
+    using StartField = std::function<void(Device& device, const BufferPtr& escapes)>;
+    /// Leaves the pixels on the device, unless the automatic limit has to look at them. `start` needs a fixed limit.
+    RenderResult renderOnDevice(const RenderRequest& request, const JobControl& control, const StartField& start = {});
 
     /// Its field has no pixels, only a limit that suits the whole picture: for jobs that render it
     /// in parts.

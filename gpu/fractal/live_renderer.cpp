@@ -4,7 +4,7 @@
 #include <condition_variable>
 #include <mutex>
 
-#include "core/fractal/colouriser.h"
+#include "gpu/compute_context.h"
 
 namespace farfield {
 namespace {
@@ -43,14 +43,21 @@ void LiveRenderer::render(const Scene& scene, QPointF focus, const JobControl& c
     m_colouring = scene.colouring;
     if (!holdsFieldFor(scene.request())) computeFirstSample(scene, focus, control, show);
 
-    const Colouriser colouriser(scene.colouring, scene.size.height(), m_first.field);
-    m_draft.finish(scene.view, colouriser.paint(m_first.field));
-    show({m_draft.pictures(), 1, m_first});
-    addSamples(scene, colouriser, control, show);
+    m_context.run([&](const std::shared_ptr<Device>& device) {
+        if (m_firstOnDevice.device != device) {
+            m_marks.reset();
+            m_firstOnDevice = DeviceField::upload(device, m_first.field);
+        }
+        const Colouriser colouriser(scene, m_firstOnDevice);
+        m_draft.finish(scene.view, colouriser.picture(m_firstOnDevice));
+        show({m_draft.pictures(), 1, m_first});
+        addSamples(scene, colouriser, control, show);
+    });
 }
 
 void LiveRenderer::computeFirstSample(const Scene& scene, QPointF focus, const JobControl& control, const Show& show) {
-    m_mask.reset();
+    m_firstOnDevice = {};
+    m_marks.reset();
     m_furtherSamples.clear();
     RenderRequest request = scene.request();
     request.focus = focus;
@@ -62,8 +69,11 @@ void LiveRenderer::computeFirstSample(const Scene& scene, QPointF focus, const J
         m_request = scene.request();
         m_first.field = partial;
         m_isFinished = false;
-        if (!colouriser) colouriser.emplace(scene.colouring, scene.size.height(), partial);
-        if (m_draft.improve(scene.view, partial, *colouriser)) show({m_draft.pictures(), 0, {}});
+        // Drafts are many small tiles, which the host paints sooner than a GPU is asked.
+        const DeviceField field = DeviceField::upload(m_context.cpu(), partial);
+        if (!colouriser) colouriser.emplace(scene, field);
+        const PaintLattice paint = std::bind_front(&Colouriser::paintLattice, &*colouriser, field);
+        if (m_draft.improve(scene.view, partial, paint)) show({m_draft.pictures(), 0, {}});
     });
     m_request = scene.request();
     m_first = std::move(result);
@@ -76,20 +86,27 @@ void LiveRenderer::addSamples(const Scene& scene, const Colouriser& colouriser, 
     const int samples = std::min({scene.samples, kMostLiveSamples, int(kMostKeptPixels / m_first.field.pixelCount())});
     if (samples <= 1) return;
     pauseBeforeRefining(control);
-    if (!m_mask) m_mask.emplace(m_first.field);
-    Accumulator accumulator(*m_mask, m_draft.pictures().front().image);
+    if (!m_marks || !m_marks->suits(scene.colouring)) {
+        m_furtherSamples.clear();
+        m_marks.emplace(m_firstOnDevice, scene.colouring);
+    }
+    const DevicePicture picture(m_firstOnDevice.device, scene.size);
+    Exposure exposure(*m_marks, colouriser, 0, 0, picture);
     for (int sample = 1; sample < samples; ++sample) {
         control.throwIfStopped();
         if (sample > int(m_furtherSamples.size())) {
             const JobControl smoothing{control.stop, [&](const char*, double fraction) {
                                            control.report("Smoothing", (sample + std::max(fraction, 0.0)) / samples);
                                        }};
-            m_furtherSamples.push_back(m_renderer.render(m_mask->sampleRequest(m_request, sample), smoothing).field);
+            const auto start = std::bind_front(&DetailMarks::startSample, &*m_marks);
+            m_furtherSamples.push_back(
+                m_renderer.renderOnDevice(m_marks->sampleRequest(m_request, sample), smoothing, start).onDevice);
             ++m_fieldsComputed;
         }
-        accumulator.add(m_furtherSamples[sample - 1], colouriser);
-        if (sample + 1 < samples && sample < int(m_furtherSamples.size())) continue;
-        m_draft.finish(scene.view, accumulator.average());
+        const bool isShown = sample + 1 == samples || sample == int(m_furtherSamples.size());
+        exposure.add(m_furtherSamples[sample - 1], isShown);
+        if (!isShown) continue;
+        m_draft.finish(scene.view, picture.download().copy());
         show({m_draft.pictures(), sample + 1, m_first});
     }
 }

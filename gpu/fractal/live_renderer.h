@@ -4,7 +4,7 @@
 
 #include "core/fractal/draft.h"
 #include "core/fractal/scene.h"
-#include "core/fractal/supersampling.h"
+#include "gpu/colour/supersampling.h"
 #include "gpu/fractal/fractal_renderer.h"
 
 namespace farfield {
@@ -24,7 +24,7 @@ class LiveRenderer {
 public:
     using Show = std::function<void(LiveFrame)>;
 
-    explicit LiveRenderer(ComputeContext& context) : m_renderer(context) {}
+    explicit LiveRenderer(ComputeContext& context) : m_context(context), m_renderer(context) {}
 
     /// Shows drafts from `focus` outwards, the whole picture, and after a pause each further sample. Computes nothing
     /// again if only the colours have changed.
@@ -40,6 +40,7 @@ private:
     void computeFirstSample(const Scene& scene, QPointF focus, const JobControl& control, const Show& show);
     void addSamples(const Scene& scene, const Colouriser& colouriser, const JobControl& control, const Show& show);
 
+    ComputeContext& m_context;
     FractalRenderer m_renderer;
     Draft m_draft;
     Colouring m_colouring;
@@ -48,8 +49,9 @@ private:
     RenderRequest m_request;
     RenderResult m_first;
     bool m_isFinished = false;
-    std::optional<DetailMask> m_mask;
-    std::vector<Field> m_furtherSamples;
+    DeviceField m_firstOnDevice;
+    std::optional<DetailMarks> m_marks;
+    std::vector<DeviceField> m_furtherSamples;
     std::atomic<int> m_fieldsComputed = 0;
 };
 

@@ -76,7 +76,8 @@ private:
 
     void render() {
         PictureRenderer renderer(m_context);
-        const auto output = hasPicture() ? PictureRenderer::Output::Colours : PictureRenderer::Output::Numbers;
+        PictureRenderer::Output output{.hasNumbers = !m_tables.empty() || m_job.verify};
+        if (!hasPicture()) output.depth.reset();
         renderer.render(m_scene, output, m_control, [&](const Band& band) {
             for (PngWriter& png : m_pictures) png.append(band.image);
             for (CsvWriter& csv : m_tables) appendRows(csv, band, m_control);

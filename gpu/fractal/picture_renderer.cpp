@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
-#include "core/fractal/colouriser.h"
-#include "core/fractal/supersampling.h"
+#include "core/stopwatch.h"
+#include "gpu/compute_context.h"
 #include "gpu/fractal/pixel_pipeline.h"
 
 namespace farfield {
@@ -23,64 +23,92 @@ JobControl passOf(const JobControl& whole, int pass, int passes) {
 
 }  // namespace
 
-Field PictureRenderer::counted(RenderResult result) {
+DeviceField PictureRenderer::counted(RenderResult result) {
     result.computeMilliseconds += m_totals.computeMilliseconds;
     result.referenceMilliseconds += m_totals.referenceMilliseconds;
     m_totals = std::move(result);
-    return std::exchange(m_totals.field, {});
-}
-
-Field PictureRenderer::sample(const RenderRequest& request, const JobControl& control) {
-    return counted(m_renderer.render(request, control));
+    m_totals.field = {};
+    return std::exchange(m_totals.onDevice, {});
 }
 
 std::int64_t PictureRenderer::limitFor(const Scene& scene, const JobControl& control) {
-    return counted(m_renderer.chooseLimit(scene.request(), control)).limit;
+    RenderResult result = m_renderer.chooseLimit(scene.request(), control);
+    const std::int64_t limit = result.field.limit;
+    counted(std::move(result));
+    return limit;
 }
 
-void PictureRenderer::render(const Scene& scene, Output output, const JobControl& control,
+void PictureRenderer::renderBand(const Scene& scene, const Output& output, const Field& overview, Share share,
+                                 const JobControl& control, Band& band) {
+    const int samples = output.depth ? scene.samples : 1;
+    const auto progress = [&](int pass) {
+        return passOf(control, share.index * samples + pass, share.count * samples);
+    };
+    if (!output.depth) {
+        const RenderResult result = m_renderer.render(band.request, progress(0));
+        band.field = result.field;
+        counted(result);
+        return;
+    }
+    m_context.run([&](const std::shared_ptr<Device>& device) {
+        device->prepare(colour::kProgram);
+        // First, so that it gets the memory that transfers fastest.
+        DevicePicture picture(device, band.area.size(), *output.depth);
+        DeviceField first = counted(m_renderer.renderOnDevice(band.request, progress(0)));
+        if (first.device != device) picture = DevicePicture(first.device, band.area.size(), *output.depth);
+
+        const Stopwatch watch;
+        const double before = m_totals.computeMilliseconds;
+        const Colouriser colouriser(scene, overview.escapes ? DeviceField::upload(first.device, overview) : first,
+                                    *output.depth);
+        const int fieldTop = band.request.area().top(), firstRow = band.area.top() - fieldTop;
+        if (samples == 1) {
+            colouriser.paint(first, fieldTop, firstRow, picture, {});
+        } else {
+            const DetailMarks marks(first, scene.colouring);
+            Exposure exposure(marks, colouriser, fieldTop, firstRow, picture);
+            const auto start = std::bind_front(&DetailMarks::startSample, &marks);
+            for (int pass = 1; pass < samples; ++pass) {
+                exposure.add(
+                    counted(m_renderer.renderOnDevice(marks.sampleRequest(band.request, pass), progress(pass), start)),
+                    pass + 1 == samples);
+            }
+        }
+        band.image = picture.download();
+        band.field = output.hasNumbers ? first.download() : Field{first.size(), first.mirrored.limit, {}, {}};
+        m_totals.computeMilliseconds = before + watch.milliseconds();
+    });
+}
+
+void PictureRenderer::render(const Scene& scene, const Output& output, const JobControl& control,
                              const std::function<void(const Band&)>& take) {
+    constexpr int kOverviewSide = 512;
     const QRect whole(QPoint(), scene.size);
     const int bandRows = std::max(m_bandPixels / whole.width(), 1);
     const int bandCount = (whole.height() + bandRows - 1) / bandRows;
-    const int samples = output == Output::Colours ? scene.samples : 1;
 
     RenderRequest request = scene.request();
-    request.wantDistance = request.wantDistance && output == Output::Colours;
+    request.wantDistance = output.hasDistances || (request.wantDistance && output.depth);
     m_renderer.forgetTable();
     if (bandCount > 1 && !request.limit) request.limit = limitFor(scene, control);
     Field overview;
-    if (bandCount > 1 && output == Output::Colours && scene.colouring.method == ColourMethod::Histogram) {
+    if (bandCount > 1 && output.depth && scene.colouring.needsOverview()) {
         RenderRequest small = request;
-        small.size = scene.size.scaled(512, 512, Qt::KeepAspectRatio).expandedTo({1, 1});
-        overview = sample(small, control);
+        small.size = scene.size.scaled(kOverviewSide, kOverviewSide, Qt::KeepAspectRatio).expandedTo({1, 1});
+        overview = counted(m_renderer.renderOnDevice(small, control)).download();
     }
 
     for (int index = 0; index < bandCount; ++index) {
         Band band{request, {}, QRect(0, index * bandRows, whole.width(), bandRows) & whole, {}};
         if (bandCount > 1) band.request.region = band.area.adjusted(0, -kOverlapRows, 0, kOverlapRows) & whole;
-        const auto progress = [&](int pass) { return passOf(control, index * samples + pass, bandCount * samples); };
-        band.field = sample(band.request, progress(0));
-        if (output == Output::Colours) {
-            const Colouriser colouriser(scene.colouring, whole.height(), overview.escapes ? overview : band.field);
-            band.image = colouriser.paint(band.field);
-            if (samples > 1) {
-                const DetailMask mask(band.field);
-                Accumulator accumulator(mask, std::move(band.image));
-                for (int pass = 1; pass < samples; ++pass) {
-                    accumulator.add(sample(mask.sampleRequest(band.request, pass), progress(pass)), colouriser);
-                }
-                band.image = accumulator.average();
-            }
-            if (bandCount > 1) band.image = band.image.copy(band.area.translated(0, -band.request.region.top()));
-        }
+        renderBand(scene, output, overview, {index, bandCount}, control, band);
         take(band);
     }
 }
 
 QImage PictureRenderer::image(const Scene& scene, const JobControl& control) {
     QImage whole;
-    render(scene, Output::Colours, control, [&](const Band& band) {
+    render(scene, {}, control, [&](const Band& band) {
         if (band.area.top() == 0) {
             whole = band.area.size() == scene.size ? band.image : band.image.copy(QRect(QPoint(), scene.size));
             if (whole.isNull()) throw std::bad_alloc();

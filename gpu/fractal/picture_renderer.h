@@ -1,17 +1,22 @@
 #pragma once
 
-#include <QImage>
-
-#include "core/fractal/scene.h"
+#include "gpu/colour/supersampling.h"
 #include "gpu/fractal/fractal_renderer.h"
 
 namespace farfield {
 
-/// Renders finished pictures of any size, band by band, in bounded memory.
+/// Renders finished pictures of any size, band by band, in bounded memory. Only what is asked for leaves the device.
 class PictureRenderer {
 public:
+    struct Output {
+        /// Empty for no colours.
+        std::optional<ColourDepth> depth = ColourDepth::Bits8;
+        bool hasNumbers = false;
+        bool hasDistances = false;
+    };
+
     struct Band {
-        /// Its first sample, which reaches a little into the next bands.
+        /// Its first sample, which reaches a little into the next bands. The field has pixels if numbers are wanted.
         RenderRequest request;
         Field field;
         /// The rows of the picture that are this band's own, and their colours if those are wanted.
@@ -19,28 +24,35 @@ public:
         QImage image;
     };
 
-    enum class Output { Numbers, Colours };
-
-    static constexpr int kBandPixels = 1 << 22;
+    /// A 4K picture is one band.
+    static constexpr int kBandPixels = 1 << 23;
 
     explicit PictureRenderer(ComputeContext& context, int bandPixels = kBandPixels)
-        : m_renderer(context), m_bandPixels(bandPixels) {}
+        : m_context(context), m_renderer(context), m_bandPixels(bandPixels) {}
 
     /// Hands over the bands from the top.
-    void render(const Scene& scene, Output output, const JobControl& control,
+    void render(const Scene& scene, const Output& output, const JobControl& control,
                 const std::function<void(const Band&)>& take);
     QImage image(const Scene& scene, const JobControl& control = {});
     /// Also computes the reference orbit, which then serves every wider view about the same centre.
     std::int64_t limitFor(const Scene& scene, const JobControl& control = {});
 
-    /// The times of all renders so far, with the rest from the last; it has no field.
+    /// The times of all renders so far, colouring included, with the rest from the last; it has no field.
     const RenderResult& totals() const { return m_totals; }
 
 private:
-    /// Adds its times to the totals.
-    Field counted(RenderResult result);
-    Field sample(const RenderRequest& request, const JobControl& control);
+    /// Of one band among several, for reports of progress.
+    struct Share {
+        int index;
+        int count;
+    };
 
+    /// Adds its times to the totals.
+    DeviceField counted(RenderResult result);
+    void renderBand(const Scene& scene, const Output& output, const Field& overview, Share share,
+                    const JobControl& control, Band& band);
+
+    ComputeContext& m_context;
     FractalRenderer m_renderer;
     int m_bandPixels;
     RenderResult m_totals;

@@ -8,7 +8,6 @@
 #include "core/error.h"
 #include "core/fractal/formula/formula_text.h"
 #include "core/fractal/scene_files.h"
-#include "core/fractal/supersampling.h"
 #include "core/fractal/zoom_path.h"
 #include "core/stopwatch.h"
 #include "gpu/compute_context.h"
@@ -196,7 +195,10 @@ void convertLocation(Command& command, const QString& path) {
     const Scene scene = announced(importLocation(path, {}), path);
     // At most a few thousand pixels are computed, in less time than a GPU takes to start.
     ComputeContext context("cpu");
-    for (const QString& output : command.outputs()) exportLocation(context, scene, output, command.control());
+    for (const QString& output : command.outputs()) {
+        exportLocation(context, scene, output, command.control());
+        if (const QString notice = exportNotice(output, scene); !notice.isEmpty()) printMessage(output + ": " + notice);
+    }
 }
 
 }  // namespace farfield

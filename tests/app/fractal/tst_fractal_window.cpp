@@ -211,7 +211,7 @@ private slots:
         QApplication::sendEvent(&user.canvas, &drop);
         QVERIFY(user.settle());
         QVERIFY(user.scene().limit == 300 && user.view().mirrored && user.scene().colouring.palette.name == "b");
-        QVERIFY(user.window.bannerMessage().contains("stretch"));
+        QVERIFY(user.window.bannerMessage().contains("aspect ratio"));
 
         const Scene before = user.scene();
         user.window.open(writeFile(m_folder.filePath("ship.kfr"), "Re: 1\nFractalType: 41"));

@@ -1,18 +1,17 @@
 #include <QRandomGenerator>
 #include <QTest>
-#include <bit>
 
 #include "core/error.h"
-#include "core/fractal/colouriser.h"
 #include "core/fractal/draft.h"
 #include "core/fractal/julia_preview.h"
 #include "core/fractal/minibrot_finder.h"
 #include "core/fractal/navigation.h"
 #include "core/fractal/places.h"
-#include "core/fractal/supersampling.h"
 #include "core/fractal/zoom_path.h"
+#include "tests/support/fields.h"
 
 using namespace farfield;
+using test::fieldOf;
 
 namespace {
 
@@ -32,22 +31,6 @@ bool staysBounded(const BigComplex& c, std::int64_t iterations) {
     BigComplex z;
     for (; iterations > 0 && z.log2() < 2; --iterations) z = z * z + c;
     return iterations == 0;
-}
-
-/// A count of 0 is interior, and a negative one pending.
-Field fieldOf(QSize size, const std::function<std::int64_t(int x, int y)>& countAt) {
-    Field field{size, kMostIterations, {}, {}};
-    const std::shared_ptr<Escape[]> escapes(new Escape[field.pixelCount()]);
-    for (int y = 0; y < size.height(); ++y) {
-        for (int x = 0; x < size.width(); ++x) {
-            const std::int64_t count = countAt(x, y);
-            const std::uint64_t unescaped = count == 0 ? WORD_INTERIOR : WORD_PENDING;
-            const std::uint64_t word = count > 0 ? count << SHORT_COUNT_FRACTION_BITS : unescaped;
-            escapes[field.indexOf(x, y)] = std::bit_cast<Escape>(word);
-        }
-    }
-    field.escapes = escapes;
-    return field;
 }
 
 Colouring plainColouring(QRgb colour) {
@@ -125,25 +108,6 @@ private slots:
                                  findMinibrot(Viewport::parse("-2", "0", "1e5000"), kCentre, kSize, 100'000, control));
     }
 
-    void samplesAverageInLinearLight() {
-        const Field first = fieldOf({8, 8}, [](int x, int) { return x < 4 ? 0 : 10; });
-        const Colouriser colouriser(plainColouring(0xFFFFFF), 8, first);
-        const DetailMask mask(first);
-        Accumulator accumulator(mask, colouriser.paint(first));
-        accumulator.add(fieldOf({8, 8}, [](int, int) { return 10; }), colouriser);
-        // Half of white's light, beside the edge; further in, no sample is taken.
-        QCOMPARE(accumulator.average().pixel(3, 3), qRgb(188, 188, 188));
-        QCOMPARE(accumulator.average().pixel(1, 3), qRgb(0, 0, 0));
-    }
-
-    void coloursDoNotDependOnTheRestOfThePicture() {
-        const auto slope = [](int x, int y) { return 5'000'000 + x / 3 + y * y; };
-        const Field whole = fieldOf({200, 40}, slope);
-        const Field part = fieldOf({90, 40}, [&](int x, int y) { return x < 80 ? slope(x + 70, y) : 7; });
-        QCOMPARE(Colouriser({}, 40, part).paint(part).copy(1, 0, 78, 40),
-                 Colouriser({}, 40, whole).paint(whole).copy(71, 0, 78, 40));
-    }
-
     void zoomingByTwoKeepsAQuarterOfThePixels() {
         const auto numbered = [](int x, int y) { return 1 + x + 1000 * y; };
         const QPointF anchor = nearestLatticePoint({101.2, 77.9});
@@ -154,7 +118,9 @@ private slots:
 
     void aDraftNeverGetsCoarser() {
         const Field coarse = fieldOf(kSize, [](int x, int y) { return x % 8 == 0 && y % 8 == 0 ? 10 : -1; });
-        const Colouriser blue(plainColouring(0x0000FF), kSize.height(), coarse);
+        const PaintLattice blue = [](const QRect& area, int, QRgb* target, int pitch) {
+            for (int y = 0; y < area.height(); ++y) std::fill_n(target + y * pitch, area.width(), qRgb(0, 0, 255));
+        };
         QImage red(kSize, QImage::Format_RGB32);
         red.fill(Qt::red);
         Draft draft;

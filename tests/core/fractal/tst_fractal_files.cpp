@@ -129,8 +129,8 @@ private slots:
     }
 
     void looksThatDifferAreNamed() {
-        QCOMPARE(parseLocation("Zoom: 1\nRatio: 381\nColors: 1,2,3,\nMultiColor: 1", {}).omissions,
-                 QStringList({"aspect ratio", "infinite waves"}));
+        QCOMPARE(parseLocation("Zoom: 1\nRatio: 381\nColors: 1,2,3,\nTextureEnabled: 1", {}).omissions,
+                 QStringList({"aspect ratio", "texture"}));
         QCOMPARE(parseLocation("location.real = \"0\"\n[colour]\nshader = \"\"\"\nZoom: 3\n\"\"\"", {}).omissions,
                  QStringList{"colour shader"});
         QVERIFY(parseLocation("Zoom: 1\nRatio: 360.000\nColors: 1,2,3,", {}).notice().isEmpty());
@@ -151,7 +151,7 @@ private slots:
                        {});
         QVERIFY(kfp.scene.view == homeView());
         QCOMPARE(kfp.scene.colouring.palette.sample(2), std::vector<QRgb>({0xFF0000FF, 0xFFC80A00}));
-        QCOMPARE(kLinearTurn / kfp.scene.colouring.density, 512.0);
+        QCOMPARE(kfp.scene.colouring.density, 2.0);
 
         const Palette map = importFile(test::writeFile(m_folder.filePath("b.MAP"),
                                                        "Sunset\r\n  255 0 0 red\r\n0 256 7\r\nby somebody\r\n1 2 3"),
@@ -161,6 +161,29 @@ private slots:
         QCOMPARE(importFile(test::writeFile(m_folder.filePath("c.map"), QByteArray("1 2 3\n").repeated(356)), {})
                      .scene.colouring.palette.stops.size(),
                  256U);
+    }
+
+    void kallesColoursAndLayersSurvive() {
+        const Import import = parseLocation(
+            "Colors: 1,2,3,9,8,7,\nColorMethod: 6\nDifferences: 2\nIterDiv: 0.25\nColorOffset: 256\nSmooth: 0\nSlopes: "
+            "1\n"
+            "SlopeRatio: 30\nSlopeAngle: 200\nMultiColor: 1\nBlendMC: 1\nMultiColors: 100\t0\t0,-40\t0\t2,\n"
+            "UseOpenGL: 1\nGLSL: vec3\\ colour()\\ {\\ return\\ KF_Colour();\\ }\\n",
+            {});
+        QCOMPARE(import.notice(), "");
+        Scene scene = import.scene;
+        scene.limit = 99;
+        QVERIFY(scene.colouring.kalles.waves.at(1) ==
+                (KallesColouring::Wave{-40, KallesColouring::Wave::Channel::Brightness}));
+        const QString path = m_folder.filePath("Pasted.kfr");
+        writeLocation(path, scene);
+        QVERIFY(importFile(path, {}).scene.colouring == scene.colouring && exportNotice(path, scene).isEmpty());
+
+        scene.colouring.layers = {ColourLayer::of(ColourLayer::Source::Stripes), {.offset = 0.5, .usesPalette = true}};
+        scene.colouring.highlights = 0.5;
+        QVERIFY(exportNotice(path, scene).endsWith("layers, light"));
+        QVERIFY(scene.toToml().contains("\nformat = 2") &&
+                parseLocation(scene.toToml(), {}).scene.colouring == scene.colouring);
     }
 
     void picturesHoldTheirLocation() {

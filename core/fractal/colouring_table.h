@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/document.h"
+#include "core/fractal/colouring.h"
+
+namespace farfield {
+
+/// Throws an InputError that names what is wrong.
+Colouring readColouring(const Table& table);
+QVariantMap colouringValues(const Colouring& colouring);
+
+}  // namespace farfield

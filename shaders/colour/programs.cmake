@@ -1,0 +1,2 @@
+farfield_program(colouring REAL float VECTORS 1
+    SOURCES ../fractal/escape_word.h settings.h colours.cl counts.cl palette_place.cl kalles.cl layers.cl paint.cl statistics.cl)
