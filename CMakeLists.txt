@@ -21,6 +21,7 @@ pkg_check_modules(Highway REQUIRED IMPORTED_TARGET libhwy)
 pkg_check_modules(BigNumbers REQUIRED IMPORTED_TARGET mpfr gmp)
 
 include(cmake/Kernels.cmake)
+include(cmake/Models.cmake)
 include(cmake/PrecompiledHeaders.cmake)
 include(CTest)
 

@@ -3,6 +3,7 @@ add_library(farfield_core STATIC ${sources})
 target_include_directories(farfield_core PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(farfield_core PUBLIC Qt6::Core Qt6::Gui PkgConfig::BigNumbers PkgConfig::Highway)
 farfield_precompile(farfield_core)
+farfield_add_model_files(farfield_core)
 
 qt_add_resources(farfield_core gallery BASE ${PROJECT_SOURCE_DIR} PREFIX / FILES ${PROJECT_SOURCE_DIR}/resources/gallery.toml)
 

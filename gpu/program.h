@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <span>
+#include <string>
 #include <string_view>
 
 namespace farfield {
@@ -29,6 +30,10 @@ struct Program {
     std::string_view openClSource;
     /// For the best instruction set of this processor.
     std::span<const NativeKernel> (*nativeKernels)();
+    /// Comes before `openClSource`, and is stored once for several programs.
+    std::string_view sharedSource = {};
+
+    std::string wholeSource() const { return std::string(sharedSource).append(openClSource); }
 };
 
 std::span<const Program> builtInPrograms();

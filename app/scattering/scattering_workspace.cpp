@@ -75,7 +75,7 @@ ScatteringWorkspace::ScatteringWorkspace(Shell& shell)
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins(8, 6, 8, 2);
     layout->setSpacing(10);
-    layout->addWidget(new ParameterPanel(m_store, presets, menus.openData));
+    layout->addWidget(new ParameterPanel(m_store, shell.context(), presets, menus.openData));
     layout->addLayout(m_grid, 1);
     m_grid->setSpacing(6);
 

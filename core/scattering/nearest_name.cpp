@@ -29,11 +29,13 @@ qsizetype editDistance(const QString& from, const QString& to) {
 
 qsizetype indexOfName(const QString& what, const QString& name, const QStringList& known) {
     const QString shown = name.simplified().left(kLongestName);
+    if (const qsizetype index = known.indexOf(shown); index >= 0) return index;
     const QString wanted = shown.toLower();
-    if (const qsizetype index = known.indexOf(wanted); index >= 0) return index;
+    const auto matches = [&](const QString& other) { return other.toLower() == wanted; };
+    if (std::ranges::count_if(known, matches) == 1) return std::ranges::find_if(known, matches) - known.begin();
     // A shortened name is nearer to its full form than the count of missing letters says.
     const auto distance = [&](const QString& other) {
-        return std::pair(!other.contains(wanted), editDistance(wanted, other));
+        return std::pair(!other.contains(wanted, Qt::CaseInsensitive), editDistance(wanted, other.toLower()));
     };
     throw InputError(
         QString("Unknown %1 '%2'. Did you mean '%3'?").arg(what, shown, std::ranges::min(known, {}, distance)));

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "core/error.h"
+#include "core/scattering/model_record.h"
 #include "core/scattering/nearest_name.h"
 
 namespace farfield {
@@ -32,6 +33,7 @@ void validateArray(const ParameterInfo& info, const Dispersity& dispersity) {
 }
 
 void validateDispersity(const ParameterInfo& info, const Dispersity& dispersity) {
+    if (dispersity == Dispersity()) return;
     if (const auto types = distributionsFor(info); std::ranges::find(types, dispersity.type) == types.end()) {
         throw InputError(QString("%1 cannot have a %2 distribution, which is for sizes.")
                              .arg(info.name, distributionName(dispersity.type)));
@@ -42,9 +44,29 @@ void validateDispersity(const ParameterInfo& info, const Dispersity& dispersity)
     if (dispersity.sigmas) requireWithin(info.name + "_pd_nsigma", *dispersity.sigmas, {0, 1000});
 }
 
+/// For each part of `from`, the part of `to` that takes its settings, or -1: first one with the same form, and else the
+/// one in its place.
+std::vector<int> heirsOf(Model from, Model to) {
+    std::vector<int> heirs(from.parts().size(), -1);
+    const auto isTaken = [&](int part) { return std::ranges::find(heirs, part) != heirs.end(); };
+    const auto match = [&](const auto& fits) {
+        for (int own = 0; own < std::ssize(heirs); ++own) {
+            for (int part = 0; part < std::ssize(to.parts()) && heirs[own] < 0; ++part) {
+                if (!isTaken(part) && fits(own, part)) heirs[own] = part;
+            }
+        }
+    };
+    const auto sameForm = [&](int own, int part) { return from.parts()[own].form == to.parts()[part].form; };
+    match([&](int own, int part) { return own == part && sameForm(own, part); });
+    match(sameForm);
+    match(std::equal_to());
+    return heirs;
+}
+
 }  // namespace
 
 Particle::Particle(Model model) : m_model(model) {
+    m_parameters.reserve(table().size());
     for (const ParameterInfo& info : table()) m_parameters.push_back({info.defaultValue});
 }
 
@@ -70,13 +92,77 @@ const Parameter& Particle::at(const QString& name) const {
     return m_parameters[rowOf(name)];
 }
 
+bool Particle::uses(std::size_t row) const {
+    const ParameterInfo& info = table()[row];
+    if (info.part < 0) return true;
+    const Model::Part& part = m_model.parts()[info.part];
+    if (!info.countedBy.isEmpty() && info.copy >= std::floor(at(part.prefix + info.countedBy).value + 0.5))
+        return false;
+    if (row < part.firstRow + part.form->parameters.size()) {
+        const auto isUsed = part.form->file->uses;
+        return !isUsed || isUsed(ModelRecord(*this, info.part).data(), info.baseName.toStdString());
+    }
+    const auto mode = info.baseName == u"radius_effective" ? find(part.prefix + "radius_effective_mode") : std::nullopt;
+    return !mode || m_parameters[*mode].value == 0;
+}
+
+Particle Particle::part(std::size_t index) const {
+    Particle part(m_model.part(index));
+    const auto own = std::span(part.m_parameters).subspan(kFirstPartRow);
+    std::ranges::copy(std::span(m_parameters).subspan(m_model.parts()[index].firstRow, own.size()), own.begin());
+    if (hasAngles(part)) part.angles = angles;
+    return part;
+}
+
+void Particle::setPart(std::size_t index, const Particle& part) {
+    std::ranges::copy(std::span(part.m_parameters).subspan(kFirstPartRow),
+                      std::span(m_parameters).subspan(m_model.parts()[index].firstRow).begin());
+}
+
+Particle Particle::term(std::size_t index) const {
+    Particle alone = *this;
+    alone[kBackgroundRow].value = 0;
+    for (std::size_t other = 0; other < m_model.terms().size(); ++other) {
+        const std::optional<std::size_t> scale = m_model.terms()[other].scaleRow;
+        if (scale && other != index) alone[*scale].value = 0;
+    }
+    return alone;
+}
+
 Particle Particle::withModel(Model model) const {
+    const std::vector<int> heirs = heirsOf(m_model, model);
     Particle other(model);
     for (std::size_t row = 0; row < m_parameters.size(); ++row) {
-        if (const auto same = other.find(table()[row].name)) other[*same] = m_parameters[row];
+        const ParameterInfo& info = table()[row];
+        if (info.part >= 0 && heirs[info.part] < 0) continue;
+        if (info.part < 0 && row >= kFirstPartRow) continue;
+        const auto same =
+            other.find(info.part < 0 ? info.name : model.parts()[heirs[info.part]].prefix + info.baseName);
+        if (!same) continue;
+        // A mode means something else in another form.
+        const ParameterInfo& theirs = other.table()[*same];
+        if (theirs.choices != info.choices || theirs.unit != info.unit ||
+            !theirs.limits.contains(m_parameters[row].value))
+            continue;
+        other[*same] = theirs.dispersible() ? m_parameters[row] : Parameter{m_parameters[row].value};
     }
-    if (model.shape != Shape::Triaxial) other.angles = angles;
+    for (const Model::Term& term : m_model.terms()) {
+        for (const Model::Term& theirs : model.terms()) {
+            if (term.scaleRow && theirs.scaleRow && heirs[term.firstPart] == int(theirs.firstPart))
+                other[*theirs.scaleRow] = m_parameters[*term.scaleRow];
+        }
+    }
+    if (other.allowsLaboratoryAngles()) other.angles = angles;
     return other;
+}
+
+bool Particle::allowsLaboratoryAngles() const {
+    const auto has = [this](QStringView angle) {
+        return std::ranges::any_of(table(), [&](const ParameterInfo& info) {
+            return info.kind == ParameterKind::Angle && info.baseName == angle;
+        });
+    };
+    return has(u"theta") && !has(u"psi");
 }
 
 void Particle::validate() const {
@@ -89,8 +175,8 @@ void Particle::validate() const {
         }
         if (info.dispersible()) validateDispersity(info, parameter.dispersity);
     }
-    if (angles == AngleConvention::Laboratory && m_model.shape == Shape::Triaxial) {
-        throw InputError("angles=lab gives one axis only, so it cannot orient a triaxial ellipsoid.");
+    if (angles == AngleConvention::Laboratory && !allowsLaboratoryAngles()) {
+        throw InputError("angles=lab gives one axis only, so it is for models with theta and phi but no psi.");
     }
 }
 
@@ -106,11 +192,17 @@ QString distributionName(Distribution type) {
     return kNames.at(static_cast<std::size_t>(type));
 }
 
+bool hasAngles(const Particle& particle) {
+    return std::ranges::any_of(particle.table(),
+                               [](const ParameterInfo& info) { return info.kind == ParameterKind::Angle; });
+}
+
 std::vector<Turn> turnsOf(const Particle& particle) {
+    if (!hasAngles(particle)) return {};
     const double theta = particle.at("theta").value;
     const double phi = particle.at("phi").value;
     if (particle.angles == AngleConvention::Laboratory) return {{1, 90 - phi, 1, -1}, {0, -theta, 0, -1}};
-    if (particle.model().shape != Shape::Triaxial) return {{2, phi}, {1, theta}, {0, 0, 1}, {1, 0, 0}};
+    if (!particle.find(u"psi")) return {{2, phi}, {1, theta}, {0, 0, 1}, {1, 0, 0}};
     return {{2, phi}, {1, theta}, {2, particle.at("psi").value}, {0, 0, 1}, {1, 0, 0}, {2, 0, 2}};
 }
 
@@ -132,33 +224,6 @@ Axes particleAxes(const Particle& particle, const Vector3& jitter) {
         turnAxes(axes, turn.axis, std::cos(angle), std::sin(angle));
     }
     return axes;
-}
-
-Vector3 coreSemiAxes(std::span<const double> coreShellSizes) {
-    const double radius = coreShellSizes[0];
-    return {radius, radius, radius * coreShellSizes[1]};
-}
-
-Vector3 outerSemiAxes(Shape shape, std::span<const double> sizes) {
-    if (shape == Shape::Ellipsoid) return {sizes[1], sizes[1], sizes[0]};
-    if (shape == Shape::Triaxial) return {sizes[0], sizes[1], sizes[2]};
-    const Vector3 core = coreSemiAxes(sizes);
-    return {core[0] + sizes[2], core[1] + sizes[2], core[2] + sizes[2] * sizes[3]};
-}
-
-std::vector<Layer> layersOf(const Particle& particle) {
-    std::vector<double> sizes;
-    std::vector<double> densities;
-    for (std::size_t row = 0; row < particle.table().size(); ++row) {
-        const ParameterKind kind = particle.table()[row].kind;
-        if (kind == ParameterKind::Size) sizes.push_back(particle[row].value);
-        if (kind == ParameterKind::Sld) densities.push_back(particle[row].value);
-    }
-    const Shape shape = particle.model().shape;
-    std::vector<Layer> layers;
-    if (shape == Shape::CoreShell) layers.push_back({coreSemiAxes(sizes), densities[0] - densities[1]});
-    layers.push_back({outerSemiAxes(shape, sizes), densities[layers.size()] - densities.back()});
-    return layers;
 }
 
 }  // namespace farfield

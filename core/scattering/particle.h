@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/scattering/model.h"
+#include "core/scattering/models/model_file.h"
 
 namespace farfield {
 
@@ -54,8 +55,19 @@ public:
     Parameter& at(const QString& name);
     const Parameter& at(const QString& name) const;
 
-    /// Another model that keeps the settings of the parameters which both have.
+    /// Whether a row changes the intensity, as the counts and modes are now.
+    bool uses(std::size_t row) const;
+
+    /// One part as a model of its own, with that model's default scale and background.
+    Particle part(std::size_t index) const;
+    void setPart(std::size_t index, const Particle& part);
+    /// One term of a sum as a model of its own, with its share of the intensity and no background.
+    Particle term(std::size_t index) const;
+
+    /// Another model that keeps the settings of the parameters which both have, part by part.
     Particle withModel(Model model) const;
+    /// Whether it has angles, and laboratory angles can stand for them.
+    bool allowsLaboratoryAngles() const;
 
     /// Throws an InputError that names a setting which is out of range or does not fit the others.
     void validate() const;
@@ -78,8 +90,6 @@ constexpr int kMostDispersityPoints = 10'000;
 std::vector<Distribution> distributionsFor(const ParameterInfo& info);
 QString distributionName(Distribution type);
 
-using Vector3 = std::array<double, 3>;
-
 /// The a, b and c axes of a particle in the laboratory, whose z axis is the beam.
 using Axes = std::array<Vector3, 3>;
 
@@ -93,7 +103,10 @@ struct Turn {
     bool operator==(const Turn&) const = default;
 };
 
-/// The turns that take the particle from the laboratory's axes to its own, in order.
+/// Whether a particle with one part has angles. Otherwise its map is its curve.
+bool hasAngles(const Particle& particle);
+
+/// The turns that take a particle with one part from the laboratory's axes to its own, in order.
 std::vector<Turn> turnsOf(const Particle& particle);
 
 /// Turns the axes about their own number `axis`.
@@ -104,17 +117,7 @@ constexpr Axes kLaboratoryAxes{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
 /// With theta, phi and psi jittered by so many degrees.
 Axes particleAxes(const Particle& particle, const Vector3& jitter = {});
 
-/// A solid ellipsoid. A particle is the sum of its layers.
-struct Layer {
-    Vector3 semiAxes{};
-    double contrast = 0;
-};
-
-/// At the parameters' own values, the outermost last.
-std::vector<Layer> layersOf(const Particle& particle);
-
-/// The same for other sizes, given in the order of the table.
-Vector3 coreSemiAxes(std::span<const double> coreShellSizes);
-Vector3 outerSemiAxes(Shape shape, std::span<const double> sizes);
+/// Along a, b and c, of the largest part at the parameters' own values. A usual size if the model states none.
+Vector3 halfExtents(const Particle& particle);
 
 }  // namespace farfield

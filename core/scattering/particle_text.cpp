@@ -189,7 +189,7 @@ std::vector<Variable> variablesOf(const Particle& particle) {
     std::vector<Variable> variables;
     for (std::size_t row = 0; row < particle.table().size(); ++row) {
         const ParameterInfo& info = particle.table()[row];
-        if (info.kind != ParameterKind::Choice) variables.push_back({row, false});
+        if (!info.isWhole()) variables.push_back({row, false});
         if (info.dispersible()) variables.push_back({row, true});
     }
     return variables;

@@ -36,7 +36,7 @@ struct Variable {
     bool operator==(const Variable&) const = default;
 };
 
-/// Every value but the choices, each followed by its width if it has one.
+/// Every value but the choices and counts, each followed by its width if it has one.
 std::vector<Variable> variablesOf(const Particle& particle);
 
 }  // namespace farfield

@@ -43,6 +43,7 @@ void validatePoints(const std::shared_ptr<const CurvePoints>& points) {
     validateColumn("q", points->q, count);
     if (!points->dq.empty()) validateResolution("dq", points->dq, count);
     if (!points->slitLength.empty()) validateResolution("slit_length", points->slitLength, count);
+    if (!points->slitWidth.empty()) validateResolution("slit_width", points->slitWidth, count);
 }
 
 void validatePoints(const std::shared_ptr<const DetectorPoints>& points) {
@@ -93,7 +94,7 @@ Sampling subsetOf(const Sampling& sampling, std::span<const std::size_t> indices
     };
     if (const auto* curve = std::get_if<std::shared_ptr<const CurvePoints>>(&sampling))
         return std::make_shared<const CurvePoints>(
-            CurvePoints{of((*curve)->q), of((*curve)->dq), of((*curve)->slitLength)});
+            CurvePoints{of((*curve)->q), of((*curve)->dq), of((*curve)->slitLength), of((*curve)->slitWidth)});
     DetectorPoints subset;
     if (const auto* grid = std::get_if<QGrid>(&sampling)) {
         for (const std::size_t index : indices) {

@@ -28,7 +28,8 @@ struct QGrid {
 struct CurvePoints {
     std::vector<double> q;
     std::vector<double> dq = {};          ///< Pinhole: one standard deviation.
-    std::vector<double> slitLength = {};  ///< Half the slit's length.
+    std::vector<double> slitLength = {};  ///< Half the slit's length, which lies across q.
+    std::vector<double> slitWidth = {};   ///< Half its width, along q.
 
     static CurvePoints logSpaced(double qMin, double qMax, int count);
 };

@@ -24,6 +24,8 @@ constexpr int kMostGaussPoints = 32;
 /// In radians across half a point's resolution.
 constexpr double kMostCurvePhase = 1e6;
 constexpr double kMostDiscPhase = 2000;
+/// A kink or a pole would ask for any number of nodes on a disc, and gets those for this phase.
+constexpr double kMostRoughPhase = 60;
 
 double entry(const std::vector<double>& column, std::size_t i) {
     return column.empty() ? 0 : column[i];
@@ -56,13 +58,33 @@ void appendRange(Rule& rule, Range range, const std::function<double(double)>& b
     }
 }
 
+/// Appends offsets from q, in units of `width`, over `range`. Where q + offset is negative, its magnitude counts.
+void appendOffsets(Rule& rule, double q, double width, Range range, const Smoothness& smoothness, double extraPoints) {
+    const auto appendPiece = [&](Range offsets, double roughness) {
+        const auto bandwidthAt = [&](double x) {
+            return width * (smoothness.fringesFrom(std::max(q + x * width, 0.0)) + roughness);
+        };
+        appendRange(rule, offsets, bandwidthAt, extraPoints);
+    };
+    const Range reach{q + range.low * width, q + range.high * width};
+    if (smoothness.roughnessIn({reach.low, reach.high}) == 0) return appendPiece(range, 0);
+    for (const double sign : {-1.0, 1.0}) {
+        const std::vector<double> cuts = smoothness.cutsIn(sign < 0 ? Range{0, std::max(-reach.low, 0.0)}
+                                                                    : Range{std::max(reach.low, 0.0), reach.high});
+        for (std::size_t i = 0; i + 1 < cuts.size(); ++i) {
+            const auto [low, high] = std::minmax({(sign * cuts[i] - q) / width, (sign * cuts[i + 1] - q) / width});
+            appendPiece({low, high}, smoothness.roughnessIn({cuts[i], cuts[i]}));
+        }
+    }
+}
+
 void weighAsGaussian(Rule& rule) {
     for (std::size_t i = 0; i < rule.size(); ++i) rule.weights[i] *= std::exp(-rule.points[i] * rule.points[i] / 2);
     rule.normalise();
 }
 
 /// Offsets in widths. Only a long rule needs `storage`.
-const Rule& pinholeRule(double q, double width, const QBandwidth& bandwidth, Rule& storage) {
+const Rule& pinholeRule(double q, double width, const Smoothness& smoothness, Rule& storage) {
     static const Rule centre{{0}, {1}};
     if (width == 0) return centre;
     static const GaussRules gauss = [] {
@@ -77,19 +99,42 @@ const Rule& pinholeRule(double q, double width, const QBandwidth& bandwidth, Rul
         return all;
     }();
 
-    const auto bandwidthAt = [&](double x) { return width * bandwidth(std::max(q + x * width, 0.0)); };
-    const int count = gauss.pointsFor(bandwidthAt(kPinholeWidths.low), kCurveTolerance);
+    const Range reach{std::max(q + kPinholeWidths.low * width, 0.0), q + kPinholeWidths.high * width};
+    const double rate = smoothness.fringesFrom(reach.low) + smoothness.roughnessIn(reach);
+    const int count = gauss.pointsFor(width * rate, kCurveTolerance);
     if (count <= kMostGaussPoints) return rules[count - 1];
     storage = {};
-    appendRange(storage, kPinholeWidths, bandwidthAt, 7);
+    appendOffsets(storage, q, width, kPinholeWidths, smoothness, 7);
     weighAsGaussian(storage);
     return storage;
 }
 
-Rule slitRule(double q, double length, const QBandwidth& bandwidth) {
+/// The lengths of q across a slit's width.
+Rule slitWidthRule(double q, double width, const Smoothness& smoothness) {
+    if (width == 0) return {{q}, {1}};
     Rule rule;
-    appendRange(
-        rule, {0, length}, [&](double along) { return bandwidth(std::hypot(q, along)); }, 1);
+    appendOffsets(rule, q, width, {-1, 1}, smoothness, 1);
+    for (double& point : rule.points) point = std::abs(q + width * point);
+    rule.normalise();
+    return rule;
+}
+
+/// The same along its length.
+Rule slitLengthRule(double q, double length, const Smoothness& smoothness) {
+    if (length == 0) return {{q}, {1}};
+    Rule rule;
+    const std::vector<double> cuts = smoothness.cutsIn({q, std::hypot(q, length)});
+    const auto alongAt = [&](std::size_t cut) {
+        return cut + 1 == cuts.size() ? length : std::sqrt((cuts[cut] - q) * (cuts[cut] + q));
+    };
+    for (std::size_t i = 0; i + 1 < cuts.size(); ++i) {
+        // The length of q grows by at most the sine of its angle.
+        const double roughness = smoothness.roughnessIn({cuts[i], cuts[i]}) * alongAt(i + 1) / cuts[i + 1];
+        appendRange(
+            rule, {alongAt(i), alongAt(i + 1)},
+            [&](double along) { return smoothness.fringesFrom(std::hypot(q, along)) + roughness; },
+            roughness > 0 ? 2 : 1);
+    }
     for (double& point : rule.points) point = std::sqrt(q * q + point * point);
     rule.normalise();
     return rule;
@@ -197,7 +242,7 @@ void SmearingNodes::combine(std::span<const double> values, double* sums) const 
 }
 
 bool isSmeared(const CurvePoints& points) {
-    return anyPositive(points.dq) || anyPositive(points.slitLength);
+    return anyPositive(points.dq) || anyPositive(points.slitLength) || anyPositive(points.slitWidth);
 }
 
 bool isSmeared(const DetectorPoints& points) {
@@ -207,7 +252,8 @@ bool isSmeared(const DetectorPoints& points) {
 Range reachOf(const CurvePoints& points) {
     Range reach{HUGE_VAL, 0};
     for (std::size_t i = 0; i < points.q.size(); ++i) {
-        const double q = std::abs(points.q[i]), blur = kPinholeWidths.high * entry(points.dq, i);
+        const double q = std::abs(points.q[i]),
+                     blur = kPinholeWidths.high * entry(points.dq, i) + entry(points.slitWidth, i);
         reach = {std::min(reach.low, std::max(q - blur, 0.0)),
                  std::max(reach.high, q + blur + entry(points.slitLength, i))};
     }
@@ -224,38 +270,48 @@ Range reachOf(const DetectorPoints& points) {
     return reach;
 }
 
-SmearingNodes smearingNodes(const CurvePoints& points, std::size_t first, const QBandwidth& bandwidth) {
+SmearingNodes smearingNodes(const CurvePoints& points, std::size_t first, const Smoothness& smoothness) {
     SmearingNodes nodes;
     Rule storage;
     for (std::size_t i = first; i < points.q.size() && nodes.qx.size() < kNodesAtOnce; ++i) {
         const double q = std::abs(points.q[i]), width = entry(points.dq, i);
-        const Rule& pinhole = pinholeRule(q, width, bandwidth, storage);
-        const double slitLength = entry(points.slitLength, i);
+        const Rule& pinhole = pinholeRule(q, width, smoothness, storage);
+        const double slitLength = entry(points.slitLength, i), slitWidth = entry(points.slitWidth, i);
+        const auto add = [&](double node, double weight) {
+            nodes.qx.push_back(std::max(node, smoothness.lowest()));
+            nodes.weights.push_back(weight);
+        };
         for (std::size_t k = 0; k < pinhole.size(); ++k) {
             const double offsetQ = std::abs(q + width * pinhole.points[k]);
-            if (slitLength == 0) {
-                nodes.qx.push_back(offsetQ);
-                nodes.weights.push_back(pinhole.weights[k]);
+            if (slitLength == 0 && slitWidth == 0) {
+                add(offsetQ, pinhole.weights[k]);
                 continue;
             }
-            const Rule slit = slitRule(offsetQ, slitLength, bandwidth);
-            requireResolvable(static_cast<double>(pinhole.size()) * slit.size(), 4 * kMostCurvePhase);
-            nodes.qx.insert(nodes.qx.end(), slit.points.begin(), slit.points.end());
-            for (const double weight : slit.weights) nodes.weights.push_back(weight * pinhole.weights[k]);
+            const Rule across = slitWidthRule(offsetQ, slitWidth, smoothness);
+            for (std::size_t m = 0; m < across.size(); ++m) {
+                const Rule along = slitLengthRule(across.points[m], slitLength, smoothness);
+                requireResolvable(static_cast<double>(pinhole.size()) * across.size() * along.size(),
+                                  4 * kMostCurvePhase);
+                for (std::size_t n = 0; n < along.size(); ++n)
+                    add(along.points[n], pinhole.weights[k] * across.weights[m] * along.weights[n]);
+            }
         }
         nodes.ends.push_back(nodes.qx.size());
     }
     return nodes;
 }
 
-DetectorSmearing::DetectorSmearing(const DetectorPoints& points, const QBandwidth& bandwidth, double tolerance)
+DetectorSmearing::DetectorSmearing(const DetectorPoints& points, const Smoothness& smoothness, double tolerance)
     : m_points(points), m_counts(points.qx.size()) {
     parallelRanges(m_counts.size(), 16 * kPointsAtOnce, [&](std::size_t begin, std::size_t end) {
         DiscPointCounts pointsFor(tolerance);
         for (std::size_t i = begin; i < end; ++i) {
             const double q = std::sqrt(points.qx[i] * points.qx[i] + points.qy[i] * points.qy[i]);
             const double parallel = points.dqParallel[i], perpendicular = points.dqPerpendicular[i];
-            const double fastest = bandwidth(std::max(q - kDiscWidths * std::max(parallel, perpendicular), 0.0));
+            const double blur = kDiscWidths * std::max(parallel, perpendicular);
+            const Range reach{std::max(q - blur, 0.0), q + blur};
+            const double roughness = std::min(smoothness.roughnessIn(reach), kMostRoughPhase / blur);
+            const double fastest = smoothness.fringesFrom(reach.low) + roughness;
             // The chords shorten along the diameter, so what varies across them varies along it too.
             const double along = std::sqrt(parallel * parallel + perpendicular * perpendicular);
             m_counts[i] = {pointsFor(fastest * along), pointsFor(fastest * perpendicular)};

@@ -1,14 +1,11 @@
 #pragma once
 
-#include <functional>
 #include <vector>
 
+#include "core/scattering/integration/smoothness.h"
 #include "core/scattering/scattering_request.h"
 
 namespace farfield {
-
-/// How fast the intensity may oscillate from a q upwards, in radians per unit of q.
-using QBandwidth = std::function<double(double q)>;
 
 /// Points at which to evaluate, whose weighted sums are the smeared intensities of a run of measured points.
 struct SmearingNodes {
@@ -29,12 +26,12 @@ Range reachOf(const CurvePoints& points);
 Range reachOf(const DetectorPoints& points);
 
 /// The nodes of the points from `first` on, up to a few million. Pinholes are Gaussians from -2.5 to 3 widths.
-SmearingNodes smearingNodes(const CurvePoints& points, std::size_t first, const QBandwidth& bandwidth);
+SmearingNodes smearingNodes(const CurvePoints& points, std::size_t first, const Smoothness& smoothness);
 
 /// Pinholes on the detector: Gaussians out to 3 widths along and across q.
 class DetectorSmearing {
 public:
-    DetectorSmearing(const DetectorPoints& points, const QBandwidth& bandwidth, double tolerance);
+    DetectorSmearing(const DetectorPoints& points, const Smoothness& smoothness, double tolerance);
 
     double nodeCount() const { return m_nodeCount; }
     /// With the nodes of the points from `first` on, until there are `enough`. It reuses their memory.

@@ -232,8 +232,7 @@ private:
     };
 
     cl::Program build(const Program& program) const {
-        const QByteArray key = m_identity + kBuildOptions +
-                               QByteArray(program.openClSource.data(), qsizetype(program.openClSource.size()));
+        const QByteArray key = m_identity + kBuildOptions + QByteArray::fromStdString(program.wholeSource());
         if (const QByteArray binary = loadCached(key); !binary.isEmpty()) {
             try {
                 cl::Program cached(m_session->context, {m_device},
@@ -244,7 +243,7 @@ private:
                 // The source is still there.
             }
         }
-        cl::Program fresh(m_session->context, std::string(program.openClSource));
+        cl::Program fresh(m_session->context, program.wholeSource());
         try {
             fresh.build(kBuildOptions);
         } catch (const cl::BuildError& error) {

@@ -13,6 +13,8 @@ namespace {
 constexpr std::size_t kMostSortedPoints = 3000;
 constexpr double kMostEntries = 16e6;
 constexpr double kResampleWork = 200;
+/// So many multiply-adds are not worth planning.
+constexpr double kQuickWork = 3e6;
 
 /// How one ring is computed: at its own points, or at even nodes from which they are interpolated.
 struct RingPlan {
@@ -65,7 +67,7 @@ private:
 
     RingPlan plan(Range q) const {
         RingPlan atPoints = planColumns(m_sizes.resolve(q, m_power), count(q), std::nullopt);
-        if (q.high == q.low) return atPoints;
+        if (q.high == q.low || !m_sizes.isBandLimited()) return atPoints;
         const Stencil stencil{CURVE_TAPS, m_sizes.interpolationTolerance()};
         const auto [nodes, resolution] = stencil.nodesAlongQ(m_sizes, q, m_power);
         RingPlan tabulated = planColumns(resolution, nodes.count, nodes);
@@ -115,10 +117,30 @@ private:
     std::vector<double> m_sorted;
 };
 
+std::vector<double> sumIsotropic(Launcher& launcher, const SizeAverage& sizes, const Resolution& resolution,
+                                 std::span<const double> q, int power) {
+    static constexpr std::array<double, DIRECTION_FIELDS> kAlongC{0, 0, 1, 1};
+    Device& device = launcher.device();
+    std::vector<double> values(q.size());
+    const BufferPtr output = device.mirror("curve", std::span(values));
+    launcher.expect(launcher.cost(q.size(), sizes.count(resolution) * sizes.termWork(resolution)));
+    const DeviceSizes list(launcher, sizes, resolution, power);
+    list.sumAtNodes(launcher, device.input("q", q), {static_cast<int>(q.size()), 1, 1, 0},
+                    device.input("direction", std::span<const double>(kAlongC)), output);
+    output->download();
+    return values;
+}
+
 }  // namespace
 
 std::vector<double> averageOverDirections(Launcher& launcher, const SizeAverage& sizes, std::span<const double> q,
                                           int power) {
+    if (sizes.symmetry() == Symmetry::Isotropic) {
+        const Resolution resolution = sizes.resolve({0, std::ranges::max(q)}, power);
+        const double work = sizes.count(resolution) * sizes.termWork(resolution);
+        if (work * q.size() < kQuickWork || work < kResampleWork)
+            return sumIsotropic(launcher, sizes, resolution, q, power);
+    }
     return CurveSum(launcher, sizes, q, power).run();
 }
 

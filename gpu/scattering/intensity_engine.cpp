@@ -2,30 +2,26 @@
 
 #include <algorithm>
 
-#include "core/large_memory.h"
 #include "core/parallel_ranges.h"
-#include "gpu/scattering/curve_sum.h"
-#include "gpu/scattering/oriented_sum.h"
 
 namespace farfield {
 namespace {
 
-/// Past this, a phase has too few digits left.
-constexpr double kLargestPhase = 1e7;
-constexpr double kLargestRadius = 1e12;
-/// From Å and 1e-6/Å² to 1/cm.
-constexpr double kUnits = 1e-4;
-/// A quicker map is computed again, since the memory for a copy would cost as much.
-constexpr double kSecondsWorthKeeping = 0.005;
-constexpr std::size_t kMostValuesKept = 10'000'000;
 /// Placing one node of a point's resolution, and adding it up.
 constexpr double kSecondsPerNode = 3e-9;
 constexpr std::size_t kValuesAtOnce = 1 << 14;
+/// As in SasView, smearing stays this share of the lowest q away from a pole at 0.
+constexpr double kShareOfLowestQ = 0.02;
+constexpr double kShareOfMap = 1e-6;
 
 Range reachOf(const QGrid& grid) {
     const auto nearest = [](Range range) { return std::clamp(0.0, range.low, range.high); };
     const auto farthest = [](Range range) { return std::max(-range.low, range.high); };
     return {std::hypot(nearest(grid.qx), nearest(grid.qy)), std::hypot(farthest(grid.qx), farthest(grid.qy))};
+}
+
+bool isSmeared(const QGrid&) {
+    return false;
 }
 
 const QGrid& pointsOf(const QGrid& grid) {
@@ -37,170 +33,182 @@ const Points& pointsOf(const std::shared_ptr<const Points>& points) {
     return *points;
 }
 
+Evaluation evaluationOf(Launcher& launcher, const Sampling& sampling, Fidelity fidelity, MapMethod method) {
+    const Range reach = std::visit([](const auto& points) { return reachOf(pointsOf(points)); }, sampling);
+    const bool smeared = std::visit([](const auto& points) { return isSmeared(pointsOf(points)); }, sampling);
+    const auto* curve = std::get_if<std::shared_ptr<const CurvePoints>>(&sampling);
+    double lowest = kShareOfMap * reach.high;
+    if (curve) {
+        lowest = kShareOfLowestQ * reach.high;
+        for (const double q : (*curve)->q) lowest = q == 0 ? lowest : std::min(lowest, kShareOfLowestQ * std::abs(q));
+    }
+    return {launcher, sampling, fidelity, method, reach, lowest, curve == nullptr, smeared};
+}
+
 }  // namespace
 
 struct IntensityEngine::Job {
-    Launcher& launcher;
-    const ScatteringRequest& request;
-    const SizeAverage& sizes;
-    Range reach;
-    StructureFactor structure;
-    double factor;
-    double background;
-    std::span<double> intensity;
+    /// A term of the model that is not 0.
+    struct Term {
+        Model::Term parts;
+        double factor;
+    };
+    /// Gives a part's values, in the room that it is offered or elsewhere.
+    using PartValues = std::function<std::span<const double>(std::size_t part, std::span<double> room)>;
 
-    double structureAt(double qx, double qy) const {
-        return structure.isActive() ? structure.at(std::sqrt(qx * qx + qy * qy)) : 1;
+    Evaluation evaluation;
+    const Particle& particle;
+    std::span<double> intensity;
+    double background = particle[kBackgroundRow].value;
+    double factor = particle[kScaleRow].value;  ///< On what combine() gives.
+    std::vector<Term> terms = {};
+
+    bool hasOnePart() const { return particle.model().parts().size() == 1; }
+
+    /// The background in the units of a term's part; unknown for a product. In coarse steps, so that scale and
+    /// background mostly just rescale the last map.
+    double slackOf(const Term& term) const {
+        if (background <= 0 || term.parts.endPart > term.parts.firstPart + 1) return 0;
+        return std::pow(16, std::floor(std::log2(background / std::abs(factor * term.factor)) / 4));
     }
 
-    QBandwidth bandwidth() const {
-        return [this, whole = sizes.resolve({0, reach.high})](double q) {
-            Resolution resolution = whole;
-            resolution.q.low = q;
-            return std::min(sizes.qBandwidth(resolution), 2 * sizes.typicalLargestRadius()) + structure.bandwidth(q);
-        };
+    const Term& termOf(std::size_t part) const {
+        return *std::ranges::find_if(terms, [&](const Term& term) { return part < term.parts.endPart; });
+    }
+
+    /// The sum of the products, in `room` or where the only part has it.
+    std::span<const double> combine(std::span<double> room, const PartValues& valuesOf) const {
+        if (hasOnePart()) return valuesOf(0, room);
+        std::ranges::fill(room, 0);
+        std::vector<double> product, scratch(room.size());
+        for (const Term& term : terms) {
+            product.assign(room.size(), term.factor);
+            for (std::size_t part = term.parts.firstPart; part < term.parts.endPart; ++part) {
+                // At q = 0, one part's pole may meet another's zero.
+                std::ranges::transform(product, valuesOf(part, scratch), product.begin(),
+                                       [](double a, double b) { return a == 0 || b == 0 ? 0 : a * b; });
+            }
+            std::ranges::transform(room, product, room.begin(), std::plus());
+        }
+        return room;
+    }
+
+    /// Scales `values` into the start of the result. The rest of it is their mirror image.
+    void finish(std::span<const double> values) const {
+        const std::size_t mirrored = intensity.size() - values.size();
+        parallelRanges(values.size(), kValuesAtOnce, [&](std::size_t begin, std::size_t end) {
+            const double slope = factor, offset = background;
+            double* const result = intensity.data();
+            for (std::size_t i = begin; i < end; ++i) result[i] = slope * values[i] + offset;
+            if (begin < mirrored)
+                std::copy(result + begin, result + std::min(end, mirrored), intensity.rbegin() + begin);
+        });
     }
 };
 
 IntensityEngine::IntensityEngine(std::shared_ptr<Device> device, Fidelity fidelity, MapMethod method)
     : m_device(std::move(device)), m_fidelity(fidelity), m_method(method) {}
 
-void IntensityEngine::useSizes(SizeAverage sizes) {
-    if (m_sizes == sizes) return;
-    m_meanVolume = sizes.meanVolume();
-    m_sizes = std::move(sizes);
-    m_factors.forgetSizes();
-    m_curve = {};
-    m_map.reset();
-}
-
-const OrientationAverage& IntensityEngine::useOrientations(OrientationAverage orientations) {
-    if (m_orientations != orientations) {
-        m_factors.forgetOrientations();
-        m_map.reset();
-    }
-    return m_orientations.emplace(std::move(orientations));
-}
-
 void IntensityEngine::evaluate(const ScatteringRequest& request, std::span<double> intensity, const JobControl& control,
                                const std::function<void()>& onSlow) {
     const Particle& particle = request.particle;
-    const Range reach = std::visit([](const auto& points) { return reachOf(pointsOf(points)); }, request.sampling);
-    useSizes(SizeAverage(particle, reach.high, m_fidelity));
-    const SizeAverage& sizes = m_sizes.value();
-    if (!(sizes.radii().high <= kLargestRadius && sizes.radii().high * reach.high <= kLargestPhase)) {
-        throw InputError(QString("A radius can be at most %1 Å, and q times it at most %2. Here they reach %3 and %4.")
-                             .arg(kLargestRadius)
-                             .arg(kLargestPhase)
-                             .arg(sizes.radii().high, 0, 'g', 3)
-                             .arg(sizes.radii().high * reach.high, 0, 'g', 3));
+    Launcher launcher(*m_device, control, onSlow);
+    Job job{evaluationOf(launcher, request.sampling, m_fidelity, m_method), particle, intensity};
+    m_parts.resize(particle.model().parts().size());
+    for (const Model::Term& term : particle.model().terms()) {
+        double factor = term.scaleRow ? particle[*term.scaleRow].value : 1;
+        for (std::size_t part = term.firstPart; part < term.endPart; ++part) {
+            job.hasOnePart() ? m_parts[part].use(job.evaluation, particle)
+                             : m_parts[part].use(job.evaluation, particle.part(part));
+            factor *= m_parts[part].factor();
+        }
+        if (factor == 0) continue;
+        if (job.hasOnePart()) job.factor *= std::exchange(factor, 1);
+        job.terms.push_back({term, factor});
     }
-
-    const double background = particle.at("background").value;
-    const double fraction = particle.model().hardSphere ? particle.at("volfraction").value : 1;
-    const double strength = particle.at("scale").value * fraction * std::pow(SizeAverage::commonContrast(particle), 2);
-    if (strength == 0 || m_meanVolume == 0) {
-        std::ranges::fill(intensity, background);
+    if (!std::isfinite(job.factor)) throw InputError("The intensity is too large for a number.");
+    if (job.factor == 0 || job.terms.empty()) {
+        std::ranges::fill(intensity, job.background);
         return;
     }
-    Launcher launcher(*m_device, control, onSlow);
-    const Job job{
-        launcher,   request,  sizes, reach, StructureFactor(particle, sizes), kUnits * strength / m_meanVolume,
-        background, intensity};
-    if (!std::isfinite(job.factor * std::pow(m_meanVolume, 2)))
-        throw InputError("The intensity is too large for a number.");
     std::visit([&](const auto& points) { evaluate(job, pointsOf(points)); }, request.sampling);
 }
 
-std::vector<double> IntensityEngine::curveAt(const Job& job, std::vector<double> q) {
-    if (m_curve.q != q) {
-        std::vector<double> squares = averageOverDirections(job.launcher, job.sizes, q, 2);
-        m_curve = {std::move(q), std::move(squares), {}};
+Smoothness IntensityEngine::smoothnessOf(const Job& job) {
+    Smoothness smoothness;
+    if (!job.evaluation.isSmeared) return smoothness;
+    for (const Job::Term& term : job.terms) {
+        for (std::size_t part = term.parts.firstPart; part < term.parts.endPart; ++part) {
+            m_parts[part].addTo(job.evaluation, smoothness);
+        }
     }
-    if (job.structure.usesBeta() && m_curve.amplitudes.empty()) {
-        m_curve.amplitudes = averageOverDirections(job.launcher, job.sizes, m_curve.q, 1);
-    }
-    std::vector<double> values = m_curve.squares;
-    for (std::size_t i = 0; i < values.size(); ++i) {
-        const double coherent = job.structure.usesBeta() ? std::pow(m_curve.amplitudes[i], 2) : values[i];
-        values[i] = std::max(values[i] + coherent * (job.structure.at(m_curve.q[i]) - 1), 0.0);
-    }
-    return values;
+    return smoothness;
 }
 
 void IntensityEngine::evaluate(const Job& job, const CurvePoints& points) {
+    const Smoothness smoothness = smoothnessOf(job);
+    std::vector<double> ofPart;
     for (std::size_t first = 0; first < points.q.size();) {
-        SmearingNodes nodes = smearingNodes(points, first, job.bandwidth());
+        const SmearingNodes nodes = smearingNodes(points, first, smoothness);
         // The first points stand for all, so that too many of them are refused at once.
         if (first == 0)
-            job.launcher.expect(10 * kSecondsPerNode * nodes.qx.size() / nodes.ends.size() * points.q.size());
-        nodes.combine(curveAt(job, std::move(nodes.qx)), &job.intensity[first]);
+            job.evaluation.launcher.expect(10 * kSecondsPerNode * nodes.qx.size() / nodes.ends.size() *
+                                           points.q.size());
+        m_atNodes.resize(nodes.qx.size());
+        const auto values = job.combine(m_atNodes, [&](std::size_t part, std::span<double>) {
+            return std::span<const double>(ofPart = m_parts[part].curveAt(job.evaluation, nodes.qx));
+        });
+        nodes.combine(values, &job.intensity[first]);
         first += nodes.ends.size();
     }
-    for (double& value : job.intensity) value = job.factor * value + job.background;
+    job.finish(job.intensity);
 }
 
-std::span<const double> IntensityEngine::mapFor(const Job& job, std::size_t count, bool smeared,
-                                                const std::function<void(OrientedSum&, std::span<double>)>& compute) {
-    if (job.structure.usesBeta()) {
-        throw InputError("The beta approximation is for curves only. Set structure_factor_mode=0 for a map.");
-    }
-    const OrientationAverage& orientations = useOrientations({job.request.particle, job.sizes, job.reach.high});
-    // In coarse steps, so that scale and background mostly just rescale the last map. S(q) stays below 16.
-    const double slack = job.background > 0 ? std::pow(16, std::floor(std::log2(job.background / job.factor) / 4)) /
-                                                  (job.structure.isActive() ? 16 : 1)
-                                            : 0;
-    Map map{job.request.sampling, orientations.azimuth(), slack, smeared ? job.structure : StructureFactor()};
-    const auto keyOf = [](const Map& of) { return std::tie(of.sampling, of.azimuth, of.slack, of.structure); };
-    if (m_map && keyOf(*m_map) == keyOf(map)) return {static_cast<const double*>(m_map->values.get()), count};
+std::span<const double> IntensityEngine::mapAt(const Job& job, const PointSet& points) {
+    return job.combine(job.intensity.first(points.size()), [&](std::size_t part, std::span<double> room) {
+        return m_parts[part].mapAt(job.evaluation, points, job.slackOf(job.termOf(part)), room);
+    });
+}
 
-    m_map.reset();
-    const bool onGrids = !job.sizes.isContinuous() && !orientations.isContinuous();
-    const double tolerance = onGrids ? 5e-7 : 1e-5, promise = onGrids ? 1e-6 : 1e-4;
-    const OrientedSum::Demand demand{smeared ? 3e-5 : tolerance, promise, !smeared && m_fidelity == Fidelity::Full,
-                                     slack};
-    OrientedSum sum(job.launcher, m_factors, job.sizes, orientations, demand, m_method);
-    const std::span<double> values = job.intensity.first(count);
-    compute(sum, values);
-    if (job.launcher.expectedSeconds() > kSecondsWorthKeeping && count <= kMostValuesKept) {
-        map.values = allocateLarge(values.size_bytes());
-        std::ranges::copy(values, static_cast<double*>(map.values.get()));
-        m_map = std::move(map);
+std::span<const double> IntensityEngine::smearedMapAt(const Job& job, const DetectorPoints& points) {
+    const Evaluation& evaluation = job.evaluation;
+    SmearedMap map{job.particle, evaluation.sampling, {}};
+    map.particle[kScaleRow] = map.particle[kBackgroundRow] = {};
+    for (const Job::Term& term : job.terms) map.slacks.push_back(job.slackOf(term));
+    const auto keyOf = [](const SmearedMap& of) { return std::tie(of.particle, of.sampling, of.slacks); };
+    if (m_smearedMap && keyOf(*m_smearedMap) == keyOf(map)) return m_smearedMap->values;
+
+    const DetectorSmearing smearing(points, smoothnessOf(job), m_fidelity == Fidelity::Full ? 3e-4 : 0.1);
+    evaluation.launcher.expect(smearing.nodeCount() * kSecondsPerNode);
+    const PointSet planned{points.qx, points.qy, false, evaluation.reach,
+                           smearing.nodeCount() / static_cast<double>(points.qx.size())};
+    std::vector<MapFunction> functions(m_parts.size());
+    double tableSeconds = 0;
+    for (const Job::Term& term : job.terms) {
+        for (std::size_t part = term.parts.firstPart; part < term.parts.endPart; ++part) {
+            auto [function, seconds] = m_parts[part].mapInParts(evaluation, planned, job.slackOf(term));
+            functions[part] = std::move(function);
+            tableSeconds += seconds;
+        }
     }
-    return values;
+    // Few enough for the processor's cache, unless the tables may be too large to be kept from part to part.
+    const std::size_t nodesAtOnce = tableSeconds < 0.1 ? 1 << 17 : 1 << 22;
+    map.values.resize(points.qx.size());
+    for (std::size_t first = 0; first < map.values.size(); first += m_nodes.ends.size()) {
+        smearing.fill(m_nodes, first, nodesAtOnce);
+        m_atNodes.resize(m_nodes.qx.size());
+        const auto values = job.combine(m_atNodes, [&](std::size_t part, std::span<double> room) {
+            functions[part]({m_nodes.qx, m_nodes.qy, false, evaluation.reach}, room);
+            return room;
+        });
+        m_nodes.combine(values, &map.values[first]);
+    }
+    return m_smearedMap.emplace(std::move(map)).values;
 }
 
 void IntensityEngine::evaluate(const Job& job, const DetectorPoints& points) {
-    const bool smeared = isSmeared(points);
-    const auto values = mapFor(job, points.qx.size(), smeared, [&](OrientedSum& sum, std::span<double> sums) {
-        if (!smeared) return sum.evaluate({points.qx, points.qy, false, job.reach}, sums);
-        const DetectorSmearing smearing(points, job.bandwidth(), m_fidelity == Fidelity::Full ? 3e-4 : 0.1);
-        job.launcher.expect(smearing.nodeCount() * kSecondsPerNode);
-        const double nodesEach = smearing.nodeCount() / static_cast<double>(sums.size());
-        const OrientedSum::Plan plan = sum.prepare({points.qx, points.qy, false, job.reach, nodesEach});
-        // Few enough for the processor's cache, unless the tables may be too large to be kept from part to part.
-        const std::size_t nodesAtOnce = plan.tableCost < 0.1 ? 1 << 17 : 1 << 22;
-        for (std::size_t first = 0; first < sums.size();) {
-            SmearingNodes& nodes = m_nodes;
-            std::vector<double>& atNodes = m_atNodes;
-            smearing.fill(nodes, first, nodesAtOnce);
-            atNodes.resize(nodes.qx.size());
-            sum.evaluate(plan, {nodes.qx, nodes.qy, false, job.reach}, atNodes);
-            parallelRanges(job.structure.isActive() ? atNodes.size() : 0, kValuesAtOnce,
-                           [&](std::size_t begin, std::size_t end) {
-                               for (std::size_t i = begin; i < end; ++i)
-                                   atNodes[i] *= job.structureAt(nodes.qx[i], nodes.qy[i]);
-                           });
-            nodes.combine(atNodes, &sums[first]);
-            first += nodes.ends.size();
-        }
-    });
-    parallelRanges(values.size(), kValuesAtOnce, [&](std::size_t begin, std::size_t end) {
-        for (std::size_t i = begin; i < end; ++i) {
-            const double structure = smeared ? 1 : job.structureAt(points.qx[i], points.qy[i]);
-            job.intensity[i] = job.factor * structure * values[i] + job.background;
-        }
-    });
+    job.finish(job.evaluation.isSmeared ? smearedMapAt(job, points)
+                                        : mapAt(job, {points.qx, points.qy, false, job.evaluation.reach}));
 }
 
 void IntensityEngine::evaluate(const Job& job, const QGrid& grid) {
@@ -209,24 +217,7 @@ void IntensityEngine::evaluate(const Job& job, const QGrid& grid) {
     std::vector<double> qx(grid.columns), qy(centred ? (grid.rows + 1) / 2 : grid.rows);
     for (std::size_t column = 0; column < qx.size(); ++column) qx[column] = grid.qxAt(column);
     for (std::size_t row = 0; row < qy.size(); ++row) qy[row] = grid.qyAt(row);
-    const PointSet points{qx, qy, true, job.reach};
-    const auto values = mapFor(job, points.size(), false,
-                               [&](OrientedSum& sum, std::span<double> sums) { sum.evaluate(points, sums); });
-
-    const std::size_t mirrored = job.intensity.size() - values.size();
-    parallelRanges(values.size(), kValuesAtOnce, [&](std::size_t begin, std::size_t end) {
-        const double factor = job.factor, background = job.background;
-        double* const intensity = job.intensity.data();
-        if (job.structure.isActive()) {
-            for (std::size_t i = begin; i < end; ++i) {
-                intensity[i] = factor * job.structureAt(points.qxAt(i), points.qyAt(i)) * values[i] + background;
-            }
-        } else {
-            for (std::size_t i = begin; i < end; ++i) intensity[i] = factor * values[i] + background;
-        }
-        if (begin >= mirrored) return;
-        std::copy(intensity + begin, intensity + std::min(end, mirrored), job.intensity.rbegin() + begin);
-    });
+    job.finish(mapAt(job, {qx, qy, true, job.evaluation.reach}));
 }
 
 }  // namespace farfield

@@ -22,10 +22,11 @@ LatitudeSum::Plan LatitudeSum::choose(const Launcher& launcher, const Job& job) 
                                   : SizeSum::cost(launcher, sizes) +
                                         launcher.productCost(job.orders, rows * sizes.columns, azimuths + 25)};
 
-    const SizeAverage& average = sizes.sizes;
-    const auto [pairs, polarSizes] = average.splitCount(sizes.resolution);
+    const auto* ellipsoids = dynamic_cast<const EllipsoidSizes*>(&sizes.sizes);
+    if (!ellipsoids || !ellipsoids->canSplit()) return plain;
+    const auto [pairs, polarSizes] = ellipsoids->splitCount(sizes.resolution);
     const EvenNodes equator =
-        Stencil{MOST_TAPS, sizes.tolerance}.nodesFor(average.equatorialRadii(), sizes.resolution.inSize);
+        Stencil{MOST_TAPS, sizes.tolerance}.nodesFor(ellipsoids->equatorialRadii(), sizes.resolution.inSize);
     sizes.radii = {std::clamp(equator.start - equator.taps / 2.0 * equator.step, 0.0, sizes.radii.low),
                    std::max(equator.start + equator.count * equator.step, sizes.radii.high)};
     sizes.rows = rows * job.orders;
@@ -63,13 +64,14 @@ LatitudeSum::LatitudeSum(Launcher& launcher, const Job& job, std::vector<double>
     if (m_plan.equator) {
         foldEquator(*m_plan.equator);
     } else {
-        m_lists.emplace_back(launcher, sizes.sizes.list(sizes.resolution, sizes.power), sizes.resolution.fade);
+        m_lists.emplace_back(launcher, sizes.sizes, sizes.resolution, sizes.power);
     }
 }
 
 void LatitudeSum::foldEquator(const EvenNodes& equator) {
     const SizeSum::Job& sizes = m_job.sizes;
-    const DeviceSizes pairs(m_launcher, sizes.sizes.equatorList(sizes.resolution, sizes.power), {});
+    const auto& ellipsoids = dynamic_cast<const EllipsoidSizes&>(sizes.sizes);
+    const DeviceSizes pairs(m_launcher, ellipsoids.equatorList(sizes.resolution, sizes.power), {});
     const auto azimuths = static_cast<int>(m_azimuths.size());
     std::vector<double> directions;
     for (const double azimuth : m_azimuths.points) m_job.rule.appendDirection(directions, {0, 1, 1}, azimuth, 1);
@@ -82,7 +84,7 @@ void LatitudeSum::foldEquator(const EvenNodes& equator) {
     output->download();
     for (auto row = weights.begin(); row != weights.end(); row += equator.count) {
         const Rule radii{magnitudesOf(equator), {row, row + equator.count}};
-        m_lists.emplace_back(m_launcher, sizes.sizes.spheroidList(sizes.resolution, sizes.power, radii), Fade());
+        m_lists.emplace_back(m_launcher, ellipsoids.spheroidList(sizes.resolution, sizes.power, radii), Fade());
     }
 }
 

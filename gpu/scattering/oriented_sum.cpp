@@ -83,7 +83,8 @@ OrientedSum::Plan OrientedSum::choose(const PointSet& points, int refinement) {
     if (best.cost < kQuickSeconds + m_launcher.cost(points.plannedSize(), resampleWork(8))) return best;
 
     const bool isAxial = m_sizes.turnBandwidth(m_sizes.resolve(points.reach), m_sizes.polarAxis()) == 0;
-    const int roughDegree = isAxial && m_sizes.layers() == 1 ? 128 : 64;
+    const auto* ellipsoids = dynamic_cast<const EllipsoidSizes*>(&m_sizes);
+    const int roughDegree = isAxial && ellipsoids && ellipsoids->layers() == 1 ? 128 : 64;
     for (const MapMethod method : {MapMethod::Polar, MapMethod::Factorised}) {
         if (!allowed(method)) continue;
         const bool blurs = method == MapMethod::Factorised && m_sizes.fidelity() == Fidelity::Rough;
@@ -109,8 +110,7 @@ OrientedSum::Plan OrientedSum::planDirect(const PointSet& points) const {
     constexpr double kSecondsPerFrame = 5e-8;
     const Resolution resolution = m_sizes.resolve(points.reach);
     const double frames = m_orientations.count(frameBandwidth(resolution));
-    const double work =
-        frames * (m_sizes.count(resolution) * DeviceSizes::termWork(m_sizes.layers(), resolution.fade) + 10);
+    const double work = frames * (m_sizes.count(resolution) * m_sizes.termWork(resolution) + 10);
     Plan plan;
     if (frames > kMostFrames || m_sizes.count(resolution) > kMostSizes) return plan;
     plan.cost = m_launcher.cost(points.plannedSize(), work) + DeviceSizes::cost(m_sizes.count(resolution)) +
@@ -202,19 +202,11 @@ bool OrientedSum::hasConverged(const Plan& plan, const PointSet& points) {
 void OrientedSum::sumDirectly(const PointSet& points, std::span<double> values) {
     Device& device = m_launcher.device();
     const Resolution resolution = m_sizes.resolve(points.reach);
-    const DeviceSizes sizes(m_launcher, m_sizes.list(resolution, 2), resolution.fade);
+    const DeviceSizes sizes(m_launcher, m_sizes, resolution, 2);
     const std::vector<double> frames = m_orientations.frames(frameBandwidth(resolution), m_orientations.azimuth());
     const BufferPtr qx = device.input("qx", points.qx), qy = device.input("qy", points.qy);
-    const BufferPtr frameBuffer = device.input("frames", frames), sums = device.mirror("map", values);
-
-    const PointLayout layout = points.layout();
-    const auto terms = static_cast<std::int64_t>(frames.size() / FRAME_FIELDS) * sizes.terms.count;
-    const double seconds =
-        m_launcher.cost(points.size(), terms * DeviceSizes::termWork(m_sizes.layers(), resolution.fade));
-    m_launcher.inSlices(terms, seconds / terms, [&](std::int64_t begin, std::int64_t end) {
-        m_launcher.launch({kSumProgram, "sumAtPoints"}, layout.rows, layout.columns,
-                          {qx, qy, layout, frameBuffer, sizes.fields, sizes.terms, begin, end, sums});
-    });
+    const BufferPtr sums = device.mirror("map", values);
+    sizes.sumAtPoints(m_launcher, qx, qy, points.layout(), frames, sums);
     sums->download();
 }
 

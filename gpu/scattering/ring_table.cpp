@@ -89,7 +89,7 @@ BufferPtr RingTable::sum(Launcher& launcher) const {
     const std::size_t perRow = frames.size() / FRAME_FIELDS;
     const EvenNodes rows = azimuths();
     BufferPtr table = launcher.allocate("polar table", std::size_t(rows.count) * m_q.count);
-    const DeviceSizes sizes(launcher, m_sizes.list(m_resolution, 2), m_resolution.fade);
+    const DeviceSizes sizes(launcher, m_sizes, m_resolution, 2);
     SizeSum sizeSum(launcher, sizeJob(rows.count, perRow), magnitudesOf(m_q));
     const int atOnce = azimuthsAtOnce(launcher, perRow);
     std::vector<double> directions;

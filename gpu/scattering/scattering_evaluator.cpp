@@ -5,6 +5,20 @@
 #include "gpu/scattering/intensity_engine.h"
 
 namespace farfield {
+namespace {
+
+void preparePrograms(Device& device, Model model) {
+    for (const std::string_view program : {kMatrixProgram, kStencilProgram}) device.prepare(program);
+    for (const ModelPart& part : model.parts()) {
+        for (const BaseModel* base : {part.form, part.structure}) {
+            if (base && !base->program.empty()) device.prepare(base->program);
+        }
+        if (!part.form->file->layers) continue;
+        for (const std::string_view program : {kSumProgram, kStepsProgram}) device.prepare(program);
+    }
+}
+
+}  // namespace
 
 struct ScatteringEvaluator::State {
     ComputeContext& context;
@@ -42,8 +56,7 @@ ScatteringResult ScatteringEvaluator::evaluate(const ScatteringRequest& request,
     const Stopwatch sinceRequest;
     return m_state->context.run([&](const std::shared_ptr<Device>& working) {
         const std::shared_ptr<Device>& device = m_state->suits(*working) ? working : m_state->context.cpu();
-        for (const std::string_view program : {kSumProgram, kStepsProgram, kMatrixProgram, kStencilProgram})
-            device->prepare(program);
+        preparePrograms(*device, request.particle.model());
         const double setup = sinceRequest.milliseconds();
 
         const auto showRough = [&] {

@@ -13,11 +13,6 @@ constexpr double kMixtureEntriesAtOnce = 1 << 19;
 /// Steps lose the square of this in precision, next to q = 0.
 constexpr double kSmallestStepPhase = 2e-3;
 
-SizeTerms termsFor(int layers, int power, const Fade& fade) {
-    const bool fades = std::isfinite(fade.phase);
-    return {0, 0, layers, power, fades ? fade.phase : 0, fades ? 1 / fade.halfWidth : 0};
-}
-
 double itemsPerSteppedRow(double columns) {
     return std::ceil(columns / int(STEPPED_COLUMNS));
 }
@@ -27,21 +22,6 @@ double steppedWork(double columns) {
 }
 
 }  // namespace
-
-DeviceSizes::DeviceSizes(const Launcher& launcher, SizeList list, const Fade& fade)
-    : fields(launcher.upload("sizes", std::move(list.fields))), terms(termsFor(list.layers, list.power, fade)) {
-    terms.count = list.count;
-    terms.stride = list.stride;
-}
-
-double DeviceSizes::termWork(int layers, const Fade& fade) {
-    const double fading = std::isfinite(fade.phase) ? 22 : 0;
-    return layers == 1 ? 32 + fading : 66 + 4 * fading;
-}
-
-double DeviceSizes::cost(double count) {
-    return 1e-4 + count * 4e-8;
-}
 
 double Mixtures::cost(const Launcher& launcher, double rows, double termsPerRow, const EvenNodes& radii) {
     // A GPU's threads wait for every one of these scattered additions.
@@ -54,25 +34,27 @@ Mixtures::Mixtures(Launcher& launcher, const DeviceSizes& sizes, const EvenNodes
     : weights(launcher.allocate("mixtures", std::size_t(layout.rows) * radii.count)),
       bands(launcher.allocate("bands", layout.rows)) {
     const BufferPtr input = launcher.device().input("directions", directions);
-    const double seconds = cost(launcher, layout.rows, double(sizes.terms.count) * layout.directionsPerRow, radii);
+    const double seconds = cost(launcher, layout.rows, double(sizes.terms().count) * layout.directionsPerRow, radii);
     launcher.inSlices(layout.directionsPerRow, seconds / layout.directionsPerRow, [&](int begin, int end) {
         launcher.launch({kStencilProgram, "spreadOverRadii"}, 1, layout.rows,
-                        {layout, input, sizes.fields, sizes.terms, radii, begin, end, weights, bands});
+                        {layout, input, sizes.fields(), sizes.terms(), radii, begin, end, weights, bands});
     });
 }
 
 SizeSum::Plan SizeSum::choose(const Launcher& launcher, const Job& job) {
     const double terms = job.directionsPerRow * job.sizeCount;
-    const double termWork = DeviceSizes::termWork(job.sizes.layers(), job.resolution.fade);
+    const double termWork = job.sizes.termWork(job.resolution);
     Plan best{Method::Direct,
               job.needsMixtures ? HUGE_VAL : launcher.cost(job.rows * (job.columns + 8), terms * termWork)};
     const auto consider = [&](const Plan& plan) {
         if (plan.cost < best.cost) best = plan;
     };
 
-    if (job.sizes.layers() > 1) {
+    const auto* ellipsoids = dynamic_cast<const EllipsoidSizes*>(&job.sizes);
+    if (!ellipsoids) return best;
+    if (ellipsoids->layers() > 1) {
         if (job.evenQ && std::isinf(job.resolution.fade.phase) &&
-            job.evenQ->step * job.sizes.typicalThinnestRadius() > kSmallestStepPhase) {
+            job.evenQ->step * ellipsoids->typicalThinnestRadius() > kSmallestStepPhase) {
             const double work = job.directionsPerRow * (job.sizeCount + 8) * steppedWork(job.columns);
             consider({Method::Steps, launcher.cost(job.rows * itemsPerSteppedRow(job.columns), work)});
         }
@@ -104,7 +86,7 @@ SizeSum::SizeSum(Launcher& launcher, const Job& job, std::vector<double> q)
     const auto columns = static_cast<int>(job.columns);
     m_spheres = launcher.allocate("spheres", std::size_t(m_plan.radii.count) * columns);
     launcher.launch({kSumProgram, "tabulateSphere"}, m_plan.radii.count, columns,
-                    {m_q, columns, m_plan.radii, termsFor(1, job.power, job.resolution.fade), m_spheres});
+                    {m_q, columns, m_plan.radii, DeviceSizes::termsFor(1, job.power, job.resolution.fade), m_spheres});
     launcher.launched(launcher.cost(m_plan.radii.count * job.columns, kSphereWork));
 }
 
@@ -113,13 +95,15 @@ void SizeSum::sum(const DeviceSizes& sizes, std::span<const double> directions, 
     const std::size_t fieldsPerRow = std::size_t(perRow) * DIRECTION_FIELDS;
     const auto rows = static_cast<int>(directions.size() / fieldsPerRow);
     if (m_plan.method != Method::Mixtures) {
-        return sumTerms(sizes, {columns, rows, perRow, firstRow}, m_launcher.device().input("directions", directions),
-                        sums);
+        const NodeLayout layout{columns, rows, perRow, firstRow};
+        const BufferPtr input = m_launcher.device().input("directions", directions);
+        if (m_plan.method == Method::Steps) return sumInSteps(sizes, layout, input, sums);
+        return sizes.sumAtNodes(m_launcher, m_q, layout, input, sums);
     }
 
     // Enough rows for the device, and few enough for a cache and for one slice.
     const EvenNodes& radii = m_plan.radii;
-    const double cached = std::min(kMixtureEntriesAtOnce / radii.count, 1e7 / sizes.terms.count);
+    const double cached = std::min(kMixtureEntriesAtOnce / radii.count, 1e7 / sizes.terms().count);
     const double busy = std::min(8 * m_launcher.parallelism(), 64 * kMixtureEntriesAtOnce / radii.count);
     const int rowsAtOnce = static_cast<int>(std::clamp<double>(std::max(cached, busy), 1, rows));
     for (int first = 0; first < rows; first += rowsAtOnce) {
@@ -131,23 +115,16 @@ void SizeSum::sum(const DeviceSizes& sizes, std::span<const double> directions, 
     }
 }
 
-void SizeSum::sumTerms(const DeviceSizes& sizes, const NodeLayout& layout, const BufferPtr& directions,
-                       const BufferPtr& sums) {
-    const bool stepped = m_plan.method == Method::Steps;
-    const double terms = double(layout.directionsPerRow) * sizes.terms.count;
-    const double items = layout.rows * (stepped ? itemsPerSteppedRow(layout.columns) : layout.columns);
-    const double work =
-        stepped ? steppedWork(layout.columns) : DeviceSizes::termWork(sizes.terms.layers, m_job.resolution.fade);
-    const int group = stepped ? SIZE_GROUP : 1;
-    const std::int64_t steps = std::int64_t(layout.directionsPerRow) * ((sizes.terms.count + group - 1) / group);
-    m_launcher.inSlices(steps, m_launcher.cost(items, terms * work) / steps, [&](std::int64_t begin, std::int64_t end) {
-        if (stepped && m_job.evenQ) {
-            m_launcher.launch({kStepsProgram, "sumInSteps"}, static_cast<std::size_t>(items), 1,
-                              {*m_job.evenQ, layout, directions, sizes.fields, sizes.terms, begin, end, sums});
-        } else {
-            m_launcher.launch({kSumProgram, "sumAtNodes"}, layout.rows, layout.columns,
-                              {m_q, layout, directions, sizes.fields, sizes.terms, begin, end, sums});
-        }
+void SizeSum::sumInSteps(const DeviceSizes& sizes, const NodeLayout& layout, const BufferPtr& directions,
+                         const BufferPtr& sums) {
+    const double terms = double(layout.directionsPerRow) * sizes.terms().count;
+    const double items = layout.rows * itemsPerSteppedRow(layout.columns);
+    const std::int64_t steps =
+        std::int64_t(layout.directionsPerRow) * ((sizes.terms().count + SIZE_GROUP - 1) / SIZE_GROUP);
+    const double seconds = m_launcher.cost(items, terms * steppedWork(layout.columns));
+    m_launcher.inSlices(steps, seconds / steps, [&](std::int64_t begin, std::int64_t end) {
+        m_launcher.launch({kStepsProgram, "sumInSteps"}, static_cast<std::size_t>(items), 1,
+                          {m_job.evenQ.value(), layout, directions, sizes.fields(), sizes.terms(), begin, end, sums});
     });
 }
 

@@ -1,28 +1,14 @@
 #pragma once
 
 #include <optional>
-#include <variant>
 
+#include "gpu/scattering/device_sizes.h"
 #include "gpu/scattering/even_nodes.h"
-#include "gpu/scattering/launcher.h"
 
 namespace farfield {
 
-/// A list of sizes on a device.
-struct DeviceSizes {
-    DeviceSizes(const Launcher& launcher, SizeList list, const Fade& fade);
-
-    /// Multiply-adds for one term of a direct sum.
-    static double termWork(int layers, const Fade& fade);
-    /// The host's share: making a list of so many sizes.
-    static double cost(double count);
-
-    BufferPtr fields;
-    SizeTerms terms{};
-};
-
-/// Sums F^power over a list of sizes along directions in the particle's frame, at many q. It takes the cheapest of
-/// three ways: term by term, in steps along q, or by way of a mixture of spheres for each direction.
+/// Sums F^power over a list of sizes along directions in the particle's frame, at many q. For ellipsoids it takes the
+/// cheapest of three ways: term by term, in steps along q, or by way of a mixture of spheres for each direction.
 class SizeSum {
 public:
     struct Job {
@@ -59,8 +45,8 @@ private:
 
     static Plan choose(const Launcher& launcher, const Job& job);
 
-    void sumTerms(const DeviceSizes& sizes, const NodeLayout& layout, const BufferPtr& directions,
-                  const BufferPtr& sums);
+    void sumInSteps(const DeviceSizes& sizes, const NodeLayout& layout, const BufferPtr& directions,
+                    const BufferPtr& sums);
 
     Launcher& m_launcher;
     Job m_job;

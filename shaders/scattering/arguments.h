@@ -3,20 +3,35 @@
 enum ScatteringLayout {
     MOST_TAPS = 24,  // nodes of an interpolation stencil: 8, 16 or 24
     CURVE_TAPS = 16,
-    RESAMPLE_RUN = 8,       // vectors of points that one work-item resamples, where it has several lanes
-    STEPPED_COLUMNS = 160,  // nodes that one work-item steps through
-    SIZE_GROUP = 64,        // a multiple of the lanes, to which lists of sizes are padded with zeros
-    TILE_ROWS = 4,          // rows of a matrix product that are summed together
-    TILE_RUN = 32,          // tiles that one work-item sums, where it has several lanes
-    LAYER_FIELDS = 4,       // a², b², c², and the amplitude at q = 0 times the term's share of the weight
-    FRAME_FIELDS = 7,       // x and y of the axes a, b and c, and a weight
-    DIRECTION_FIELDS = 4    // the squared cosines to a, b and c, and a weight
+    RESAMPLE_RUN = 8,         // vectors of points that one work-item resamples, where it has several lanes
+    STEPPED_COLUMNS = 160,    // nodes that one work-item steps through
+    SIZE_GROUP = 64,          // a multiple of the lanes, to which lists of sizes are padded with zeros
+    TILE_ROWS = 4,            // rows of a matrix product that are summed together
+    TILE_RUN = 32,            // tiles that one work-item sums, where it has several lanes
+    MOST_INNER_POINTS = 64,   // of one panel of a model's own integral
+    INNER_PANEL_PHASE = 144,  // the radians that such a panel follows
+    LAYER_FIELDS = 4,         // a², b², c², and the amplitude at q = 0 times the term's share of the weight
+    FRAME_FIELDS = 7,         // x and y of the axes a, b and c, and a weight
+    DIRECTION_FIELDS = 4      // the squared cosines to a, b and c, and a weight
 };
 
 // So many nodes of a stencil lie below the interval that it serves.
 #define TAPS_BELOW(taps) (((taps) >> 1) - 1)
 
-// The particle sizes of a sum, one field after another.
+// So many Gauss-Legendre points integrate a wave to 1e-10, if it turns by `phase` across them.
+#define INNER_POINTS(phase) (0.275 * (phase) + 1.55 * sqrt(phase) + 3)
+
+// A sum over the records of a model that has its own kernel.
+struct ModelSum {
+    int groups;
+    int boundsOffset;      // where the list of each factor's first record begins
+    int squares;           // 1 sums the square of the model's value, and 0 the value
+    int isAveraged;        // the model is to average itself over directions
+    int directionsPerRow;  // 0 for points on the detector
+    int firstRow;          // of the sums
+};
+
+// The ellipsoids of a sum, one field after another.
 struct SizeTerms {
     int count;
     int stride;  // from one field to the next

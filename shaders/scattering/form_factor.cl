@@ -1,44 +1,10 @@
 // What one particle scatters. Along any direction an ellipsoid looks like a sphere; x is q times that sphere's radius.
 
-#define SMALLEST_X 1e-30
-
 // The sphere's amplitude 3 (sin x - x cos x) / x³ is the real part of a wave with phase x.
 struct Wave {
     vreal amplitude;
     vreal quadrature;
 };
-
-// With x = r + kπ, the part of sin x - x cos x that cancels for small x is a polynomial in r, so there is no branch.
-struct ReducedPhase {
-    vreal rest;        // r
-    vreal cosine;      // cos r
-    vreal difference;  // sin r - r cos r
-    vint sign;         // the sign bit of (-1)^k
-};
-
-// Both polynomials are minimax fits, good to 1e-14.
-DEVICE struct ReducedPhase reducePhase(vreal x) {
-    const vreal shifted = mulAdd(x, 0.3183098861837907, 0x1.8p52);
-    const vreal r = negMulAdd(shifted - 0x1.8p52, 3.141592653589793, x);
-    const vreal r2 = r * r;
-
-    vreal cosine = mulAdd(r2, -1.100791117624281e-11, 2.0858314381759396e-09);
-    cosine = mulAdd(cosine, r2, -2.7556935317525997e-07);
-    cosine = mulAdd(cosine, r2, 2.4801582868613633e-05);
-    cosine = mulAdd(cosine, r2, -0.0013888888861073366);
-    cosine = mulAdd(cosine, r2, 0.04166666666580922);
-    cosine = mulAdd(cosine, r2, -0.4999999999998993);
-    cosine = mulAdd(cosine, r2, 0.9999999999999981);
-
-    vreal sphere = mulAdd(r2, 3.0972442500017037e-11 / 3, -5.7773904823553415e-09 / 3);
-    sphere = mulAdd(sphere, r2, 7.515567658264551e-07 / 3);
-    sphere = mulAdd(sphere, r2, -6.613756054435916e-05 / 3);
-    sphere = mulAdd(sphere, r2, 0.0035714285691301815 / 3);
-    sphere = mulAdd(sphere, r2, -0.09999999999964568 / 3);
-    sphere = mulAdd(sphere, r2, 0.9999999999999911 / 3);
-    const struct ReducedPhase phase = {r, cosine, sphere * (r2 * r), asInt(shifted) << 63};
-    return phase;
-}
 
 // Without `withSign`, the result may be negated.
 DEVICE struct Wave sphereWave(vreal x, bool withSign) {

@@ -10,13 +10,6 @@ struct SteppedWave {
     vreal toCosine;
 };
 
-// sin x and cos x, by way of the polynomials of the sphere.
-DEVICE void sineAndCosine(vreal x, vreal* sine, vreal* cosine) {
-    const struct ReducedPhase phase = reducePhase(x);
-    *cosine = asReal(asInt(phase.cosine) ^ phase.sign);
-    *sine = asReal(asInt(mulAdd(phase.rest, phase.cosine, phase.difference)) ^ phase.sign);
-}
-
 // Its cosine is that of half a step before q.
 DEVICE struct SteppedWave startWave(GLOBAL const real* fields, int stride, GLOBAL const real* direction, real weight,
                                     real q, real step) {

@@ -10,6 +10,13 @@
 namespace farfield::test {
 namespace {
 
+enum class Shape { Ellipsoid, CoreShell, Triaxial };
+const QStringList kShapeNames{"ellipsoid", "core_shell_ellipsoid", "triaxial_ellipsoid"};
+
+Shape shapeOf(Model model) {
+    return static_cast<Shape>(kShapeNames.indexOf(modelName(model)));
+}
+
 constexpr double kPi = std::numbers::pi;
 constexpr double kDegree = kPi / 180;
 
@@ -131,7 +138,7 @@ public:
         const auto nodes = [&](const char* name, double lever = 1) { return nodesOf(particle, name, 2 * q * lever); };
         const auto high = [&](const char* name) { return value(name) * (1 + 4 * particle.at(name).dispersity.width); };
         const Nodes single{{0, 1}};
-        const Shape shape = particle.model().shape;
+        const Shape shape = shapeOf(particle.model());
         std::array<Nodes, 4> axes{single, single, single, single};
         if (shape == Shape::Ellipsoid) axes = {nodes("radius_equatorial"), single, nodes("radius_polar"), single};
         if (shape == Shape::Triaxial) {
@@ -205,7 +212,7 @@ double referenceOriented(const Particle& particle, double qx, double qy) {
     const double q = std::hypot(qx, qy);
     const Population population(particle, q);
     const double frequency = (2 * q * population.largestRadius() + 10) * kDegree;
-    const bool triaxial = particle.model().shape == Shape::Triaxial;
+    const bool triaxial = shapeOf(particle.model()) == Shape::Triaxial;
     const double theta = particle.at("theta").value, phi = particle.at("phi").value;
     const Nodes thetas = nodesOf(particle, "theta", frequency), phis = nodesOf(particle, "phi", frequency);
     const Nodes psis = triaxial ? nodesOf(particle, "psi", frequency) : Nodes{{0, 1}};
@@ -245,7 +252,7 @@ double referenceAveraged(const Particle& particle, double q, int power) {
     const double step = 14 / (2 * q * population.largestRadius() + 14);
     Nodes polars, azimuths;
     addPanels(polars, 0, kPi / 2, step);
-    if (particle.model().shape == Shape::Triaxial) addPanels(azimuths, 0, kPi / 2, step);
+    if (shapeOf(particle.model()) == Shape::Triaxial) addPanels(azimuths, 0, kPi / 2, step);
     if (azimuths.empty()) azimuths.push_back({0, kPi / 2});
     double sum = 0;
     for (const auto [alpha, alphaWeight] : polars) {
@@ -261,9 +268,9 @@ double referenceAveraged(const Particle& particle, double q, int power) {
 QString randomParticle(std::mt19937& random, const RandomParticleOptions& options) {
     const auto uniform = [&](double low, double high) { return std::lerp(low, high, random() / 0x1p32); };
     const auto logUniform = [&](double low, double high) { return low * std::pow(high / low, uniform(0, 1)); };
-    const Model model = allModels()[random() % 3];
+    const Model model = parseModel(kShapeNames[random() % 3]);
     QStringList words{modelName(model), "background=0"};
-    if (model.shape != Shape::Triaxial && random() % 5 == 0) words << "angles=lab";
+    if (shapeOf(model) != Shape::Triaxial && random() % 5 == 0) words << "angles=lab";
 
     std::vector<const ParameterInfo*> dispersible;
     for (const ParameterInfo& info : parameterTable(model)) {
@@ -271,7 +278,7 @@ QString randomParticle(std::mt19937& random, const RandomParticleOptions& option
         if (info.kind == ParameterKind::Sld) set(uniform(-1, 7));
         if (info.kind == ParameterKind::Angle) set(random() % 4 == 0 ? 90 * (random() % 3) : uniform(-180, 180));
         if (info.kind == ParameterKind::Size) {
-            const double largest = options.largestRadius / (model.shape == Shape::CoreShell ? 3 : 1);
+            const double largest = options.largestRadius / (shapeOf(model) == Shape::CoreShell ? 3 : 1);
             set(info.unit.isEmpty() ? logUniform(0.2, 3) : logUniform(largest / 20, largest));
         }
         if (info.kind == ParameterKind::Size || (info.dispersible() && options.jitter)) dispersible.push_back(&info);

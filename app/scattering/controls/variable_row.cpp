@@ -19,7 +19,6 @@ namespace {
 
 bool hasEffect(const Particle& particle, const Variable& variable) {
     const ParameterInfo& info = particle.table()[variable.row];
-    if (info.name == "radius_effective") return particle.at("radius_effective_mode").value == 0;
     const bool isArray = particle[variable.row].dispersity.type == Distribution::Array;
     return !isArray || (!variable.isWidth && info.kind == ParameterKind::Angle);
 }
@@ -63,9 +62,11 @@ VariableRow::VariableRow(StateStore& store, Variable variable, QGridLayout& grid
                                           : tr("%1: spread of the angle").arg(m_name));
     if (variable.isWidth) m_label->setIndent(m_label->fontMetrics().height() / 2);
     m_slider->setRange(0, SliderScale::kSteps);
-    m_slider->setSingleStep(2);
-    m_slider->setPageStep(25);
-    m_slider->setMinimumWidth(90);
+    m_slider->setSingleStep(isCount() ? SliderScale::of(store.state(), variable).positionOf(info.slider.low + 1) : 2);
+    m_slider->setPageStep(std::max(m_slider->singleStep(), 25));
+    // Each count may bring other rows, which replaces this one.
+    m_slider->setTracking(!isCount());
+    m_slider->setMinimumWidth(70);
     options->setText("⋮");
     options->setToolTip(variable.isWidth ? tr("Distribution, range and bounds") : tr("Range and bounds"));
     options->setAutoRaise(true);
@@ -89,6 +90,10 @@ VariableRow::VariableRow(StateStore& store, Variable variable, QGridLayout& grid
         fillMenu(*menu);
         menu->popup(options->mapToGlobal(options->rect().bottomLeft()));
     });
+}
+
+bool VariableRow::isCount() const {
+    return m_store.state().particle.table()[m_variable.row].kind == ParameterKind::Count;
 }
 
 void VariableRow::takeTypedNumber() {
@@ -144,7 +149,7 @@ void VariableRow::refresh() {
         m_slider->setValue(scale.positionOf(value));
     }
     m_number->setNumber(value);
-    m_free->setVisible(!state.sets.isEmpty());
+    m_free->setVisible(!state.sets.isEmpty() && !isCount());
     m_free->setChecked(state.settingsOf(m_name).isFree);
     if (m_variable.isWidth) m_label->setText(widthLabel(dispersity));
     const bool matters = hasEffect(state.particle, m_variable);
@@ -152,9 +157,7 @@ void VariableRow::refresh() {
                                                                             : QPalette::WindowText);
     m_slider->setEnabled(matters);
     m_number->setEnabled(matters);
-    // A curve is the average over all orientations.
-    const bool isAveraged = state.hasCurveData() && state.particle.table()[m_variable.row].kind == ParameterKind::Angle;
-    m_free->setEnabled((matters && !isAveraged) || m_free->isChecked());
+    m_free->setEnabled(matters || m_free->isChecked());
 }
 
 }  // namespace farfield

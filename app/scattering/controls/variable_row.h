@@ -28,6 +28,7 @@ public:
     void refresh();
 
 private:
+    bool isCount() const;
     void takeTypedNumber();
     void fillMenu(QMenu& menu);
 

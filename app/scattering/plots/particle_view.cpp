@@ -5,10 +5,13 @@
 #include <QQuaternion>
 #include <QtMath>
 #include <algorithm>
+#include <ranges>
 
 #include "app/scattering/plots/panel.h"
+#include "app/scattering/plots/solid_drawing.h"
 #include "app/scattering/state_store.h"
 #include "core/error.h"
+#include "core/scattering/model_record.h"
 #include "core/scattering/workbench/orientation.h"
 
 namespace farfield {
@@ -16,8 +19,6 @@ namespace {
 
 constexpr int kJitterSamples = 160;
 constexpr float kAxisReach = 1.3F;
-
-using SeenAxes = std::array<QVector3D, 3>;
 
 /// From the laboratory to the viewer, who stands beside the detector and sees qx to the right and qy up, as in the map.
 QQuaternion camera() {
@@ -37,7 +38,7 @@ QColor withAlpha(QColor colour, int alpha) {
     return colour;
 }
 
-/// Draws in the viewer's frame, in which the largest semi-axis is 1.
+/// Draws in the viewer's frame, in which the particle reaches 1.
 class Drawing {
 public:
     Drawing(QPainter& painter, QRect rect, Look look)
@@ -65,44 +66,8 @@ public:
         }
     }
 
-    /// `semiAxes` are conjugate vectors; the outline is the ellipse with their projections' second moments.
-    void ellipsoid(const SeenAxes& semiAxes, const QColor& colour, int alpha) {
-        double xx = 1e-4, xy = 0, yy = 1e-4;
-        for (const QVector3D& axis : semiAxes) {
-            xx += axis.x() * axis.x();
-            xy -= axis.x() * axis.y();
-            yy += axis.y() * axis.y();
-        }
-        const double root = std::sqrt(xx * yy - xy * xy);
-        const double scale = m_unit / std::sqrt(xx + yy + 2 * root);
-        QRadialGradient light({0, 0}, 1, {-0.35, -0.45});
-        light.setStops({{0, withAlpha(colour.lighter(190), alpha)},
-                        {0.55, withAlpha(colour, alpha)},
-                        {1, withAlpha(colour.darker(170), alpha)}});
-        m_painter.save();
-        m_painter.setTransform(
-            {(xx + root) * scale, xy * scale, xy * scale, (yy + root) * scale, m_centre.x(), m_centre.y()}, true);
-        m_painter.setPen(Qt::NoPen);
-        m_painter.setBrush(light);
-        m_painter.drawEllipse(QPointF(), 1, 1);
-        m_painter.restore();
-    }
-
-    /// The visible halves of the three principal sections.
-    void sections(const SeenAxes& semiAxes) {
-        constexpr int kSteps = 24;
-        m_painter.setPen(QPen(QColor(255, 255, 255, 110), 1));
-        for (int first = 0; first < 3; ++first) {
-            const QVector3D u = semiAxes[first];
-            const QVector3D v = semiAxes[(first + 1) % 3];
-            const float nearest = std::atan2(v.z() / v.lengthSquared(), u.z() / u.lengthSquared());
-            QPolygonF arc;
-            for (int step = 0; step <= kSteps; ++step) {
-                const float angle = nearest + float(M_PI * (double(step) / kSteps - 0.5));
-                arc << at(u * std::cos(angle) + v * std::sin(angle));
-            }
-            m_painter.drawPolyline(arc);
-        }
+    void solids(std::span<const Solid> pieces, const SeenAxes& axes) {
+        drawSolids(m_painter, m_centre, m_unit, pieces, axes, m_look.accent(0), m_look.accent(2));
     }
 
     /// The ends of the polar axis, and of its jittered copies, that lie behind the centre or before it.
@@ -152,6 +117,33 @@ std::vector<QVector3D> jitteredAxes(const Particle& particle) {
     return directions;
 }
 
+/// The first part that can be turned, or else the first that can be drawn.
+std::size_t shownPart(const Particle& particle) {
+    const auto rankOf = [&](std::size_t part) {
+        const BaseModel& form = *particle.model().parts()[part].form;
+        return std::pair(form.has(u"theta"), form.file->solids != nullptr);
+    };
+    return std::ranges::max(std::views::iota(std::size_t(0), particle.model().parts().size()), {}, rankOf);
+}
+
+/// How far from the centre a ray leaves the solids, in units of their reach.
+float exitDistance(std::span<const Solid> solids, const SeenAxes& axes, const QVector3D& direction) {
+    const double reach = reachOf(solids);
+    const auto [a, b, c] = Vector3{QVector3D::dotProduct(axes[0], direction), QVector3D::dotProduct(axes[1], direction),
+                                   QVector3D::dotProduct(axes[2], direction)};
+    const auto isInside = [&, a = a, b = b, c = c](double distance) {
+        return std::ranges::any_of(solids, [&](const Solid& solid) {
+            const double x = distance * a / solid.extent[0], y = distance * b / solid.extent[1];
+            const double z = (distance * c - solid.offset) / solid.extent[2];
+            const double across = solid.kind == Solid::Box ? std::max(x * x, y * y) : x * x + y * y;
+            return (solid.kind == Solid::Ellipsoid ? across + z * z : std::max(across, z * z)) <= 1;
+        });
+    };
+    float distance = 1;
+    while (distance > 0 && !isInside(distance * reach)) distance -= 1.0F / 128;
+    return distance;
+}
+
 }  // namespace
 
 ParticleView::ParticleView(StateStore& store) : m_store(store) {
@@ -168,39 +160,35 @@ ParticleView::ParticleView(StateStore& store) : m_store(store) {
 }
 
 void ParticleView::paintEvent(QPaintEvent*) {
-    const Particle& particle = m_store.state().particle;
     const Look look = Look::forScreen(palette(), font());
     QPainter painter(this);
     painter.fillRect(rect(), look.background);
     painter.setRenderHint(QPainter::Antialiasing);
 
-    const std::vector<Layer> layers = layersOf(particle);
-    const double largest = std::max(std::ranges::max(layers.back().semiAxes), 1e-300);
-    const SeenAxes axes = seenAxes(particleAxes(particle));
-    const auto semiAxesOf = [&](const Layer& layer) {
-        SeenAxes scaled = axes;
-        for (int i = 0; i < 3; ++i) scaled[i] *= float(std::max(layer.semiAxes[i] / largest, 0.004));
-        return scaled;
-    };
-    const SeenAxes outer = semiAxesOf(layers.back());
-    float inverseSquare = 0;
-    for (const QVector3D& axis : outer)
-        inverseSquare += std::pow(QVector3D::dotProduct(seen({0, 0, 1}), axis) / axis.lengthSquared(), 2.0F);
+    const std::size_t index = shownPart(m_store.state().particle);
+    const Particle particle = m_store.state().particle.part(index);
+    const std::vector<Solid> solids = solidsOf(particle);
+    // A shape without angles is shown from the side.
+    const SeenAxes axes =
+        seenAxes(hasAngles(particle) ? particleAxes(particle) : Axes{{{0, 0, 1}, {1, 0, 0}, {0, 1, 0}}});
     const std::vector<QVector3D> jittered = jitteredAxes(particle);
 
     Drawing drawing(painter, rect(), look);
     drawing.incomingBeam();
-    drawing.axisEnds(axes[2], 0, jittered, false);
-    if (layers.size() > 1) drawing.ellipsoid(semiAxesOf(layers.front()), look.accent(2), 255);
-    drawing.ellipsoid(outer, look.accent(0), layers.size() > 1 ? 130 : 255);
-    drawing.sections(outer);
-    drawing.axisEnds(axes[2], outer[2].length(), jittered, true);
-    drawing.outgoingBeam(1 / std::sqrt(inverseSquare));
+    if (hasAngles(particle)) drawing.axisEnds(axes[2], 0, jittered, false);
+    drawing.solids(solids, axes);
+    if (hasAngles(particle)) drawing.axisEnds(axes[2], exitDistance(solids, axes, axes[2]), jittered, true);
+    drawing.outgoingBeam(exitDistance(solids, axes, seen({0, 0, 1})));
 }
 
 void ParticleView::mousePressEvent(QMouseEvent* event) {
     m_store.endGesture();
-    m_drag = [this, start = event->position(), before = particleAxes(m_store.state().particle)](QPointF pixel) {
+    const Particle& particle = m_store.state().particle;
+    const std::size_t index = shownPart(particle);
+    if (!hasAngles(particle.part(index))) return;
+    m_drag = [this, index, model = particle.model(), start = event->position(),
+              before = particleAxes(particle.part(index))](QPointF pixel) {
+        if (m_store.state().particle.model() != model) return;
         // A trackball: the side that faces the viewer follows the pointer.
         const QVector3D about(float(pixel.y() - start.y()), float(pixel.x() - start.x()), 0);
         const float degrees = about.length() * 180 / float(std::min(width(), height()));
@@ -210,7 +198,9 @@ void ParticleView::mousePressEvent(QMouseEvent* event) {
             const QVector3D turned = turn.rotatedVector(seen(before[i]));
             axes[i] = {turned.x(), turned.y(), turned.z()};
         }
-        m_store.edit([&](ScatteringState& next) { setAxes(next.particle, axes, 0.1); }, "turn");
+        Particle part = m_store.state().particle.part(index);
+        setAxes(part, axes, 0.1);
+        m_store.edit([&](ScatteringState& next) { next.particle.setPart(index, part); }, "turn");
     };
 }
 

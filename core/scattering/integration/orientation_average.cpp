@@ -54,7 +54,7 @@ OrientationAverage::OrientationAverage(const Particle& particle, const SizeAvera
     const Resolution resolution = sizes.resolve({0, qMax});
     const bool isRound = sizes.turnBandwidth(resolution) == 0;
     const bool isAxial = sizes.turnBandwidth(resolution, 2) == 0;
-    m_mirrored = particle.angles == AngleConvention::SasView && particle.model().shape != Shape::Triaxial;
+    m_mirrored = particle.angles == AngleConvention::SasView && sizes.symmetry() == Symmetry::Axial;
     double narrowest = HUGE_VAL;
     for (const Turn& turn : turnsOf(particle)) {
         if (m_steps.empty() && turn.axis == kBeamAxis) {

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <numbers>
 #include <numeric>
+#include <utility>
 
 namespace farfield {
 namespace {
@@ -63,6 +64,7 @@ Quadrature::Quadrature(const Spread& spread, const Options& options) : m_spread(
         appendPanels(fine, {m_pieces[i - 1], m_pieces[i]}, mostGaussPoints() + kPointsForDensity);
     }
     for (std::size_t i = 0; i < fine.size(); ++i) fine.weights[i] *= weight(fine.points[i]);
+    m_mass = std::reduce(fine.weights.begin(), fine.weights.end());
     m_variables.push_back(prepare(std::nullopt, fine));
     if (!options.manyFringes) return;
     for (const double shift : {0.5, 0.03}) m_variables.push_back(prepare(shift * spread.centre(), fine));
@@ -166,6 +168,23 @@ Rule Quadrature::rule(const Bandwidth& bandwidth) const {
         for (std::size_t i = 0; i < rule.size(); ++i) rule.weights[i] *= weight(rule.points[i]);
     }
     rule.normalise();
+    return rule;
+}
+
+Rule Quadrature::partialRule(double edge, double end, const Bandwidth& bandwidth) const {
+    // In u, where x = edge + length u².
+    const double length = end - edge;
+    const auto rootOf = [&](double x) { return std::sqrt(std::clamp((x - edge) / length, 0.0, 1.0)); };
+    Rule rule;
+    for (std::size_t piece = 0; piece + 1 < m_pieces.size() && length != 0; ++piece) {
+        const auto [low, high] = std::minmax({rootOf(m_pieces[piece]), rootOf(m_pieces[piece + 1])});
+        const double phase = bandwidth.perUnit * std::abs(length) * high * (high - low);
+        if (high > low) appendPanels(rule, {low, high}, degreeFor(phase, m_options.tolerance) / 2 + 3);
+    }
+    for (std::size_t i = 0; i < rule.size(); ++i) {
+        const double u = std::exchange(rule.points[i], edge + length * rule.points[i] * rule.points[i]);
+        rule.weights[i] *= 2 * u * std::abs(length) * weight(rule.points[i]) / m_mass;
+    }
     return rule;
 }
 

@@ -37,6 +37,9 @@ public:
 
     double count(const Bandwidth& bandwidth) const;
     Rule rule(const Bandwidth& bandwidth) const;
+    /// For the part of a continuous distribution between `edge`, where the integrand may have a square root, and `end`.
+    /// The weights add up to that part's share.
+    Rule partialRule(double edge, double end, const Bandwidth& bandwidth) const;
 
 private:
     /// A variable to integrate in: u = log(x + shift), or x itself.
@@ -73,6 +76,7 @@ private:
     Rule m_fixed;
     GaussRules m_shorter;  ///< Of m_fixed.
     std::vector<double> m_pieces;
+    double m_mass = 1;  ///< The integral of weight().
     std::vector<Variable> m_variables;
 };
 

@@ -2,9 +2,9 @@
 
 #include <array>
 #include <cmath>
-#include <span>
 
-#include "core/scattering/particle.h"
+#include "core/scattering/models/model_file.h"
+#include "core/scattering/parameter_info.h"
 
 namespace farfield {
 
@@ -16,8 +16,8 @@ struct SemiAxisRanges {
         double ratio = 1;
     };
 
-    SemiAxisRanges() = default;
-    SemiAxisRanges(Shape shape, std::span<const Range> sizes);
+    /// Semi-axes are linear in each size, so it is enough to include the corners of the sizes' ranges.
+    void include(const Layers& layers);
 
     Range radii{HUGE_VAL, 0};  ///< Of any layer, along any axis.
     double thinnestShell = HUGE_VAL;

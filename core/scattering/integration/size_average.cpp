@@ -2,101 +2,76 @@
 
 #include <algorithm>
 
+#include "core/error.h"
+#include "core/scattering/integration/ellipsoid_sizes.h"
+#include "core/scattering/integration/model_sizes.h"
+
 namespace farfield {
 namespace {
 
-/// Without fringes, what is left are power laws, and they change no faster than this per e-fold.
-constexpr double kPowerLawBandwidth = 24;
-constexpr Fade kRoughFade{30, 14};
-/// A fade of half-width h adds this over h to the frequency of a fringe, relatively.
-constexpr double kFadeBroadening = 17;
+/// A grid with no more points is simply added up.
+constexpr double kShortGrid = 2000;
 
-int powerInSquaredVolume(Shape shape, std::size_t index) {
-    if (shape == Shape::CoreShell) return index % 2 == 0 ? 6 : 2;
-    return shape == Shape::Ellipsoid && index == 1 ? 4 : 2;
-}
-
-/// From this many radians per e-fold of size on, a smooth distribution damps a fringe to 1e-5.
-double dampedFrom(const Spread& spread) {
-    const double sharpness = 1 / (spread.width() * spread.width());
-    if (spread.type() == Distribution::Lognormal) return 4.8 * std::sqrt(sharpness);
-    if (spread.type() == Distribution::Schulz) return 4.8 * std::sqrt(sharpness + 2) + 6;
-    return 4.8 * std::sqrt(sharpness + 6) + 16;
+double widthOf(const Quadrature& quadrature) {
+    const double range = quadrature.range().high - quadrature.range().low;
+    return quadrature.spread().isContinuous() ? quadrature.spread().sigma() : range > 0 ? range / 6 : 1;
 }
 
 }  // namespace
 
-SizeAverage::SizeAverage(const Particle& particle, double qMax, Fidelity fidelity)
-    : m_shape(particle.model().shape), m_fidelity(fidelity) {
-    const std::vector<Layer> solids = layersOf(particle);
-    if (layers() == 2) m_contrasts = {solids[1].contrast, solids[0].contrast};
+std::unique_ptr<SizeAverage> SizeAverage::of(const Particle& particle, const Use& use) {
+    if (particle.model().parts().front().form->file->layers) return std::make_unique<EllipsoidSizes>(particle, use);
+    return std::make_unique<ModelSizes>(particle, use);
+}
 
-    std::vector<Spread> spreads;
-    Sizes largest{};
-    for (std::size_t row = 0; row < particle.table().size(); ++row) {
-        if (particle.table()[row].kind != ParameterKind::Size) continue;
-        const Spread spread(particle, row);
-        spreads.push_back(fidelity == Fidelity::Rough ? spread.withoutGrid() : spread);
-        m_continuousSizes += spreads.back().isContinuous() ? 1 : 0;
-        largest.at(spreads.size() - 1) = spread.isContinuous() ? spread.support(1e-5).high : spread.centre();
+SizeAverage::SizeAverage(const Particle& particle, const Use& use)
+    : m_record(particle),
+      m_symmetry(model().averagesItself && !use.isOriented ? Symmetry::Isotropic : model().symmetry),
+      m_fidelity(use.fidelity) {
+    std::vector<std::pair<const ParameterInfo*, Spread>> spreads;
+    ModelRecord largest = m_record;
+    for (std::size_t index = 0; index < model().parameters.size(); ++index) {
+        const ParameterInfo& info = model().parameters[index];
+        if (info.kind != ParameterKind::Size || !particle.uses(kFirstPartRow + index)) continue;
+        const Spread given(particle, kFirstPartRow + index);
+        const Spread& spread =
+            spreads.emplace_back(&info, m_fidelity == Fidelity::Rough ? given.withoutGrid() : given).second;
+        m_continuousSizes += spread.isContinuous() ? 1 : 0;
+        if (given.isContinuous()) largest[info.field] = given.support(1e-5).high;
     }
-    const double fringes = qMax * std::ranges::max(outerSemiAxes(m_shape, largest));
-    m_manyFringes = fringes > (fidelity == Fidelity::Rough ? 20 : 70);
+    if (m_continuousSizes > 0) {
+        largest.derive();
+        m_manyFringes = use.qMax * std::ranges::max(largest.extent()) > (m_fidelity == Fidelity::Rough ? 20 : 70);
+    }
     // Each distribution damps the errors of the others.
-    m_tolerance = quadratureTolerance(fidelity) * std::array{1, 1, 1, 3, 8}.at(m_continuousSizes);
-    for (const Spread& spread : spreads) {
-        const int power = powerInSquaredVolume(m_shape, m_sizes.size());
-        m_sizes.push_back({{spread, {m_tolerance, power, std::nullopt, m_manyFringes}}, power});
-    }
-    measureRanges();
-    findDampings();
-}
-
-void SizeAverage::measureRanges() {
-    std::vector<Range> ranges;
-    Sizes large{};
-    for (const Size& size : m_sizes) {
-        const Spread& spread = size.quadrature.spread();
-        Range range = size.quadrature.range();
-        large.at(ranges.size()) = spread.isContinuous() ? spread.support(0.03, size.power).high : range.high;
-        if (layers() == 2 && spread.isContinuous()) {
-            // A polar radius is a length times a ratio, and the two are not both extreme at once.
-            const Spread& partner = m_sizes[ranges.size() ^ 1].quadrature.spread();
-            const double share = 1 / (1 + (partner.isSmooth() ? std::pow(partner.width() / spread.width(), 2) : 0));
-            range.high = spread.support(std::pow(m_tolerance / 10, std::max(share, 0.5)), size.power).high;
-        }
-        ranges.push_back(range);
-    }
-    m_ranges = {m_shape, ranges};
-    m_typicalLargest = std::ranges::max(outerSemiAxes(m_shape, large));
-
-    for (std::size_t i = 0; i < m_sizes.size(); ++i) {
-        Sizes with = large, without = large;
-        with[i] = 1;
-        without[i] = 0;
-        const Vector3 longer = outerSemiAxes(m_shape, with), shorter = outerSemiAxes(m_shape, without);
-        m_sizes[i].lever = std::max({longer[0] - shorter[0], longer[1] - shorter[1], longer[2] - shorter[2]});
+    m_tolerance = quadratureTolerance(m_fidelity) * (m_continuousSizes < 3 ? 1 : m_continuousSizes == 3 ? 3 : 8);
+    m_sizes.reserve(spreads.size());
+    for (const auto& [info, spread] : spreads) {
+        const int power = powerInSquaredVolume(info->field);
+        m_sizes.push_back({{spread, {m_tolerance, power, std::nullopt, m_manyFringes}}, info, power});
     }
 }
 
-/// Scaling a set of lengths together scales every phase, but for the part that the other lengths make.
-void SizeAverage::findDampings() {
-    for (unsigned set = 1; set < 1U << m_sizes.size(); ++set) {
-        Sizes rest{};
-        double squares = 0;
-        for (std::size_t i = 0; i < m_sizes.size(); ++i) {
-            const Quadrature& quadrature = m_sizes[i].quadrature;
-            if ((set >> i & 1) == 0) {
-                rest[i] = quadrature.range().high;
-            } else {
-                const bool damps = quadrature.spread().isSmooth() && !isRatio(i);
-                squares += damps ? std::pow(dampedFrom(quadrature.spread()), 2) : HUGE_VAL;
-            }
-        }
-        if (std::isfinite(squares)) {
-            m_dampings.push_back({std::sqrt(squares), std::ranges::max(outerSemiAxes(m_shape, rest))});
-        }
-    }
+/// As the size grows without bound. Where that says nothing, the highest is taken.
+int SizeAverage::powerInSquaredVolume(std::size_t field) const {
+    constexpr int kHighest = 6;
+    if (!m_record.file().volume) return kHighest;
+    const auto volumeAt = [&](double size) {
+        ModelRecord record = m_record;
+        record[field] = size;
+        if (!record.isValid()) return 0.0;
+        record.derive();
+        return record.volume();
+    };
+    const double power = std::round(2 * std::log2(volumeAt(2e9) / volumeAt(1e9)));
+    return power < kHighest ? static_cast<int>(std::max(power, 2.0)) : kHighest;
+}
+
+ModelRecord SizeAverage::recordAt(std::span<const double> sizes) const {
+    ModelRecord record = m_record;
+    for (std::size_t i = 0; i < m_sizes.size(); ++i) record[m_sizes[i].info->field] = sizes[i];
+    record.derive();
+    return record;
 }
 
 bool SizeAverage::isDispersed() const {
@@ -104,27 +79,9 @@ bool SizeAverage::isDispersed() const {
         m_sizes, [](const Size& size) { return size.quadrature.range().high > size.quadrature.range().low; });
 }
 
-double SizeAverage::commonContrast(const Particle& particle) {
-    const std::vector<Layer> solids = layersOf(particle);
-    return solids.size() == 1 ? solids[0].contrast : 1;
-}
-
-double SizeAverage::typicalThinnestRadius() const {
-    Sizes typical{};
-    for (std::size_t i = 0; i < m_sizes.size(); ++i) {
-        const Quadrature& quadrature = m_sizes[i].quadrature;
-        typical[i] = quadrature.spread().isContinuous() ? quadrature.spread().centre() : quadrature.range().high / 2;
-    }
-    return std::ranges::min(outerSemiAxes(m_shape, typical));
-}
-
-int SizeAverage::polarAxis() const {
-    return std::ranges::min(std::array{2, 1, 0}, {}, [&](int axis) { return m_ranges.across.at(axis).difference; });
-}
-
-double SizeAverage::dynamicRange(double q) const {
-    const double ratio = std::ranges::max(m_ranges.across, {}, &SemiAxisRanges::Anisotropy::ratio).ratio;
-    return std::pow(std::clamp(q * radii().high, 1.0, ratio), 4);
+bool SizeAverage::isBandLimited() const {
+    if (model().averagesItself || m_record.file().turnRate) return false;
+    return model().isAmplitude() || model().symmetry != Symmetry::Isotropic;
 }
 
 double SizeAverage::interpolationTolerance() const {
@@ -138,58 +95,133 @@ double SizeAverage::interpolationTolerance() const {
     return std::max((isContinuous() ? 1e-6 : 2e-8) * depth, 1e-15);
 }
 
-double SizeAverage::directionTolerance() const {
-    return m_fidelity == Fidelity::Rough ? 1e-3 : isContinuous() ? 1e-6 : 1e-11;
-}
-
-Resolution SizeAverage::resolve(Range q, int power) const {
-    Resolution resolution{q, {}, {2 * q.high}};
-    Fade fade = m_fidelity == Fidelity::Rough ? kRoughFade : Fade();
-    double damped = HUGE_VAL;
-    for (const auto& [damping, rest] : m_dampings) {
-        damped = std::min(damped, damping + 2 * q.high * rest);
-        const double phase = 1.1 * std::hypot(damping, 56) + 2 * q.high * rest;
-        if (phase < fade.phase) fade = {phase, std::max(45.0, 3.85 * std::sqrt(phase))};
-    }
-    const double lowestPhase = q.low * std::min(power * radii().low, m_ranges.thinnestShell);
-    resolution.averagedPerLogarithm = lowestPhase > damped ? kPowerLawBandwidth : 1.1 * damped + 5;
-    if (std::isinf(fade.phase)) return resolution;
-
-    const double broadening = m_fidelity == Fidelity::Rough ? 1 : 1 + kFadeBroadening / fade.halfWidth;
-    const double fastest = fade.phase * broadening + fade.halfWidth / 2;
-    // Fading makes each term dearer, a coated particle's most of all.
-    const double worthwhile = fastest * (layers() == 2 ? 2.5 : 1.5) * (m_continuousSizes > 2 ? 1.3 : 1);
-    if (2 * q.high * (layers() == 2 ? m_typicalLargest : radii().high) < worthwhile) return resolution;
-    const double perLogarithm = lowestPhase > fade.phase + fade.halfWidth ? kPowerLawBandwidth : fastest;
-    return {q, fade, {2 * q.high * broadening, perLogarithm}, std::min(resolution.averagedPerLogarithm, perLogarithm)};
-}
-
 double SizeAverage::qBandwidth(const Resolution& resolution) const {
     return Bandwidth{2 * radii().high, resolution.averagedPerLogarithm}.above(resolution.q.low);
-}
-
-double SizeAverage::turnBandwidth(const Resolution& resolution, int axis) const {
-    const auto [difference, ratio] = m_ranges.across.at(axis);
-    if (difference == 0) return 0;
-    // A thin shell's own fringes can turn as fast as either surface's, however round both are.
-    const double logarithmicSlope = layers() == 2 ? ratio / 2 : (ratio - 1 / ratio) / 2;
-    return std::min(2 * resolution.q.high * difference, resolution.averagedPerLogarithm * logarithmicSlope);
 }
 
 double SizeAverage::turnBandwidth(const Resolution& resolution) const {
     return std::max({turnBandwidth(resolution, 0), turnBandwidth(resolution, 1), turnBandwidth(resolution, 2)});
 }
 
-Bandwidth SizeAverage::bandwidthOf(std::size_t size, const Resolution& resolution) const {
-    // A ratio sees the form factor after the lengths have been averaged, when its fastest fringes are faint.
-    const double perLogarithm = isRatio(size) ? 0.75 * resolution.averagedPerLogarithm : resolution.inSize.perLogarithm;
-    return {resolution.inSize.perUnit * m_sizes[size].lever, perLogarithm};
+Bandwidth SizeAverage::atLeast(const Size& size, Bandwidth bandwidth) {
+    bandwidth.perUnit = std::max(bandwidth.perUnit, size.leastRate);
+    return bandwidth;
+}
+
+SizeAverage::Points::Points(Walk walk, double negligible) : m_walk(std::move(walk)) {
+    // The edge is looked for when all other sizes are set.
+    std::ranges::stable_partition(m_walk, [](const auto& step) { return !step.first->meetsEdge; });
+    for (const auto& [size, bandwidth] : m_walk) {
+        const Rule& rule = m_rules.emplace_back(size->quadrature.rule(bandwidth));
+        m_count *= rule.size();
+        std::vector<double>& shares = m_shares.emplace_back();
+        const Spread& spread = size->quadrature.spread();
+        if (!spread.isSmooth() || negligible == 0 || size->meetsEdge) continue;
+        // Large particles weigh most at low q, and small ones at high q.
+        for (std::size_t k = 0; k < rule.size(); ++k) {
+            const double relative = rule.points[k] / spread.centre();
+            shares.push_back(rule.weights[k] * std::max(std::pow(relative, size->power), std::pow(relative, -2)));
+        }
+    }
+    if (m_count > (negligible > 0 ? 3 : 1) * kMostSizes) {
+        throw InputError(QString("The size distributions have %1 points together, and the limit is %2.")
+                             .arg(m_count, 0, 'g', 2)
+                             .arg(kMostSizes));
+    }
+    m_leastShare = negligible / m_count;
+}
+
+/// Empty if the model is equally valid at both ends of this size's range.
+std::optional<Rule> SizeAverage::Points::validPart(ModelRecord& record, std::size_t depth) const {
+    const auto& [size, bandwidth] = m_walk[depth];
+    const auto isValidAt = [&, field = size->info->field](double value) {
+        record[field] = value;
+        return record.isValid();
+    };
+    auto [inside, outside] = size->quadrature.range();
+    if (isValidAt(inside) == isValidAt(outside)) return std::nullopt;
+    if (isValidAt(outside)) std::swap(inside, outside);
+    const double end = inside;
+    for (int halving = 0; halving < 48; ++halving) {
+        const double middle = (inside + outside) / 2;
+        (isValidAt(middle) ? inside : outside) = middle;
+    }
+    return size->quadrature.partialRule(inside, end, bandwidth);
+}
+
+void SizeAverage::Points::descend(ModelRecord& record, std::size_t depth, double weight, double share,
+                                  const Visit& visit) const {
+    if (depth == m_walk.size()) {
+        if (share >= m_leastShare) visit(record, weight);
+        return;
+    }
+    const Size& size = *m_walk[depth].first;
+    const std::optional<Rule> part = size.meetsEdge ? validPart(record, depth) : std::nullopt;
+    const Rule& rule = part ? *part : m_rules[depth];
+    const std::vector<double>& shares = m_shares[depth];
+    for (std::size_t k = 0; k < rule.size(); ++k) {
+        record[size.info->field] = rule.points[k];
+        descend(record, depth + 1, weight * rule.weights[k], shares.empty() ? share : share * shares[k], visit);
+    }
+}
+
+void SizeAverage::visitValid(const std::function<double(const Size&)>& rate, const Visit& visit) const {
+    Walk walk;
+    walk.reserve(m_sizes.size());
+    for (const Size& size : m_sizes) walk.emplace_back(&size, atLeast(size, {rate(size)}));
+    ModelRecord start = m_record;
+    Points(std::move(walk), 0).visit(start, [&](ModelRecord& record, double weight) {
+        if (!record.isValid()) return;
+        record.derive();
+        visit(record, weight);
+    });
+}
+
+SizeAverage::Totals SizeAverage::totals() const {
+    const ModelFile& file = m_record.file();
+    if (!file.volume && !file.isValid) return {1, 1, 1};
+    Totals totals;
+    // The volume of an ellipsoid is a polynomial, which every rule follows.
+    visitValid([&](const Size& size) { return file.layers ? 0 : 0.7 / widthOf(size.quadrature); },
+               [&](const ModelRecord& record, double weight) {
+                   const double volume = record.volume();
+                   totals.weight += weight;
+                   totals.volume += weight * volume;
+                   totals.formVolume += weight * (file.formVolume ? file.formVolume(record.data()) : volume);
+               });
+    return totals;
+}
+
+double SizeAverage::effectiveRadius(int mode) const {
+    const auto meanWith = [&](const std::function<double(const Size&)>& rate) {
+        double sum = 0, total = 0;
+        visitValid(rate, [&](const ModelRecord& record, double weight) {
+            sum += weight * record.file().effectiveRadius(record.data(), mode);
+            total += weight;
+        });
+        return total > 0 ? sum / total : 0;
+    };
+    double gridPoints = 1;
+    for (const Size& size : m_sizes)
+        gridPoints *= size.quadrature.spread().isContinuous() ? 1 : size.quadrature.count({HUGE_VAL});
+    if (isContinuous() || gridPoints > kShortGrid) {
+        const double coarse = meanWith([](const Size& size) { return 0.8 / widthOf(size.quadrature); });
+        const double fine = meanWith([](const Size& size) { return 1.8 / widthOf(size.quadrature); });
+        if (std::abs(fine - coarse) <= 1e-7 * fine) return fine;
+    }
+    // It has a kink.
+    const double points = std::array{1, 300, 120, 30, 12, 8}.at(std::min(m_continuousSizes, 5));
+    return meanWith([&](const Size& size) {
+        const Range range = size.quadrature.range();
+        return size.quadrature.spread().isContinuous() ? 4 * points / (range.high - range.low) : HUGE_VAL;
+    });
 }
 
 bool SizeAverage::operator==(const SizeAverage& other) const {
     const auto spreadOf = [](const Size& size) -> const Spread& { return size.quadrature.spread(); };
-    return m_shape == other.m_shape && m_fidelity == other.m_fidelity && m_manyFringes == other.m_manyFringes &&
-           m_contrasts == other.m_contrasts && std::ranges::equal(m_sizes, other.m_sizes, {}, spreadOf, spreadOf);
+    return &model() == &other.model() && m_symmetry == other.m_symmetry && m_fidelity == other.m_fidelity &&
+           m_manyFringes == other.m_manyFringes && constants() == other.constants() &&
+           std::ranges::equal(m_sizes, other.m_sizes, {}, spreadOf, spreadOf);
 }
 
 }  // namespace farfield

@@ -1,10 +1,11 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <vector>
 
 #include "core/scattering/integration/quadrature.h"
-#include "core/scattering/integration/semi_axis_ranges.h"
+#include "core/scattering/model_record.h"
 
 namespace farfield {
 
@@ -32,107 +33,136 @@ struct Fade {
 struct Resolution {
     Range q;
     Fade fade;
-    Bandwidth inSize;  ///< Of one particle's, along a semi-axis.
+    Bandwidth inSize;  ///< Of one particle's, as a surface moves.
     /// Of the size average, in radians per e-fold of q or of a radius. Finite if the sizes wash out fringes.
     double averagedPerLogarithm = HUGE_VAL;
 };
 
-/// Sizes with their weights, as the kernels' SizeTerms.
-struct SizeList {
-    int layers = 1;
-    int power = 2;
-    int count = 0;
-    int stride = 0;
-    std::vector<double> fields = {};
-};
-
-/// The average over a particle's sizes. `power` is 2 for that of F² and 1 for that of F.
+/// The average of one base model over its sizes: how many points it takes, and how fast it varies with q. A strategy
+/// makes the lists of sizes, EllipsoidSizes or ModelSizes. `power` is 2 for the mean of F² and 1 for that of F; an
+/// intensity is always taken as it is.
 class SizeAverage {
 public:
-    /// `qMax` is the highest q at which it will be used.
-    SizeAverage(const Particle& particle, double qMax, Fidelity fidelity);
+    /// What the average is wanted for.
+    struct Use {
+        double qMax = 0;
+        Fidelity fidelity = Fidelity::Full;
+        bool isOriented = false;  ///< Otherwise only its mean over all directions is.
+    };
 
-    int layers() const { return m_shape == Shape::CoreShell ? 2 : 1; }
+    /// Of the form of a model with one part.
+    static std::unique_ptr<SizeAverage> of(const Particle& particle, const Use& use);
+    virtual ~SizeAverage() = default;
+
+    const ModelRecord& record() const { return m_record; }
+    const BaseModel& model() const { return m_record.model(); }
+    /// A model that averages itself over directions is isotropic, unless it is oriented.
+    Symmetry symmetry() const { return m_symmetry; }
     Fidelity fidelity() const { return m_fidelity; }
     bool isDispersed() const;
     bool isContinuous() const { return m_continuousSizes > 0; }
+    /// Whether qBandwidth() and turnBandwidth() are bounds that interpolation can rely on.
+    bool isBandLimited() const;
     /// Sums leave this factor out of F, so that a single contrast only rescales them.
-    static double commonContrast(const Particle& particle);
+    virtual double commonContrast() const { return 1; }
 
-    /// The smallest and largest semi-axis of any layer.
-    Range radii() const { return m_ranges.radii; }
-    double typicalThinnestRadius() const;
+    /// Distances of the surfaces from the centre.
+    Range radii() const { return m_radii; }
     /// Leaves out the last percent of a continuous distribution.
     double typicalLargestRadius() const { return m_typicalLargest; }
     /// The axis about which the particle is most nearly symmetric.
-    int polarAxis() const;
+    virtual int polarAxis() const = 0;
     /// How much brighter one direction can be than another at this q.
-    double dynamicRange(double q) const;
+    virtual double dynamicRange(double q) const = 0;
     /// The errors to allow in interpolating one term, and in integrating it over directions. Both are relative to the
     /// fringes, so they are smaller where minima are deep.
     double interpolationTolerance() const;
-    double directionTolerance() const;
+    virtual double directionTolerance() const = 0;
 
-    Resolution resolve(Range q, int power = 2) const;
+    virtual Resolution resolve(Range q, int power = 2) const = 0;
     /// Radians per unit of q.
     double qBandwidth(const Resolution& resolution) const;
     /// Radians per radian as q turns about an axis, or in any way.
-    double turnBandwidth(const Resolution& resolution, int axis) const;
+    virtual double turnBandwidth(const Resolution& resolution, int axis) const = 0;
     double turnBandwidth(const Resolution& resolution) const;
 
-    /// About the length of the list.
-    double count(const Resolution& resolution) const;
-    SizeList list(const Resolution& resolution, int power) const;
+    /// About the length of the list of sizes, and the multiply-adds that each entry takes for one q.
+    virtual double count(const Resolution& resolution) const = 0;
+    virtual double termWork(const Resolution& resolution) const = 0;
 
-    /// A triaxial ellipsoid in two steps: flat ones with only the two semi-axes across polarAxis(), and spheroids with
-    /// the given equatorial radii. Both lists hold weights as they are, like those for a power of 1.
-    Range equatorialRadii() const;
-    std::pair<double, double> splitCount(const Resolution& resolution) const;
-    SizeList equatorList(const Resolution& resolution, int power) const;
-    SizeList spheroidList(const Resolution& resolution, int power, const Rule& equator) const;
-
-    double meanVolume() const;
-    /// The mean of a function of the outer semi-axes. It may have kinks.
-    double mean(const std::function<double(const Vector3&)>& function) const;
+    /// Sums over the valid sizes. The kernels' sums have the same weights.
+    struct Totals {
+        double weight = 0;
+        double volume = 0;
+        double formVolume = 0;
+    };
+    Totals totals() const;
+    /// The mean over the valid sizes. `mode` counts from 1.
+    double effectiveRadius(int mode) const;
 
     /// Whether both give the same sums.
     bool operator==(const SizeAverage& other) const;
 
-private:
-    using Sizes = std::array<double, 4>;
-    using Visit = std::function<void(const Sizes&, double weight)>;
-
+protected:
     struct Size {
         Quadrature quadrature;
+        const ParameterInfo* info = nullptr;
         int power = 0;     ///< Of this size in V².
-        double lever = 1;  ///< How much a semi-axis grows per unit of this size.
+        double lever = 1;  ///< How far a surface moves per unit of this size.
+        /// Its rules follow at least so many radians per unit. If that is infinite, a grid keeps all of its points.
+        double leastRate = 0;
+        bool meetsEdge = false;  ///< Whether the model's validity ends in its range, at a place that is searched for.
     };
 
-    /// A set of smooth lengths damps fringes from `damping` radians per e-fold on. The others make up to `rest` of a
-    /// radius.
-    struct Damping {
-        double damping;
-        double rest;
+    /// The sizes to vary, each with the bandwidth that its rule must follow.
+    using Walk = std::vector<std::pair<const Size*, Bandwidth>>;
+    using Visit = std::function<void(ModelRecord&, double weight)>;
+
+    SizeAverage(const Particle& particle, const Use& use);
+
+    /// Rules for a walk, to visit any number of times.
+    class Points {
+    public:
+        /// Leaves out points whose shares of any sum add up to less than about `negligible`.
+        Points(Walk walk, double negligible);
+
+        /// Sets the sizes in `record` to each point in turn, valid or not. Nothing is derived.
+        void visit(ModelRecord& record, const Visit& visit) const { descend(record, 0, 1, 1, visit); }
+        double count() const { return m_count; }
+
+    private:
+        void descend(ModelRecord& record, std::size_t depth, double weight, double share, const Visit& visit) const;
+        std::optional<Rule> validPart(ModelRecord& record, std::size_t depth) const;
+
+        Walk m_walk;
+        std::vector<Rule> m_rules;
+        std::vector<std::vector<double>> m_shares;
+        double m_count = 1;
+        double m_leastShare = 0;
     };
 
-    bool isRatio(std::size_t size) const { return m_shape == Shape::CoreShell && size % 2 == 1; }
-    void measureRanges();
-    void findDampings();
-    Bandwidth bandwidthOf(std::size_t size, const Resolution& resolution) const;
-    std::vector<Rule> rulesFor(const Resolution& resolution) const;
-    double meanWith(const std::function<double(const Vector3&)>& function, double points) const;
-    void forEachPoint(const std::vector<Rule>& rules, double negligible, const Visit& visit) const;
+    /// A bandwidth that is no less than the size's leastRate.
+    static Bandwidth atLeast(const Size& size, Bandwidth bandwidth);
+    /// Far tails fill the deepest minima, which it takes three distributions to wash out.
+    double negligibleShare() const { return m_continuousSizes > 2 ? 3 * m_tolerance : 0; }
+    /// With the sizes at these values, and derived.
+    ModelRecord recordAt(std::span<const double> sizes) const;
 
-    Shape m_shape;
+    ModelRecord m_record;  ///< At valid sizes, if there are any.
+    Symmetry m_symmetry;
     Fidelity m_fidelity;
     int m_continuousSizes = 0;
     double m_tolerance = 0;
     bool m_manyFringes = false;
     std::vector<Size> m_sizes;
-    std::array<double, 2> m_contrasts{1, 0};  ///< Outer layer first.
-    SemiAxisRanges m_ranges;
+    Range m_radii;
     double m_typicalLargest = 0;
-    std::vector<Damping> m_dampings;
+
+private:
+    int powerInSquaredVolume(std::size_t field) const;
+    void visitValid(const std::function<double(const Size&)>& rate, const Visit& visit) const;
+    /// What the sums depend on besides the distributions.
+    virtual std::vector<double> constants() const = 0;
 };
 
 }  // namespace farfield

@@ -33,7 +33,7 @@ QString verdictOn(const FitProblem& problem, const FitMinimum& minimum) {
 }  // namespace
 
 QString shapeClassOf(const Particle& particle) {
-    Vector3 radii = layersOf(particle).back().semiAxes;
+    Vector3 radii = halfExtents(particle);
     std::ranges::sort(radii);
     if (radii[2] <= 1.02 * radii[0]) return "spherical";
     return radii[1] * radii[1] < radii[0] * radii[2] ? "prolate" : "oblate";

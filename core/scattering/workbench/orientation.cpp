@@ -37,9 +37,15 @@ void setAxes(Particle& particle, const std::array<Vector3, 3>& axes, double step
 
 void setAngleConvention(Particle& particle, AngleConvention convention) {
     if (particle.angles == convention) return;
-    const auto axes = particleAxes(particle);
+    for (std::size_t index = 0; index < particle.model().parts().size(); ++index) {
+        Particle part = particle.part(index);
+        if (!hasAngles(part)) continue;
+        const auto axes = particleAxes(part);
+        part.angles = convention;
+        setAxes(part, axes);
+        particle.setPart(index, part);
+    }
     particle.angles = convention;
-    setAxes(particle, axes);
 }
 
 std::vector<Vector3> jitterSamples(const Particle& particle, int count) {

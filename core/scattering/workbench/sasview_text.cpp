@@ -9,6 +9,7 @@
 #include <cmath>
 
 #include "core/error.h"
+#include "core/scattering/model_library.h"
 #include "core/scattering/particle_text.h"
 #include "core/scattering/workbench/orientation.h"
 
@@ -47,8 +48,10 @@ QString gridFields(const Dispersity& dispersity) {
 
 Particle withSasViewAngles(Particle particle) {
     if (particle.angles == AngleConvention::SasView) return particle;
-    if (particle.at("theta").dispersity.isActive() || particle.at("phi").dispersity.isActive()) {
-        throw InputError("SasView has no spread in laboratory angles; switch to SasView's angles first.");
+    for (std::size_t row = 0; row < particle.table().size(); ++row) {
+        if (particle.table()[row].kind == ParameterKind::Angle && particle[row].dispersity.isActive()) {
+            throw InputError("SasView has no spread in laboratory angles; switch to SasView's angles first.");
+        }
     }
     setAngleConvention(particle, AngleConvention::SasView);
     return particle;
@@ -73,13 +76,68 @@ Records splitRecords(const QString& text) {
     return records;
 }
 
+/// SasView's saved text names a structure factor only in a heading among the rows. Without even that, the rows
+/// themselves tell, since no two structure factors have the same.
+QString structureIn(const Records& records, const BaseModel& form) {
+    const QString named = records.value("fitpage_structure").value(0);
+    if (!named.isEmpty()) return named == u"None" ? QString() : named;
+    if (form.isStructureFactor()) return {};
+    const BaseModel* fullest = nullptr;
+    for (const BaseModel& model : modelLibrary()) {
+        if (!model.isStructureFactor()) continue;
+        if (records.contains(model.name)) return model.name;
+        const bool isComplete = std::ranges::all_of(
+            model.parameters, [&](const ParameterInfo& info) { return records.contains(info.name); });
+        if (isComplete && (!fullest || model.parameters.size() > fullest->parameters.size())) fullest = &model;
+    }
+    return fullest ? fullest->name : QString();
+}
+
 Model modelIn(const Records& records) {
-    QString name = records.value("model_name", records.value("fitpage_model")).value(0);
+    const QString name = records.value("model_name", records.value("fitpage_model")).value(0);
     if (name.isEmpty()) throw InputError("SasView's parameters name no model.");
-    const QString structure = records.value("fitpage_structure").value(0, "None");
-    if (!name.contains('@') && structure != "None" && !structure.isEmpty()) name += '@' + structure;
-    if (!name.contains('@') && records.contains("volfraction")) name += "@hardsphere";
-    return parseModel(name);
+    const Model model = parseModel(name);
+    const ModelPart& first = model.parts().front();
+    if (model.parts().size() > 1 || first.structure) return model;
+    const QString structure = structureIn(records, *first.form);
+    return structure.isEmpty() ? model : parseModel(name + '@' + structure);
+}
+
+/// The row that SasView calls the multiplicity, which decides what other rows a model has.
+std::optional<std::size_t> multiplicityRow(const Particle& particle) {
+    for (const ParameterInfo& info : particle.table()) {
+        if (!info.countedBy.isEmpty()) return particle.find(info.countedBy);
+    }
+    return particle.find(u"case_num");
+}
+
+/// Refuses the text if it has a number that would change the intensity, and that the model has no place for.
+void requireNothingLost(const Records& records, const Particle& particle, QStringList& notes) {
+    static const QRegularExpression magnetic("^up_(frac_[if]|theta|phi|angle)$|_(M0|mtheta|mphi)$");
+    const auto isOn = [&](const char* flag) { return records.value(flag).value(0) != u"False"; };
+    for (const auto& [name, fields] : records.asKeyValueRange()) {
+        bool isNumber = false;
+        const double value = fields.value(Value).toDouble(&isNumber);
+        if (!isNumber || !QStringList{"True", "False", "None"}.contains(fields.value(Fitted))) continue;
+        if (magnetic.match(name).hasMatch()) {
+            if (!name.endsWith("_M0") || value == 0 || !isOn("magnetic_params")) continue;
+            if (isOn("2D_params")) throw InputError(QString("%1 is not 0, and Farfield has no magnetism.").arg(name));
+            notes << "Magnetism, which changes only maps, was not taken.";
+        } else if (name.endsWith(".width")) {
+            const std::optional<std::size_t> row = particle.find(name.section('.', 0, -2));
+            if (value == 0 || !isOn("polydisperse_params") || (row && particle.table()[*row].dispersible())) continue;
+            throw InputError(QString("%1 is %2, but Farfield has no distribution for it.").arg(name).arg(value));
+        } else if (!particle.find(name) && !(name.endsWith("_mode") && value == 0)) {
+            throw InputError(QString("SasView's parameters include %1, which %2 does not have.")
+                                 .arg(name.left(60), modelName(particle.model())));
+        }
+    }
+}
+
+QString categoryOf(const BaseModel& form) {
+    if (form.isStructureFactor()) return "Structure Factor";
+    return form.category == u"independent" ? "Shape Independent"
+                                           : form.category.front().toUpper() + form.category.mid(1);
 }
 
 void takeVariable(ScatteringState& state, const QString& name, const QStringList& fields, Range limits,
@@ -116,13 +174,20 @@ void takeDispersity(ScatteringState& state, const ParameterInfo& info, const QSt
 
 QString toSasViewText(const ScatteringState& state, QStringList& notes) {
     const Particle particle = withSasViewAngles(state.particle);
-    const QString form = modelName({particle.model().shape, false});
+    const auto parts = particle.model().parts();
+    if (std::ranges::any_of(parts, [](const ModelPart& part) { return part.form->formula.has_value(); })) {
+        throw InputError("SasView's clipboard text cannot hold a formula.");
+    }
+    const bool isAlone = parts.size() == 1;
+    const QString form = isAlone ? parts.front().form->name : modelName(particle.model());
+    if (!isAlone) notes << QString("In SasView, first build a plug-in model that is %1.").arg(form);
     QStringList records{kFirstRecord, "model_name," + form};
     QStringList widths;
     bool dispersed = false;
     for (std::size_t row = 0; row < particle.table().size(); ++row) {
         const ParameterInfo& info = particle.table()[row];
         const Dispersity& dispersity = particle[row].dispersity;
+        if (!info.countedBy.isEmpty() && !particle.uses(row)) continue;
         records << record(state, info.name, info.name, particle[row].value, info.limits) + ",()";
         if (!info.dispersible()) continue;
         if (dispersity.type == Distribution::Array) {
@@ -135,12 +200,15 @@ QString toSasViewText(const ScatteringState& state, QStringList& notes) {
             notes << "SasView will use its default grids, which are not converged.";
     }
     if (dispersed) records << widths;
+    if (const auto row = multiplicityRow(particle))
+        records << QString("multiplicity,%1").arg(std::lround(particle[*row].value));
     notes.removeDuplicates();
     records << "polydisperse_params," + format(dispersed) << "magnetic_params,False"
             << "chainfit_params,False"
-            << "2D_params," + format(!state.hasCurveData()) << "fitpage_category,Ellipsoid"
+            << "2D_params," + format(!state.hasCurveData())
+            << "fitpage_category," + (isAlone ? categoryOf(*parts.front().form) : "Plugin Models")
             << "fitpage_model," + form
-            << QString("fitpage_structure,") + (particle.model().hardSphere ? "hardsphere" : "None");
+            << "fitpage_structure," + (isAlone && parts.front().structure ? parts.front().structure->name : "None");
     return records.join(':');
 }
 
@@ -159,7 +227,7 @@ QStringList applySasViewText(ScatteringState& state, const QString& text) {
     changed.particle = Particle(modelIn(records));
     const bool dispersed = records.value("polydisperse_params").value(0) != "False";
     QStringList notes;
-    if (records.value("magnetic_params").value(0) == "True") notes << "Magnetism was not taken.";
+    requireNothingLost(records, changed.particle, notes);
     for (const ParameterInfo& info : changed.particle.table()) {
         changed.variables[info.name].isFree = changed.variables[info.name + "_pd"].isFree = false;
         if (records.contains(info.name)) takeVariable(changed, info.name, records[info.name], info.limits, notes);
@@ -167,7 +235,18 @@ QStringList applySasViewText(ScatteringState& state, const QString& text) {
             takeDispersity(changed, info, records[info.name + ".width"], notes);
         }
     }
+    if (const auto row = multiplicityRow(changed.particle); row && records.contains("multiplicity")) {
+        setParameter(changed.particle, changed.particle.table()[*row].name, records["multiplicity"].value(0));
+    }
     changed.particle.validate();
+    QStringList missing;
+    for (std::size_t row = 0; row < changed.particle.table().size(); ++row) {
+        const ParameterInfo& info = changed.particle.table()[row];
+        const bool isGiven = records.contains(info.name) ||
+                             (row == multiplicityRow(changed.particle) && records.contains("multiplicity"));
+        if (!isGiven && info.kind != ParameterKind::Angle && changed.particle.uses(row)) missing << info.name;
+    }
+    if (!missing.isEmpty()) notes << QString("The text leaves %1 at the default.").arg(missing.join(", "));
     std::erase_if(changed.variables, [](const auto& entry) { return entry.second == VariableSettings(); });
     state = std::move(changed);
     notes.removeDuplicates();

@@ -13,7 +13,7 @@ namespace {
 
 /// The outer semi-axes, ascending, and kept within what a range of q can follow.
 Vector3 sortedRadii(const Particle& particle) {
-    Vector3 radii = layersOf(particle).back().semiAxes;
+    Vector3 radii = halfExtents(particle);
     for (double& radius : radii) radius = std::clamp(radius, 1.0, 1e6);
     std::ranges::sort(radii);
     return radii;

@@ -11,7 +11,7 @@ SliderScale SliderScale::of(const ScatteringState& state, const Variable& variab
     const ParameterInfo& info = state.particle.table()[variable.row];
     const Range usual = variable.isWidth ? info.widthSlider() : info.slider;
     const Range range = state.settingsOf(variable.name(state.particle)).slider.value_or(usual);
-    return {range, info.logarithmic && !variable.isWidth && range.low > 0};
+    return {range, info.logarithmic && !variable.isWidth && range.low > 0, info.isWhole()};
 }
 
 int SliderScale::positionOf(double value) const {
@@ -28,6 +28,7 @@ double SliderScale::valueAt(int position) const {
                            : std::lerp(range.low, range.high, at / kSteps);
     };
     const double value = exact(position);
+    if (isWhole) return std::clamp(std::round(value), range.low, range.high);
     const double perUnit = std::pow(10, -std::floor(std::log10(exact(position + 1) - value)));
     if (!std::isfinite(perUnit)) return value;
     return std::clamp(std::round(value * perUnit) / perUnit, range.low, range.high);

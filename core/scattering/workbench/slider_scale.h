@@ -12,6 +12,7 @@ struct SliderScale {
 
     Range range;
     bool logarithmic = false;
+    bool isWhole = false;
 
     static SliderScale of(const ScatteringState& state, const Variable& variable);
 

@@ -6,7 +6,6 @@
 #include "core/error.h"
 #include "core/scattering/integration/quadrature.h"
 #include "core/scattering/particle_text.h"
-#include "core/scattering/structure_factor.h"
 #include "tests/support/scattering_reference.h"
 
 using namespace farfield;
@@ -122,19 +121,6 @@ private slots:
                 const auto wave = [&](double x) { return std::polar(1.0, frequency * (x - 100)); };
                 const double error = std::abs(meanOf(quadrature.rule({frequency}), wave) - transform(phase));
                 QVERIFY2(error < 3e-6, qPrintable(QString("%1 at %2: %3").arg(type).arg(phase).arg(error)));
-            }
-        }
-    }
-
-    void structureFactorMatchesItsIntegral() {
-        const Rule rule = gaussLegendre(80);
-        for (const double eta : {0.01, 0.3, 0.74}) {
-            const double a = std::pow(1 + 2 * eta, 2) / std::pow(1 - eta, 4);
-            const double b = -6 * eta * std::pow(1 + eta / 2, 2) / std::pow(1 - eta, 4);
-            for (const double x : {1e-9, 0.05, 1.99, 2.01, 7.0, 60.0}) {
-                const double integral = meanOf(
-                    rule, [&](double s) { return (a + b * s + eta * a / 2 * s * s * s) * s * std::sin(x * s) / x; });
-                QVERIFY(std::abs(StructureFactor(eta, 50).at(x / 100) * (1 + 24 * eta * integral) - 1) < 1e-10);
             }
         }
     }

@@ -177,7 +177,7 @@ private slots:
             points.dqPerpendicular.push_back(0.002);
         }
         const Sampling all = std::make_shared<const DetectorPoints>(std::move(points));
-        const Particle particle = particleFrom(kFourWay).withModel({Shape::Ellipsoid, true});
+        const Particle particle = particleFrom(kFourWay).withModel(parseModel("ellipsoid@hardsphere"));
         const Values values = compute("cpu", particle, all);
         for (const std::size_t index : {0, 4321, 11'999}) {
             const Values alone = compute("cpu", particle, subsetOf(all, std::array{index}), MapMethod::Direct);
@@ -328,7 +328,7 @@ private slots:
         const Sampling curve = std::make_shared<const CurvePoints>(CurvePoints::logSpaced(0.01, 0.2, 50));
         for (const Sampling& sampling : {Sampling(QGrid::square(64, 0.15)), curve}) {
             ScatteringEvaluator evaluator(contextFor(device));
-            Particle particle = particleFrom(kFourWay).withModel({Shape::Ellipsoid, true});
+            Particle particle = particleFrom(kFourWay).withModel(parseModel("ellipsoid@hardsphere"));
             for (const Variable& variable : variablesOf(particle)) {
                 variable.set(particle, variable.get(particle) * 1.3);
                 QVERIFY2(valuesOf(evaluator.evaluate({particle, sampling})) == compute(device, particle, sampling),

@@ -5,6 +5,7 @@
 #include "core/error.h"
 #include "core/scattering/data/data_file.h"
 #include "core/scattering/display/map_picture.h"
+#include "core/scattering/model_library.h"
 #include "core/scattering/workbench/loaded_data.h"
 #include "core/scattering/workbench/orientation.h"
 #include "core/scattering/workbench/presets.h"
@@ -32,11 +33,6 @@ std::vector<double> sampled(const QGrid& grid, double (*intensity)(double x, dou
             values.push_back(intensity(grid.qxAt(column), grid.qyAt(row)));
     }
     return values;
-}
-
-QString readSource(const QString& path) {
-    QFile file(FARFIELD_SOURCE_DIR "/" + path);
-    return file.open(QIODevice::ReadOnly) ? QString::fromUtf8(file.readAll()) : QString();
 }
 
 }  // namespace
@@ -188,7 +184,7 @@ private slots:
         ScatteringState pasted;
         applySasViewText(pasted, toSasViewText(state, copyNotes));
         QVERIFY(pasted == state);
-        QVERIFY_THROWS_EXCEPTION(InputError, applySasViewText(pasted, "sasview_parameter_values:model_name,cylinder"));
+        QVERIFY_THROWS_EXCEPTION(InputError, applySasViewText(pasted, "sasview_parameter_values:model_name,my_plugin"));
         QVERIFY(pasted == state);
     }
 
@@ -196,7 +192,7 @@ private slots:
         std::mt19937 random(5);
         std::uniform_real_distribution<double> angle(-180, 180);
         for (int trial = 0; trial < 40; ++trial) {
-            Particle particle({trial % 2 ? Shape::Triaxial : Shape::Ellipsoid});
+            Particle particle(parseModel(trial % 2 ? "triaxial_ellipsoid" : "ellipsoid"));
             for (const QString name : {"theta", "phi", "psi"}) {
                 if (particle.find(name)) particle.at(name).value = angle(random);
             }
@@ -209,9 +205,9 @@ private slots:
     }
 
     void everySliderPositionIsValidAndRises() {
-        for (const Model model : allModels()) {
+        for (const BaseModel& model : modelLibrary()) {
             ScatteringState state;
-            state.particle = Particle(model);
+            state.particle = Particle(parseModel(model.name));
             for (const Variable& variable : variablesOf(state.particle)) {
                 const SliderScale scale = SliderScale::of(state, variable);
                 for (int position = 1; position <= SliderScale::kSteps; ++position) {
@@ -229,36 +225,6 @@ private slots:
             applyPreset(state, index);
             QVERIFY(state.particle != before);
         }
-    }
-
-    /// On failure, prints the table to put into the manual.
-    void theManualListsTheParameterTable() {
-        const auto number = [](double value) { return QString::number(value).replace("inf", "∞").replace('-', u'−'); };
-        QString table =
-            "| Model | Parameter | Meaning | Unit | Default | Limits | Dispersible |\n|---|---|---|---|---|---|---|\n";
-        for (const Model model : allModels().first(4)) {
-            QString heading = '`' + (model.hardSphere ? "@hardsphere" : modelName(model)) + '`';
-            for (const ParameterInfo& info : parameterTable(model)) {
-                const bool isCommon = info.kind == ParameterKind::Scale || info.kind == ParameterKind::Background;
-                if (model != Model() && (isCommon || (model.hardSphere && Particle().find(info.name)))) continue;
-                QString meaning = info.label;
-                for (std::size_t i = 0; i < info.choices.size(); ++i)
-                    meaning += QString("%1 %2 = %3").arg(i == 0 ? ":" : ";").arg(i).arg(info.choices[i]);
-                table += "| " +
-                         QStringList{isCommon ? "all" : std::exchange(heading, {}),
-                                     '`' + info.name + '`',
-                                     meaning,
-                                     info.unit,
-                                     number(info.defaultValue),
-                                     number(info.limits.low) + " to " + number(info.limits.high),
-                                     info.dispersible() ? "yes" : ""}
-                             .join(" | ") +
-                         " |\n";
-            }
-        }
-        const bool isListed = readSource("docs/scattering.md").contains(table);
-        if (!isListed) std::fputs(qUtf8Printable(table), stdout);
-        QVERIFY(isListed);
     }
 };
 

@@ -1,0 +1,146 @@
+#include "core/scattering/integration/ellipsoid_sizes.h"
+
+#include <algorithm>
+
+namespace farfield {
+namespace {
+
+/// Without fringes, what is left are power laws, and they change no faster than this per e-fold.
+constexpr double kPowerLawBandwidth = 24;
+constexpr Fade kRoughFade{30, 14};
+/// A fade of half-width h adds this over h to the frequency of a fringe, relatively.
+constexpr double kFadeBroadening = 17;
+
+/// From this many radians per e-fold of size on, a smooth distribution damps a fringe to 1e-5.
+double dampedFrom(const Spread& spread) {
+    const double sharpness = 1 / (spread.width() * spread.width());
+    if (spread.type() == Distribution::Lognormal) return 4.8 * std::sqrt(sharpness);
+    if (spread.type() == Distribution::Schulz) return 4.8 * std::sqrt(sharpness + 2) + 6;
+    return 4.8 * std::sqrt(sharpness + 6) + 16;
+}
+
+}  // namespace
+
+EllipsoidSizes::EllipsoidSizes(const Particle& particle, const Use& use)
+    : SizeAverage(particle, use), m_layers(m_record.file().layers(m_record.data())) {
+    measureRanges();
+    findDampings();
+}
+
+void EllipsoidSizes::measureRanges() {
+    std::vector<Range> ranges;
+    Sizes large{};
+    for (const Size& size : m_sizes) {
+        const Spread& spread = size.quadrature.spread();
+        Range range = size.quadrature.range();
+        large.at(ranges.size()) = spread.isContinuous() ? spread.support(0.03, size.power).high : range.high;
+        if (isRatio(ranges.size() | 1) && spread.isContinuous()) {
+            // A polar radius is a length times a ratio, and the two are not both extreme at once.
+            const Spread& partner = m_sizes[ranges.size() ^ 1].quadrature.spread();
+            const double share = 1 / (1 + (partner.isSmooth() ? std::pow(partner.width() / spread.width(), 2) : 0));
+            range.high = spread.support(std::pow(m_tolerance / 10, std::max(share, 0.5)), size.power).high;
+        }
+        ranges.push_back(range);
+    }
+    for (unsigned corner = 0; corner < 1U << ranges.size(); ++corner) {
+        Sizes sizes{};
+        for (std::size_t i = 0; i < ranges.size(); ++i)
+            sizes.at(i) = (corner >> i & 1) != 0 ? ranges[i].high : ranges[i].low;
+        m_ranges.include(layersAt(sizes));
+    }
+    m_radii = m_ranges.radii;
+    m_typicalLargest = std::ranges::max(outerSemiAxes(large));
+
+    for (std::size_t i = 0; i < m_sizes.size(); ++i) {
+        Sizes with = large, without = large;
+        with[i] = 1;
+        without[i] = 0;
+        const Vector3 longer = outerSemiAxes(with), shorter = outerSemiAxes(without);
+        m_sizes[i].lever = std::max({longer[0] - shorter[0], longer[1] - shorter[1], longer[2] - shorter[2]});
+    }
+}
+
+/// Scaling a set of lengths together scales every phase, but for the part that the other lengths make.
+void EllipsoidSizes::findDampings() {
+    for (unsigned set = 1; set < 1U << m_sizes.size(); ++set) {
+        Sizes rest{};
+        double squares = 0;
+        for (std::size_t i = 0; i < m_sizes.size(); ++i) {
+            const Quadrature& quadrature = m_sizes[i].quadrature;
+            if ((set >> i & 1) == 0) {
+                rest[i] = quadrature.range().high;
+            } else {
+                const bool damps = quadrature.spread().isSmooth() && !isRatio(i);
+                squares += damps ? std::pow(dampedFrom(quadrature.spread()), 2) : HUGE_VAL;
+            }
+        }
+        if (std::isfinite(squares)) {
+            m_dampings.push_back({std::sqrt(squares), std::ranges::max(outerSemiAxes(rest))});
+        }
+    }
+}
+
+double EllipsoidSizes::typicalThinnestRadius() const {
+    Sizes typical{};
+    for (std::size_t i = 0; i < m_sizes.size(); ++i) {
+        const Quadrature& quadrature = m_sizes[i].quadrature;
+        typical[i] = quadrature.spread().isContinuous() ? quadrature.spread().centre() : quadrature.range().high / 2;
+    }
+    return std::ranges::min(outerSemiAxes(typical));
+}
+
+int EllipsoidSizes::polarAxis() const {
+    return std::ranges::min(std::array{2, 1, 0}, {}, [&](int axis) { return m_ranges.across.at(axis).difference; });
+}
+
+double EllipsoidSizes::dynamicRange(double q) const {
+    const double ratio = std::ranges::max(m_ranges.across, {}, &SemiAxisRanges::Anisotropy::ratio).ratio;
+    return std::pow(std::clamp(q * radii().high, 1.0, ratio), 4);
+}
+
+double EllipsoidSizes::directionTolerance() const {
+    return m_fidelity == Fidelity::Rough ? 1e-3 : isContinuous() ? 1e-6 : 1e-11;
+}
+
+Resolution EllipsoidSizes::resolve(Range q, int power) const {
+    Resolution resolution{q, {}, {2 * q.high}};
+    Fade fade = m_fidelity == Fidelity::Rough ? kRoughFade : Fade();
+    double damped = HUGE_VAL;
+    for (const auto& [damping, rest] : m_dampings) {
+        damped = std::min(damped, damping + 2 * q.high * rest);
+        const double phase = 1.1 * std::hypot(damping, 56) + 2 * q.high * rest;
+        if (phase < fade.phase) fade = {phase, std::max(45.0, 3.85 * std::sqrt(phase))};
+    }
+    const double lowestPhase = q.low * std::min(power * radii().low, m_ranges.thinnestShell);
+    resolution.averagedPerLogarithm = lowestPhase > damped ? kPowerLawBandwidth : 1.1 * damped + 5;
+    if (std::isinf(fade.phase)) return resolution;
+
+    const double broadening = m_fidelity == Fidelity::Rough ? 1 : 1 + kFadeBroadening / fade.halfWidth;
+    const double fastest = fade.phase * broadening + fade.halfWidth / 2;
+    // Fading makes each term dearer, a coated particle's most of all.
+    const double worthwhile = fastest * (layers() == 2 ? 2.5 : 1.5) * (m_continuousSizes > 2 ? 1.3 : 1);
+    if (2 * q.high * (layers() == 2 ? m_typicalLargest : radii().high) < worthwhile) return resolution;
+    const double perLogarithm = lowestPhase > fade.phase + fade.halfWidth ? kPowerLawBandwidth : fastest;
+    return {q, fade, {2 * q.high * broadening, perLogarithm}, std::min(resolution.averagedPerLogarithm, perLogarithm)};
+}
+
+double EllipsoidSizes::turnBandwidth(const Resolution& resolution, int axis) const {
+    const auto [difference, ratio] = m_ranges.across.at(axis);
+    if (difference == 0) return 0;
+    // A thin shell's own fringes can turn as fast as either surface's, however round both are.
+    const double logarithmicSlope = layers() == 2 ? ratio / 2 : (ratio - 1 / ratio) / 2;
+    return std::min(2 * resolution.q.high * difference, resolution.averagedPerLogarithm * logarithmicSlope);
+}
+
+Bandwidth EllipsoidSizes::bandwidthOf(std::size_t size, const Resolution& resolution) const {
+    // A ratio sees the form factor after the lengths have been averaged, when its fastest fringes are faint.
+    const double perLogarithm = isRatio(size) ? 0.75 * resolution.averagedPerLogarithm : resolution.inSize.perLogarithm;
+    return {resolution.inSize.perUnit * m_sizes[size].lever, perLogarithm};
+}
+
+std::vector<double> EllipsoidSizes::constants() const {
+    if (!m_layers.core) return {};
+    return {m_layers.outer.contrast, m_layers.core->contrast};
+}
+
+}  // namespace farfield

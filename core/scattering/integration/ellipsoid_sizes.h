@@ -1,0 +1,72 @@
+#pragma once
+
+#include "core/scattering/integration/semi_axis_ranges.h"
+#include "core/scattering/integration/size_average.h"
+
+namespace farfield {
+
+/// Ellipsoids with their weights, as the kernels' SizeTerms.
+struct SizeList {
+    int layers = 1;
+    int power = 2;
+    int count = 0;
+    int stride = 0;
+    std::vector<double> fields = {};
+};
+
+/// The strategy for a model that is made of one or two concentric ellipsoids, with at most four sizes. Along any
+/// direction an ellipsoid looks like a sphere, whose fringes are known, so they can be faded out where sizes wash them
+/// out.
+class EllipsoidSizes final : public SizeAverage {
+public:
+    EllipsoidSizes(const Particle& particle, const Use& use);
+
+    int layers() const { return m_layers.core ? 2 : 1; }
+    double commonContrast() const override { return m_layers.core ? 1 : m_layers.outer.contrast; }
+    double typicalThinnestRadius() const;
+    int polarAxis() const override;
+    double dynamicRange(double q) const override;
+    double directionTolerance() const override;
+
+    Resolution resolve(Range q, int power = 2) const override;
+    using SizeAverage::turnBandwidth;
+    double turnBandwidth(const Resolution& resolution, int axis) const override;
+
+    double count(const Resolution& resolution) const override;
+    double termWork(const Resolution& resolution) const override;
+    SizeList list(const Resolution& resolution, int power) const;
+
+    /// Whether its sizes are the three semi-axes. Then it can be summed in two steps: flat ellipsoids with only the two
+    /// semi-axes across polarAxis(), and spheroids with the given equatorial radii. Both lists hold weights as they
+    /// are, like those for a power of 1.
+    bool canSplit() const;
+    Range equatorialRadii() const;
+    std::pair<double, double> splitCount(const Resolution& resolution) const;
+    SizeList equatorList(const Resolution& resolution, int power) const;
+    SizeList spheroidList(const Resolution& resolution, int power, const Rule& equator) const;
+
+private:
+    using Sizes = std::array<double, 4>;
+
+    /// A set of smooth lengths damps fringes from `damping` radians per e-fold on. The others make up to `rest` of a
+    /// radius.
+    struct Damping {
+        double damping;
+        double rest;
+    };
+
+    bool isRatio(std::size_t size) const { return size < m_sizes.size() && !m_sizes[size].info->isLength(); }
+    Layers layersAt(const Sizes& sizes) const { return m_record.file().layers(recordAt(sizes).data()); }
+    Vector3 outerSemiAxes(const Sizes& sizes) const { return layersAt(sizes).outer.semiAxes; }
+    void measureRanges();
+    void findDampings();
+    Bandwidth bandwidthOf(std::size_t size, const Resolution& resolution) const;
+    Rule ruleOf(std::size_t size, const Resolution& resolution) const;
+    std::vector<double> constants() const override;
+
+    Layers m_layers;  ///< At the parameters' own values.
+    SemiAxisRanges m_ranges;
+    std::vector<Damping> m_dampings;
+};
+
+}  // namespace farfield

@@ -1,0 +1,210 @@
+#include "core/scattering/integration/model_sizes.h"
+
+#include <algorithm>
+
+#include "core/error.h"
+
+namespace farfield {
+namespace {
+
+/// An edge of validity may be a singularity, which short rules must keep away from by so many half ranges.
+constexpr double kEdgeMargin = 0.6;
+constexpr std::size_t kRecordsPerGroup = 256;
+constexpr double kMostFields = 4e7;
+constexpr double kUsualWork = 40;
+
+}  // namespace
+
+ModelSizes::ModelSizes(const Particle& particle, const Use& use) : SizeAverage(particle, use) {
+    setLeastRates();
+    if (m_record.file().isValid) findEdges();
+    m_record.derive();
+    measureExtents();
+}
+
+/// Only an amplitude is sure to vary with a size no faster than its fringes do.
+void ModelSizes::setLeastRates() {
+    for (Size& size : m_sizes) {
+        const Spread& spread = size.quadrature.spread();
+        const double range = size.quadrature.range().high - size.quadrature.range().low;
+        if (!spread.isContinuous()) {
+            const bool isSmooth = model().isAmplitude() && !model().isKinked && range > 0;
+            size.leastRate = !isSmooth ? HUGE_VAL : m_record.file().derive ? 4 / range : 0;
+        } else if (model().isKinked) {
+            size.leastRate = 4 * std::array{300, 80, 30}.at(std::min(m_continuousSizes, 3) - 1) / range;
+        } else if (!model().isAmplitude() || m_record.file().derive) {
+            size.leastRate = 1 / spread.sigma();
+        }
+    }
+}
+
+/// Validity is taken to end at one place along each size, so the corners of the sizes' ranges tell where it does.
+void ModelSizes::findEdges() {
+    const auto cornerOf = [&](unsigned corner, double margin) {
+        ModelRecord record = m_record;
+        for (std::size_t i = 0; i < m_sizes.size(); ++i) {
+            const auto [low, high] = m_sizes[i].quadrature.range();
+            const double beyond = margin * (high - low) / 2;
+            record[m_sizes[i].info->field] = (corner >> i & 1) != 0 ? high + beyond : std::max(low - beyond, low / 2);
+        }
+        return record;
+    };
+    Size* searched = nullptr;
+    for (unsigned corner = 0; corner < 1U << m_sizes.size(); ++corner) {
+        if (!m_record.isValid() && cornerOf(corner, 0).isValid()) m_record = cornerOf(corner, 0);
+        if (!cornerOf(corner, kEdgeMargin).isValid()) continue;
+        for (std::size_t i = 0; i < m_sizes.size(); ++i) {
+            if (cornerOf(corner ^ 1U << i, kEdgeMargin).isValid()) continue;
+            Size& size = m_sizes[i];
+            const Spread& spread = size.quadrature.spread();
+            size.leastRate = std::max(size.leastRate, spread.isContinuous() ? 2.5 / spread.sigma() : HUGE_VAL);
+            // Along the widest, so that what is left is smooth in the others.
+            const auto rank = [](const Size& of) { return std::pair(of.info->factor, of.quadrature.spread().sigma()); };
+            if (spread.isContinuous() && (!searched || rank(size) > rank(*searched))) searched = &size;
+        }
+    }
+    if (searched) searched->meetsEdge = true;
+}
+
+double ModelSizes::radiusOf(const Vector3& extent) const {
+    if (model().symmetry == Symmetry::Isotropic || model().averagesItself) return std::ranges::max(extent);
+    return std::hypot(extent[0], model().symmetry == Symmetry::Axial ? 0 : extent[1], extent[2]);
+}
+
+void ModelSizes::measureExtents() {
+    const auto include = [&](const Vector3& extent) {
+        for (std::size_t axis = 0; axis < 3; ++axis) m_extent[axis] = std::fmax(m_extent[axis], extent[axis]);
+    };
+    include(m_record.extent());
+    m_typicalLargest = radiusOf(m_extent);
+    std::vector<double> highest, large;
+    for (const Size& size : m_sizes) {
+        const Spread& spread = size.quadrature.spread();
+        highest.push_back(size.quadrature.range().high);
+        large.push_back(spread.isContinuous() ? spread.support(0.03, size.power).high : highest.back());
+    }
+    if (!m_sizes.empty()) {
+        include(recordAt(highest).extent());
+        m_typicalLargest = std::fmax(m_typicalLargest, radiusOf(recordAt(large).extent()));
+    }
+
+    for (std::size_t i = 0; i < m_sizes.size(); ++i) {
+        Size& size = m_sizes[i];
+        const auto [low, high] = size.quadrature.range();
+        if (high == low) continue;
+        const auto extentWith = [&](std::vector<double> sizes, double value) {
+            sizes[i] = value;
+            return recordAt(sizes).extent();
+        };
+        include(extentWith(highest, low));
+        const Vector3 shorter = extentWith(large, low), longer = extentWith(large, high);
+        Vector3 growth{};
+        for (std::size_t axis = 0; axis < 3; ++axis)
+            growth[axis] = std::abs(longer[axis] - shorter[axis]) / (high - low);
+        // A size also moves inner surfaces, which the extent does not show, unless it is just a length from end to end.
+        const double slope = radiusOf(growth);
+        const bool isFromEndToEnd = std::abs(slope - 0.5) < 1e-6;
+        const double hidden = size.info->isLength() ? (isFromEndToEnd ? 0 : 1)
+                              : slope > 0           ? 0
+                                                    : m_typicalLargest / (low + high);
+        size.lever = std::fmax(slope, hidden);
+    }
+    m_radii = {0, radiusOf(m_extent)};
+}
+
+int ModelSizes::polarAxis() const {
+    if (m_symmetry != Symmetry::Mirrors) return 2;
+    return std::ranges::max(std::array{2, 1, 0}, {}, [&](int axis) { return m_extent.at(axis); });
+}
+
+double ModelSizes::dynamicRange(double q) const {
+    return m_symmetry == Symmetry::Isotropic ? 1 : std::pow(std::max(q * radii().high, 1.0), 3);
+}
+
+double ModelSizes::directionTolerance() const {
+    return m_fidelity == Fidelity::Rough ? 1e-3 : isContinuous() ? 1e-6 : 1e-8;
+}
+
+double ModelSizes::turnBandwidth(const Resolution& resolution, int axis) const {
+    if (m_symmetry == Symmetry::Isotropic || (m_symmetry == Symmetry::Axial && axis == 2)) return 0;
+    double bandwidth = 2 * resolution.q.high * std::hypot(m_extent.at((axis + 1) % 3), m_extent.at((axis + 2) % 3));
+    constexpr int kSamples = 8;
+    for (int i = 0; i <= kSamples && m_record.file().turnRate; ++i) {
+        const double q = std::lerp(resolution.q.low, resolution.q.high, double(i) / kSamples);
+        bandwidth = std::fmax(bandwidth, m_record.file().turnRate(m_record.data(), q));
+    }
+    return bandwidth;
+}
+
+SizeAverage::Walk ModelSizes::walkOf(int factor, const Resolution& resolution) const {
+    Walk walk;
+    for (const Size& size : m_sizes) {
+        if ((model().factors > 1 ? size.info->factor : 0) != factor) continue;
+        walk.emplace_back(&size, atLeast(size, {resolution.inSize.perUnit * size.lever}));
+    }
+    return walk;
+}
+
+double ModelSizes::count(const Resolution& resolution) const {
+    const auto pointsOf = [&](int factor) {
+        double product = 1;
+        for (const auto& [size, bandwidth] : walkOf(factor, resolution)) product *= size->quadrature.count(bandwidth);
+        return product;
+    };
+    double sum = 0;
+    for (int factor = 0; factor < model().factors; ++factor) sum += pointsOf(factor);
+    return pointsOf(kShared) * sum;
+}
+
+double ModelSizes::termWork(const Resolution& resolution) const {
+    const ModelFile& file = m_record.file();
+    const double terms = model().terms;
+    return terms * terms + (file.work ? file.work(m_record.data(), resolution.q.high) : kUsualWork * terms);
+}
+
+RecordList ModelSizes::list(const Resolution& resolution) const {
+    const Points shared(walkOf(kShared, resolution), 0);
+    std::vector<Points> factors;
+    double records = 0;
+    for (int factor = 0; factor < model().factors; ++factor) {
+        const double negligible = model().factors == 1 ? negligibleShare() : 0;
+        records += shared.count() * factors.emplace_back(walkOf(factor, resolution), negligible).count();
+    }
+    const std::size_t fields = m_record.fields().size();
+    if (records * fields > kMostFields) {
+        throw InputError(QString("The size distributions have %1 points together, and this model's limit is %2.")
+                             .arg(records, 0, 'g', 2)
+                             .arg(kMostFields / fields, 0, 'g', 2));
+    }
+
+    RecordList list;
+    list.fields.reserve(static_cast<std::size_t>(records * (fields + 1)) + 2);
+    std::vector<double> bounds{0};
+    ModelRecord start = m_record;
+    shared.visit(start, [&](const ModelRecord& group, double groupWeight) {
+        for (std::size_t factor = 0; factor < factors.size(); ++factor) {
+            ModelRecord own = group;
+            factors[factor].visit(own, [&](ModelRecord& record, double weight) {
+                if (!record.isValid()) return;
+                // Groups are also what a launch can be cut into.
+                if (factors.size() == 1 && list.records == bounds.back() + kRecordsPerGroup)
+                    bounds.push_back(list.records);
+                record.derive();
+                record[0] = factor == 0 ? groupWeight * weight : weight;
+                list.fields.insert(list.fields.end(), record.fields().begin(), record.fields().end());
+                ++list.records;
+            });
+            bounds.push_back(list.records);
+        }
+    });
+    list.boundsOffset = static_cast<int>(list.fields.size());
+    list.groups = static_cast<int>((bounds.size() - 1) / factors.size());
+    list.fields.insert(list.fields.end(), bounds.begin(), bounds.end());
+    return list;
+}
+
+std::vector<double> ModelSizes::constants() const {
+    return {m_record.fields().begin(), m_record.fields().end()};
+}
+
+}  // namespace farfield

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "core/scattering/integration/size_average.h"
+
+namespace farfield {
+
+/// A model's records with their weights, in groups, as the kernel sumModel takes them. Within a group each factor has
+/// records of its own.
+struct RecordList {
+    std::vector<double>
+        fields;  ///< The records, then the index of each factor's first in each group, then their count.
+    int boundsOffset = 0;
+    int groups = 0;
+    int records = 0;
+};
+
+/// The strategy for any model, which knows only its extent. If the model has factors, the list holds the sum of their
+/// points and not the product.
+class ModelSizes final : public SizeAverage {
+public:
+    ModelSizes(const Particle& particle, const Use& use);
+
+    int polarAxis() const override;
+    double dynamicRange(double q) const override;
+    double directionTolerance() const override;
+
+    Resolution resolve(Range q, int /*power*/ = 2) const override { return {q, {}, {2 * q.high}}; }
+    using SizeAverage::turnBandwidth;
+    double turnBandwidth(const Resolution& resolution, int axis) const override;
+
+    double count(const Resolution& resolution) const override;
+    double termWork(const Resolution& resolution) const override;
+    RecordList list(const Resolution& resolution) const;
+
+private:
+    static constexpr int kShared = -1;
+
+    double radiusOf(const Vector3& extent) const;
+    void findEdges();
+    void measureExtents();
+    void setLeastRates();
+    /// The sizes of one factor, or the shared ones.
+    Walk walkOf(int factor, const Resolution& resolution) const;
+    std::vector<double> constants() const override;
+
+    Vector3 m_extent{};  ///< The largest.
+};
+
+}  // namespace farfield

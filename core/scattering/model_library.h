@@ -1,0 +1,45 @@
+#pragma once
+
+#include <QStringList>
+#include <optional>
+#include <span>
+
+#include "core/scattering/expression.h"
+#include "core/scattering/models/model_file.h"
+#include "core/scattering/parameter_info.h"
+
+namespace farfield {
+
+/// Of the intensity in the particle's frame.
+enum class Symmetry { Isotropic, Axial, Mirrors, Inversion };
+
+/// One file of the library, or a typed formula. It lives as long as the program.
+struct BaseModel {
+    const ModelFile* file = nullptr;
+    QString name;
+    QString label;
+    QString category;
+    QString about;
+    Symmetry symmetry = Symmetry::Isotropic;
+    std::vector<ParameterInfo> parameters;  ///< Without scale and background.
+    QStringList radii;                      ///< What the modes 1, 2, ... of the effective radius mean.
+    int factors = 1;
+    int terms = 1;
+    bool averagesItself = false;
+    bool isKinked = false;
+    std::string program;                ///< Of its kernel, if it has one.
+    std::optional<Expression> formula;  ///< Its names but q are the parameters, in order.
+
+    bool isStructureFactor() const { return category == u"structure"; }
+    /// Otherwise it gives an intensity, and there is no beta approximation.
+    bool isAmplitude() const { return file->layers || file->formula.starts_with("amplitude"); }
+    bool has(QStringView parameter) const;
+};
+
+/// By category and then by name.
+std::span<const BaseModel> modelLibrary();
+
+/// Takes a name, or a formula in braces. Throws an InputError that suggests the nearest name.
+const BaseModel& findBaseModel(const QString& name);
+
+}  // namespace farfield
