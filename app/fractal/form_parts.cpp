@@ -2,6 +2,8 @@
 
 #include <QFormLayout>
 #include <QLabel>
+#include <QListWidget>
+#include <QPainter>
 
 namespace farfield {
 
@@ -19,6 +21,27 @@ void addHeading(QFormLayout& form, const QString& text) {
     label->setFont(font);
     if (form.rowCount() > 0) label->setContentsMargins(0, 12, 0, 0);
     form.addRow(label);
+}
+
+void arrangeAsThumbnails(QListWidget& list, QSize size) {
+    list.setViewMode(QListView::IconMode);
+    list.setMovement(QListView::Static);
+    list.setResizeMode(QListView::Adjust);
+    list.setFrameShape(QFrame::NoFrame);
+    list.setVerticalScrollMode(QListView::ScrollPerPixel);
+    list.setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    list.setWordWrap(true);
+    list.setIconSize(size / 2);
+    list.setGridSize(list.iconSize() + QSize(10, 2 * list.fontMetrics().height() + 14));
+}
+
+QIcon thumbnailIcon(const QListWidget& list, const QImage& picture) {
+    QPixmap pixmap(list.iconSize() * 2);
+    pixmap.fill(list.palette().color(QPalette::Midlight));
+    QPainter(&pixmap).drawImage(pixmap.rect(), picture);
+    QIcon icon(pixmap);
+    icon.addPixmap(pixmap, QIcon::Selected);
+    return icon;
 }
 
 }  // namespace farfield

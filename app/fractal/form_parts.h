@@ -1,8 +1,10 @@
 #pragma once
 
+#include <QIcon>
 #include <QString>
 
 class QFormLayout;
+class QListWidget;
 class QWidget;
 
 namespace farfield {
@@ -10,5 +12,10 @@ namespace farfield {
 /// A form that fills a side panel.
 QFormLayout* createPanelForm(QWidget* panel);
 void addHeading(QFormLayout& form, const QString& text);
+
+/// A grid of pictures with two lines of text. They are shown at half of `size`, so that they are sharp on any screen.
+void arrangeAsThumbnails(QListWidget& list, QSize size);
+/// For such a list. A null picture gives a blank.
+QIcon thumbnailIcon(const QListWidget& list, const QImage& picture);
 
 }  // namespace farfield

@@ -20,7 +20,7 @@ FractalCanvas::FractalCanvas(SceneModel& model, Shell& shell)
     setAttribute(Qt::WA_OpaquePaintEvent);
     setFocusPolicy(Qt::StrongFocus);
     setMinimumSize(160, 90);
-    setAccessibleName(tr("Mandelbrot set"));
+    setAccessibleName(tr("Fractal"));
     m_animation.setInterval(kFrameMilliseconds);
     m_animation.setTimerType(Qt::PreciseTimer);
     shell.watch(m_live.worker());
@@ -104,7 +104,10 @@ void FractalCanvas::paintEvent(QPaintEvent* /*event*/) {
     } else if (!drawReprojected(painter, pictures, m_target, all.size(), m_lag)) {
         // After a far jump, the place that was left stays, dimmed, until there is something of the new one.
         painter.drawImage(all, pictures.front().image);
-        painter.fillRect(all, QColor(0, 0, 0, 150));
+        // Dimming would flicker while a Julia set's constant is dragged.
+        Viewport dragged = pictures.front().view;
+        if (dragged.formula.julia) dragged.formula.julia = m_target.formula.julia;
+        if (dragged != m_target) painter.fillRect(all, QColor(0, 0, 0, 150));
     }
     if (!m_box.isNull()) paintBox(painter);
 }

@@ -43,7 +43,7 @@ void FractalJobs::openText(const QString& text) {
 }
 
 QString FractalJobs::suggestedName(const QString& extension) const {
-    return QString("mandelbrot-%1.%2").arg(m_model.scene().view.zoom.toString(1).replace('.', '_'), extension);
+    return QString("fractal-%1.%2").arg(m_model.scene().view.zoom.toString(1).replace('.', '_'), extension);
 }
 
 void FractalJobs::runExport(const QString& path, const std::function<void(const JobControl&)>& write) {

@@ -5,6 +5,7 @@
 
 #include "app/fractal/fractal_canvas.h"
 #include "app/fractal/fractal_workspace.h"
+#include "app/fractal/julia_inset.h"
 #include "app/fractal/overlays.h"
 #include "app/fractal/places_panel.h"
 #include "app/fractal/view_panel.h"
@@ -47,7 +48,8 @@ QMenu* FractalWorkspace::createGoMenu() {
         to->addAction(action);
         return action;
     };
-    addCanvasKey(menu, tr("&Whole Set"), Qt::Key_Home, [this] { m_model.moveTo(homeView()); });
+    addCanvasKey(menu, tr("&Whole Set"), Qt::Key_Home,
+                 [this] { m_model.moveTo(homeView(m_model.scene().view.formula)); });
     addCanvasKey(menu, tr("Zoom &In"), Qt::Key_PageUp, [this] { m_navigator.zoomBy(2); });
     addCanvasKey(menu, tr("Zoom &Out"), Qt::Key_PageDown, [this] { m_navigator.zoomBy(0.5); });
     addCanvasKey(menu, tr("Zoom In 1000 Times"), Qt::SHIFT | Qt::Key_PageUp, [this] { m_navigator.zoomBy(1000); });
@@ -106,10 +108,38 @@ QMenu* FractalWorkspace::createViewMenu() {
     });
     m_showPanel->setChecked(true);
     menu->addActions({
-        makeToggle(*this, tr("&Julia Preview"), Qt::Key_J, [this](bool on) { m_julia->setVisible(on); }),
         m_showPanel,
         makeAction(*this, tr("&Mouse Help"), {Qt::Key_F1}, [this] { m_hint->toggle(); }),
     });
+    return menu;
+}
+
+QMenu* FractalWorkspace::createFormulaMenu() {
+    auto* menu = new QMenu(tr("F&ormula"), this);
+    menu->addAction(makeAction(*this, tr("&Choose a Formula"), {Qt::Key_F}, [this] { showPanel(m_formulaPanel); }));
+    menu->addSeparator();
+    m_showJulia = makeToggle(*this, tr("&Julia Inset"), Qt::Key_J, [this](bool on) {
+        m_julia->setVisible(on);
+        if (on) m_shell.showStatus(tr("A click enters the Julia set of a point, and another returns."));
+    });
+    m_enterJulia = makeAction(*this, tr("&Enter or Leave the Julia Set"), {Qt::SHIFT | Qt::Key_J}, [this] {
+        m_showJulia->setChecked(true);
+        m_julia->swap(m_canvas->pointer().value_or(m_canvas->pixelCentre()));
+    });
+    m_enterJulia->setIconText(tr("Enter or Leave"));
+    menu->addActions({m_showJulia, m_enterJulia});
+    menu->addSeparator();
+    m_straighten = makeAction(*this, tr("&Straighten"), {Qt::Key_K}, [this] { m_straightener.straighten(); });
+    m_straighten->setToolTip(
+        tr("Stretches the picture so that it has no skew (K). Ctrl+Shift-drag stretches it by hand."));
+    m_straightensItself = makeToggle(*this, tr("Straighten &While Zooming"), {}, [this](bool on) {
+        m_straightener.setAutomatic(on);
+        emit changed();
+    });
+    m_straightensItself->setChecked(true);
+    const auto unstretch = [this] { m_model.edit([](Scene& scene) { scene.view.stretch = {}; }); };
+    menu->addActions(
+        {m_straighten, makeAction(*this, tr("&No Stretch"), {Qt::SHIFT | Qt::Key_K}, unstretch), m_straightensItself});
     return menu;
 }
 

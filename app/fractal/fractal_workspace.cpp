@@ -12,7 +12,9 @@
 #include <QTabWidget>
 
 #include "app/fractal/colour_panel.h"
+#include "app/fractal/formula_panel.h"
 #include "app/fractal/fractal_canvas.h"
+#include "app/fractal/julia_inset.h"
 #include "app/fractal/overlays.h"
 #include "app/fractal/places_panel.h"
 #include "app/fractal/view_panel.h"
@@ -22,7 +24,7 @@ namespace farfield {
 
 WorkspaceType FractalWorkspace::type() {
     return {kFractalWorkspace,
-            tr("Mandelbrot"),
+            tr("Fractal"),
             tr("Farfield files, locations and palettes"),
             {"kfr", "toml", "png", "jpg", "jpeg", "kfp", "map"},
             [](Shell& shell) -> Workspace* { return new FractalWorkspace(shell); }};
@@ -33,10 +35,11 @@ FractalWorkspace::FractalWorkspace(Shell& shell)
       m_canvas(new FractalCanvas(m_model, shell)),
       m_navigator(m_model, *m_canvas),
       m_jobs(m_model, *m_canvas, shell),
+      m_straightener(m_model, *m_canvas, shell),
       m_hint(new MouseHint(*m_canvas, m_model)),
-      m_julia(new JuliaInset(*m_canvas, m_model)) {
+      m_julia(new JuliaInset(*m_canvas, m_model, shell)) {
     createFileAndEditActions();
-    m_menus.own = {createGoMenu(), createViewMenu(), createColourMenu()};
+    m_menus.own = {createGoMenu(), createViewMenu(), createFormulaMenu(), createColourMenu()};
     createLayout();
     setAcceptDrops(true);
     setFocusProxy(m_canvas);
@@ -45,6 +48,12 @@ FractalWorkspace::FractalWorkspace(Shell& shell)
     m_cycleTimer.setInterval(16);
     connect(&m_cycleTimer, &QTimer::timeout, this, &FractalWorkspace::cycleColours);
     connect(&m_model, &SceneModel::changed, this, &Workspace::changed);
+    connect(&m_navigator, &Navigator::clicked, m_julia, &JuliaInset::swapAfterClick);
+    connect(&m_navigator, &Navigator::stretchedByHand, this, [this] {
+        if (m_straightensItself->isChecked())
+            m_shell.showStatus(tr("Your stretch stays. The Formula menu makes it automatic again."));
+        m_straightensItself->setChecked(false);
+    });
     connect(&m_navigator, &Navigator::picked, this,
             [this](QPointF position) { m_jobs.findMinibrot(position, m_viewPanel->approach()); });
     connect(&m_navigator, &Navigator::pickingChanged, this, [this](bool picking) {
@@ -68,7 +77,8 @@ void FractalWorkspace::createLayout() {
     overlays->addStretch();
     overlays->addWidget(m_hint, 0, Qt::AlignHCenter);
 
-    m_viewPanel = new ViewPanel(m_model, m_canvas->live(), m_shell, m_findMinibrot);
+    m_viewPanel = new ViewPanel(m_model, m_canvas->live(), m_shell, m_findMinibrot, m_straighten);
+    m_formulaPanel = new FormulaPanel(m_model, m_shell, m_enterJulia);
     m_colourPanel = new ColourPanel(m_model, m_cycle);
     m_gallery = new Gallery(m_model, m_shell);
     m_bookmarks = new BookmarkList(m_model, m_shell);
@@ -77,6 +87,7 @@ void FractalWorkspace::createLayout() {
     m_panel->setUsesScrollButtons(false);
     m_panel->tabBar()->setExpanding(true);
     m_panel->addTab(m_viewPanel, tr("View"));
+    m_panel->addTab(m_formulaPanel, tr("Formula"));
     m_panel->addTab(m_colourPanel, tr("Colour"));
     m_panel->addTab(m_gallery, tr("Gallery"));
     m_panel->addTab(m_bookmarks, tr("Bookmarks"));
@@ -102,11 +113,14 @@ void FractalWorkspace::setState(const Table& state) {
 }
 
 Table FractalWorkspace::session() const {
-    return QVariantMap{{"history", m_model.history().toTable().values()}, {"panel", m_showPanel->isChecked()}};
+    return QVariantMap{{"history", m_model.history().toTable().values()},
+                       {"panel", m_showPanel->isChecked()},
+                       {"straighten", m_straightensItself->isChecked()}};
 }
 
 void FractalWorkspace::restoreSession(const Table& session) {
     m_showPanel->setChecked(session.flag("panel", true));
+    m_straightensItself->setChecked(session.flag("straighten", true));
     m_model.restore(History::fromTable(session.table("history")));
 }
 

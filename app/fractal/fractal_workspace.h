@@ -3,6 +3,7 @@
 #include "app/fractal/fractal_jobs.h"
 #include "app/fractal/navigator.h"
 #include "app/fractal/scene_model.h"
+#include "app/fractal/straightener.h"
 #include "app/window/workspace.h"
 
 class QTabWidget;
@@ -14,7 +15,7 @@ class JuliaInset;
 class MouseHint;
 class ViewPanel;
 
-/// The Mandelbrot explorer: a canvas, a side panel, and the actions that drive them.
+/// The fractal explorer: a canvas, a side panel, and the actions that drive them.
 class FractalWorkspace : public Workspace {
     Q_OBJECT
 
@@ -51,6 +52,7 @@ private:
     void createFileAndEditActions();
     QMenu* createGoMenu();
     QMenu* createViewMenu();
+    QMenu* createFormulaMenu();
     QMenu* createColourMenu();
     void createLayout();
 
@@ -67,16 +69,22 @@ private:
     FractalCanvas* m_canvas;
     Navigator m_navigator;
     FractalJobs m_jobs;
+    Straightener m_straightener;
     Menus m_menus;
 
     MouseHint* m_hint;
     JuliaInset* m_julia;
     QTabWidget* m_panel = nullptr;
     ViewPanel* m_viewPanel = nullptr;
+    QWidget* m_formulaPanel = nullptr;
     QWidget* m_colourPanel = nullptr;
     QWidget* m_gallery = nullptr;
     BookmarkList* m_bookmarks = nullptr;
     QAction* m_findMinibrot = nullptr;
+    QAction* m_showJulia = nullptr;
+    QAction* m_enterJulia = nullptr;
+    QAction* m_straighten = nullptr;
+    QAction* m_straightensItself = nullptr;
     QAction* m_cycle = nullptr;
     QAction* m_showPanel = nullptr;
     QTimer m_cycleTimer;

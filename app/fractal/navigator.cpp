@@ -110,7 +110,9 @@ void Navigator::press(const QMouseEvent& event) {
     if (m_button == Qt::ForwardButton) return m_model.redo();
     if (m_isPicking) return m_button == Qt::LeftButton ? pick(m_pressPosition) : setPicking(false);
 
-    if (event.modifiers() & Qt::ShiftModifier) {
+    if (event.modifiers().testFlags(Qt::ShiftModifier | Qt::ControlModifier)) {
+        m_gesture = Gesture::Stretch;
+    } else if (event.modifiers() & Qt::ShiftModifier) {
         m_gesture = Gesture::Box;
     } else if (event.modifiers() & Qt::ControlModifier) {
         m_gesture = Gesture::Rotate;
@@ -144,6 +146,10 @@ void Navigator::drag(const QMouseEvent& event) {
         const QPointF centre = m_canvas.pixelCentre();
         const double degrees = QLineF(centre, position).angleTo({centre, std::exchange(m_lastPosition, position)});
         m_model.moveTo(rotatedAbout(view(), centre, degrees, size), "rotate", Pace::Continuous);
+    } else if (m_gesture == Gesture::Stretch) {
+        m_model.moveTo(pulled(view(), std::exchange(m_lastPosition, position), position, size), "stretch",
+                       Pace::Continuous);
+        emit stretchedByHand();
     } else if (m_gesture == Gesture::Box) {
         m_lastPosition = position;
         m_canvas.showBox(box());
@@ -157,6 +163,7 @@ QRectF Navigator::box() const {
 void Navigator::release() {
     const Gesture gesture = std::exchange(m_gesture, Gesture::None);
     if (gesture == Gesture::Fly) steer(0);
+    if (gesture == Gesture::Undecided && m_button == Qt::LeftButton) emit clicked(m_pressPosition);
     if (gesture == Gesture::Box) {
         m_canvas.showBox({});
         const bool isDeliberate = std::max(box().width(), box().height()) >= 6 * m_canvas.devicePixelRatio();
@@ -226,7 +233,7 @@ void Navigator::fly() {
 }
 
 void Navigator::updateCursor() {
-    const bool isGripping = m_gesture == Gesture::Pan || m_gesture == Gesture::Rotate;
+    const bool isGripping = m_gesture == Gesture::Pan || m_gesture == Gesture::Rotate || m_gesture == Gesture::Stretch;
     m_canvas.setCursor(m_isPicking || m_gesture == Gesture::Box ? Qt::CrossCursor
                        : isGripping                             ? Qt::ClosedHandCursor
                                                                 : Qt::ArrowCursor);

@@ -35,13 +35,16 @@ public:
 
 signals:
     void picked(QPointF position);
+    /// With the left button, and without moving or holding it.
+    void clicked(QPointF position);
+    void stretchedByHand();
     void pickingChanged(bool picking);
 
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
-    enum class Gesture { None, Undecided, Pan, Box, Rotate, Fly };
+    enum class Gesture { None, Undecided, Pan, Box, Rotate, Stretch, Fly };
 
     void press(const QMouseEvent& event);
     void drag(const QMouseEvent& event);

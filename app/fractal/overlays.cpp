@@ -2,10 +2,8 @@
 
 #include <QGridLayout>
 #include <QLabel>
-#include <QPainter>
 
 #include "app/fractal/fractal_canvas.h"
-#include "core/fractal/julia_preview.h"
 
 namespace farfield {
 
@@ -39,44 +37,6 @@ void MouseHint::toggle() {
     m_dismissal = connect(&m_model, &SceneModel::changed, this, [this, shownAt = m_model.scene().view] {
         if (m_model.scene().view != shownAt) toggle();
     });
-}
-
-JuliaInset::JuliaInset(FractalCanvas& canvas, SceneModel& model) : QWidget(&canvas), m_canvas(canvas) {
-    setAttribute(Qt::WA_TransparentForMouseEvents);
-    setFixedSize(320, 240);
-    hide();
-    connect(&canvas, &FractalCanvas::pointerMoved, this, &JuliaInset::refresh);
-    connect(&model, &SceneModel::changed, this, &JuliaInset::refresh);
-    connect(&m_worker, &Worker::finished, this, [this] {
-        if (m_isStale) refresh();
-    });
-}
-
-void JuliaInset::refresh() {
-    // Overtaking would show nothing for as long as the pointer moves.
-    m_isStale = m_worker.isBusy();
-    if (m_isStale || !isVisible()) return;
-    const Scene scene = m_canvas.framedScene();
-    const BigComplex point = scene.view.pointAt(m_canvas.pointer().value_or(m_canvas.pixelCentre()), scene.size);
-    const std::complex c(point.re.toDouble(), point.im.toDouble());
-    m_worker.submit([this, c, size = size() * devicePixelRatio(), colouring = scene.colouring](
-                        const JobControl& control, const Worker::Deliver& deliver) {
-        deliver([this, image = juliaPreview(c, size, colouring, control)] {
-            m_image = image;
-            update();
-        });
-    });
-}
-
-void JuliaInset::paintEvent(QPaintEvent* /*event*/) {
-    QPainter painter(this);
-    painter.drawImage(rect(), m_image);
-    painter.setPen(QColor(255, 255, 255, 190));
-    painter.drawRect(rect().adjusted(0, 0, -1, -1));
-}
-
-void JuliaInset::showEvent(QShowEvent* /*event*/) {
-    refresh();
 }
 
 }  // namespace farfield

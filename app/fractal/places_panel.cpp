@@ -4,6 +4,7 @@
 #include <QDir>
 #include <QPainter>
 
+#include "app/fractal/form_parts.h"
 #include "app/fractal/scene_model.h"
 #include "app/window/actions.h"
 #include "app/window/workspace.h"
@@ -12,16 +13,8 @@
 namespace farfield {
 
 PlaceList::PlaceList(SceneModel& model) {
-    setViewMode(IconMode);
-    setMovement(Static);
-    setResizeMode(Adjust);
-    setFrameShape(NoFrame);
-    setVerticalScrollMode(ScrollPerPixel);
-    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    arrangeAsThumbnails(*this, kThumbnailSize);
     setEditTriggers(EditKeyPressed);
-    setWordWrap(true);
-    setIconSize(kThumbnailSize / 2);
-    setGridSize(iconSize() + QSize(10, 2 * fontMetrics().height() + 14));
     const auto visit = [this, &model](QListWidgetItem* item) {
         Scene scene = m_places[row(item)].scene;
         scene.samples = model.scene().samples;
@@ -49,12 +42,7 @@ void PlaceList::showPlaces(std::vector<Place> places) {
 }
 
 void PlaceList::showThumbnail(int row, const QImage& thumbnail) {
-    QPixmap pixmap(kThumbnailSize);
-    pixmap.fill(palette().color(QPalette::Midlight));
-    QPainter(&pixmap).drawImage(pixmap.rect(), thumbnail);
-    QIcon icon(pixmap);
-    icon.addPixmap(pixmap, QIcon::Selected);
-    item(row)->setIcon(icon);
+    item(row)->setIcon(thumbnailIcon(*this, thumbnail));
 }
 
 Gallery::Gallery(SceneModel& model, Shell& shell) : PlaceList(model), m_shell(shell) {

@@ -17,7 +17,16 @@ void SceneModel::moveTo(const Viewport& view, const QString& gesture, Pace pace)
         if (scene.limit == m_importedLimit && scene.view.zoom != view.zoom) scene.limit.reset();
         scene.view = view;
     };
+    const bool zooms = view.zoom != scene().view.zoom;
     edit(move, gesture, pace);
+    emit moved(zooms);
+}
+
+void SceneModel::amend(const Viewport& view) {
+    Scene amended = scene();
+    amended.view = view;
+    m_history.amend(std::move(amended));
+    emit changed(Pace::Continuous);
 }
 
 void SceneModel::replace(const Scene& scene) {

@@ -25,6 +25,8 @@ public:
     /// See History::push for `gesture`.
     void edit(const std::function<void(Scene&)>& change, const QString& gesture = {}, Pace pace = Pace::Step);
     void moveTo(const Viewport& view, const QString& gesture = {}, Pace pace = Pace::Step);
+    /// Corrects the last move, without a step of its own in the history.
+    void amend(const Viewport& view);
     void replace(const Scene& scene);
     /// Other programs' files always name a limit. It holds for their view, and gives way to the automatic one at
     /// another zoom.
@@ -36,6 +38,8 @@ public:
 
 signals:
     void changed(farfield::Pace pace);
+    /// Follows changed() where that came from moveTo().
+    void moved(bool hasZoomed);
 
 private:
     History m_history;

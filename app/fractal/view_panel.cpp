@@ -52,7 +52,7 @@ QString shownCoordinate(const BigReal& coordinate, const Viewport& view) {
 
 }  // namespace
 
-ViewPanel::ViewPanel(SceneModel& model, LiveView& live, Shell& shell, QAction* findMinibrot)
+ViewPanel::ViewPanel(SceneModel& model, LiveView& live, Shell& shell, QAction* findMinibrot, QAction* straighten)
     : m_model(model),
       m_live(live),
       m_shell(shell),
@@ -60,6 +60,7 @@ ViewPanel::ViewPanel(SceneModel& model, LiveView& live, Shell& shell, QAction* f
       m_im(createNumberEdit("im")),
       m_zoom(createNumberEdit("zoom")),
       m_rotation(new QDoubleSpinBox),
+      m_stretch(new QLabel),
       m_approach(new QComboBox),
       m_limit(createNumberEdit("iterations")),
       m_isAutomatic(new QCheckBox(tr("Automatic"))),
@@ -68,7 +69,7 @@ ViewPanel::ViewPanel(SceneModel& model, LiveView& live, Shell& shell, QAction* f
       m_precision(new QComboBox),
       m_summary(new QLabel) {
     QFormLayout& form = *createPanelForm(this);
-    addLocation(form);
+    addLocation(form, straighten);
     addFinder(form, findMinibrot);
     addComputation(form);
 
@@ -82,12 +83,18 @@ ViewPanel::ViewPanel(SceneModel& model, LiveView& live, Shell& shell, QAction* f
     connect(&live, &LiveView::frameChanged, this, refreshSoon);
 }
 
-void ViewPanel::addLocation(QFormLayout& form) {
+void ViewPanel::addLocation(QFormLayout& form, QAction* straighten) {
     addHeading(form, tr("Location"));
     form.addRow(tr("Real"), m_re);
     form.addRow(tr("Imaginary"), m_im);
     form.addRow(tr("Zoom"), m_zoom);
     form.addRow(tr("Rotation"), m_rotation);
+    auto* button = new QToolButton;
+    button->setDefaultAction(straighten);
+    auto* stretchRow = new QHBoxLayout;
+    stretchRow->addWidget(m_stretch, 1);
+    stretchRow->addWidget(button);
+    form.addRow(tr("Stretch"), stretchRow);
     m_rotation->setRange(-180, 180);
     m_rotation->setWrapping(true);
     m_rotation->setDecimals(1);
@@ -191,6 +198,8 @@ void ViewPanel::refresh() {
     showText(*m_zoom, scene.view.zoom.toString(6));
     const QSignalBlocker blocker(m_rotation);
     if (m_rotation->value() != scene.view.rotation) m_rotation->setValue(scene.view.rotation);
+    const Stretch& stretch = scene.view.stretch;
+    m_stretch->setText(stretch.octaves == 0 ? tr("None") : tr("%L1 to 1").arg(stretch.ratio(), 0, 'g', 3));
 
     const LiveFrame& frame = m_live.frame();
     if (frame.samples > 0) {

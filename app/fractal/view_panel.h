@@ -23,7 +23,7 @@ class ViewPanel : public QWidget {
     Q_OBJECT
 
 public:
-    ViewPanel(SceneModel& model, LiveView& live, Shell& shell, QAction* findMinibrot);
+    ViewPanel(SceneModel& model, LiveView& live, Shell& shell, QAction* findMinibrot, QAction* straighten);
 
     /// The share of the way to a found minibrot that the user wants to go.
     double approach() const;
@@ -33,7 +33,7 @@ protected:
     void showEvent(QShowEvent* event) override;
 
 private:
-    void addLocation(QFormLayout& form);
+    void addLocation(QFormLayout& form, QAction* straighten);
     void addFinder(QFormLayout& form, QAction* findMinibrot);
     void addComputation(QFormLayout& form);
     void applyCoordinates();
@@ -47,6 +47,7 @@ private:
     QLineEdit* m_im;
     QLineEdit* m_zoom;
     QDoubleSpinBox* m_rotation;
+    QLabel* m_stretch;
     QComboBox* m_approach;
     QLineEdit* m_limit;
     QCheckBox* m_isAutomatic;

@@ -140,7 +140,7 @@ void MainWindow::createMenus() {
     m_windowMenu->addSeparator();
     m_windowMenu->addAction(tr("&About Farfield"), this, [this] {
         QMessageBox::about(this, tr("About"),
-                           tr("Farfield %1\nThe Mandelbrot set and small-angle scattering.\n\nFree software under the "
+                           tr("Farfield %1\nDeep fractals and small-angle scattering.\n\nFree software under the "
                               "GNU General Public License, version 3 or later.")
                                .arg(QApplication::applicationVersion()));
     });

@@ -18,6 +18,8 @@ public:
 
     bool canUndo() const { return m_index > 0; }
     bool canRedo() const { return m_index + 1 < m_entries.size(); }
+    /// Corrects the current step, and adds none.
+    void amend(Scene scene) { m_entries[m_index] = {std::move(scene), {}}; }
     void undo();
     void redo();
 

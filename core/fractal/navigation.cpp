@@ -84,6 +84,25 @@ Viewport rotatedAbout(const Viewport& view, QPointF anchor, double degrees, QSiz
     return anchored(view, rotated, anchor, size);
 }
 
+Viewport restretchedAbout(const Viewport& view, QPointF anchor, const Stretch& stretch, QSize size) {
+    Viewport stretched = view;
+    stretched.stretch = stretch;
+    return anchored(view, stretched, anchor, size);
+}
+
+Viewport pulled(const Viewport& view, QPointF from, QPointF to, QSize size) {
+    // Nearer to the centre, a small move would change the picture wildly.
+    constexpr double kLeastDistance = 20;
+    const QLineF before(centreOf(size), from), after(centreOf(size), to);
+    const double growth = std::max(after.length(), kLeastDistance) / std::max(before.length(), kLeastDistance);
+    const Matrix transform = view.transform() * Stretch{-std::log2(growth), after.angle()}.matrix();
+    if (Stretch::of(transform).octaves > Stretch::kMostOctaves) return view;
+    Viewport result = view;
+    result.setTransform(transform);
+    result.zoom = view.zoom;
+    return result;
+}
+
 Viewport zoomedToBox(const Viewport& view, const QRectF& box, QSize size) {
     const double share = std::max(box.width() / size.width(), box.height() / size.height());
     return zoomedAbout(panned(view, centreOf(size) - box.center(), size), centreOf(size), 1 / share, size);

@@ -33,6 +33,9 @@ Viewport zoomedAbout(const Viewport& view, QPointF anchor, double factor, QSize 
 Viewport panned(const Viewport& view, QPointF offset, QSize size);
 /// Turns the picture clockwise.
 Viewport rotatedAbout(const Viewport& view, QPointF anchor, double degrees, QSize size);
+Viewport restretchedAbout(const Viewport& view, QPointF anchor, const Stretch& stretch, QSize size);
+/// Stretches the picture about its centre along the line to `to`, as far as takes `from` to that distance.
+Viewport pulled(const Viewport& view, QPointF from, QPointF to, QSize size);
 /// Shows all of `box`.
 Viewport zoomedToBox(const Viewport& view, const QRectF& box, QSize size);
 

@@ -24,6 +24,16 @@ QRgb rimColour(const QImage& image) {
     return sum.colour();
 }
 
+constexpr double kMostOctavesOfRestretching = 4;
+
+/// Moves the positions of a picture to where they are in `view`, which differs from its own only in the stretch.
+QTransform restretching(const Picture& picture, const Viewport& view) {
+    const QSize size = picture.image.size();
+    const auto moved = [&](QPointF position) { return view.positionOf(picture.view.pointAt(position, size), size); };
+    const QPointF origin = moved({}), right = moved({1, 0}) - origin, down = moved({0, 1}) - origin;
+    return {right.x(), right.y(), down.x(), down.y(), origin.x(), origin.y()};
+}
+
 struct Match {
     int index;
     int oldIndex;
@@ -51,14 +61,20 @@ bool drawReprojected(QPainter& painter, const std::vector<Picture>& pictures, co
     const QImage* last = nullptr;
     painter.save();
     for (const Picture& picture : pictures) {
-        const std::optional<Similarity> toView = Similarity::between(picture.view, picture.image.size(), view, size);
+        Viewport restretched = picture.view;
+        restretched.stretch = view.stretch;
+        const bool isRestretched = view.stretch != picture.view.stretch;
+        if (isRestretched && view.stretch.octavesFrom(picture.view.stretch) > kMostOctavesOfRestretching) continue;
+        const std::optional<Similarity> toView = Similarity::between(restretched, picture.image.size(), view, size);
         if (!toView) continue;
         const Similarity placement = then.after(*toView);
         const QPoint wholeShift = placement.map({}).toPoint();
         const bool isWholeShift =
+            !isRestretched &&
             Similarity{1, {-1.0 * wholeShift.x(), -1.0 * wholeShift.y()}}.after(placement).reach(size) < 0.01;
-        const QTransform transform =
+        QTransform transform =
             isWholeShift ? QTransform::fromTranslate(wholeShift.x(), wholeShift.y()) : placement.toTransform();
+        if (isRestretched) transform = restretching(picture, restretched) * transform;
         const QRegion covered =
             bare &
             transform.map(QPolygonF(QRectF(picture.image.rect()))).intersected(QRectF(QPointF(), size)).toPolygon();

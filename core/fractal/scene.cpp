@@ -15,7 +15,7 @@ Viewport homeView(const Formula& formula) {
     const bool isUpsideDown = isQuadratic && named && named->family->mirrored;
     Viewport view = formula.isMandelbrot()
                         ? Viewport::parse("-0.75", "0", "1.6")
-                        : Viewport::parse(isQuadratic ? "-0.5" : "0", isUpsideDown ? "-0.5" : "0", "1.25");
+                        : Viewport::parse(isQuadratic ? "-0.5" : "0", isUpsideDown ? "-0.5" : "0", isQuadratic && !isUpsideDown ? "1.1" : "1.25");
     view.mirrored = isUpsideDown;
     view.formula = formula;
     return view;

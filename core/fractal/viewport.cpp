@@ -52,6 +52,13 @@ Stretch Stretch::of(const Matrix& matrix) {
     return {octaves, std::remainder(twiceAngle / 2, 180) + 0.0};
 }
 
+Stretch Stretch::nearest(const Matrix& matrix) {
+    if (exactDeterminant(matrix) == 0) return {};
+    Stretch stretch = of(matrix);
+    stretch.octaves = std::min(stretch.octaves, kMostOctaves);
+    return stretch;
+}
+
 Matrix Stretch::matrix() const {
     if (octaves == 0) return {};
     return rotationBy(angle) * Matrix{std::exp2(octaves), 0, 0, std::exp2(-octaves)} * rotationBy(-angle);

@@ -19,7 +19,13 @@ struct Stretch {
 
     /// The stretch that follows a rotation or a reflection to make `matrix`, leaving out its scale.
     static Stretch of(const Matrix& matrix);
+    /// The same, but never past the limit.
+    static Stretch nearest(const Matrix& matrix);
     Matrix matrix() const;
+    /// Of the long direction to the short one.
+    double ratio() const { return std::exp2(2 * std::abs(octaves)); }
+    /// The skew that is left where `other` is used in its place.
+    double octavesFrom(const Stretch& other) const { return std::log2((other.matrix().adjugate() * matrix()).gain()); }
 
     friend bool operator==(const Stretch&, const Stretch&) = default;
 };

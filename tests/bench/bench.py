@@ -1,16 +1,17 @@
 """Prints the benchmark tables.
 
-usage: ./dev bench [fractal|processes|scattering|scattering_fit] [OPTIONS]    Each takes --help. With none, all run without their peers.
+usage: ./dev bench [formulas|fractal|processes|scattering|scattering_fit] [OPTIONS]    Each takes --help. With none, all run without their peers.
 """
 
 import sys
 
+import formulas
 import fractal
 import processes
 import scattering
 import scattering_fit
 
-SUITES = {"fractal": fractal.main, "processes": processes.main, "scattering": scattering.main, "scattering_fit": scattering_fit.main}
+SUITES = {"formulas": formulas.main, "fractal": fractal.main, "processes": processes.main, "scattering": scattering.main, "scattering_fit": scattering_fit.main}
 
 if __name__ == "__main__":
     build, words = sys.argv[1:3], sys.argv[3:]

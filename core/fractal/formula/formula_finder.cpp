@@ -9,10 +9,7 @@ namespace {
 
 /// The stretch that `slope` turns into a mere rotation or mirror.
 Stretch undoing(const ScaledMatrix& slope) {
-    if (slope.mantissa.determinant() == 0) return {};
-    Stretch stretch = Stretch::of(slope.mantissa.adjugate());
-    stretch.octaves = std::min(stretch.octaves, Stretch::kMostOctaves);
-    return stretch;
+    return Stretch::nearest(slope.mantissa.adjugate());
 }
 
 /// The orbit of c, right to far below 2^resolution, with its derivative by an offset of that size.

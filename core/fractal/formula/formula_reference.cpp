@@ -58,11 +58,11 @@ FoldAxis FormulaReference::foldAxisNear(const RenderRequest& request) const {
 }
 
 bool FormulaReference::serves(const RenderRequest& request) const {
-    constexpr double kMostRestretching = 16;
+    constexpr double kMostOctavesOfRestretching = 4;
     const Viewport& view = request.view;
     return !m_tracks.empty() && view.formula == m_view.formula &&
            view.log2Pixel(request.size) >= m_resolutionExponent && isNear(m_point, request, kFurthestReference) &&
-           (view.stretch.matrix().adjugate() * m_view.stretch.matrix()).gain() < kMostRestretching &&
+           view.stretch.octavesFrom(m_view.stretch) < kMostOctavesOfRestretching &&
            (axis() != NO_AXIS || foldAxisNear(request) == NO_AXIS);
 }
 

@@ -193,14 +193,10 @@ QString formulaText(std::span<const Step> steps) {
     return parts.join(", ");
 }
 
-QString formulaTitle(const Formula& formula) {
-    QString title = QString("Hybrid of %1 steps").arg(formula.steps.size());
-    if (formula.steps.size() == 1) {
-        const std::optional<NamedStep> named = identify(formula.steps.front());
-        title = named ? named->family->name : opcodeText(formula.steps);
-        if (named && named->power != 2) title += QString(", power %1").arg(named->power);
-    }
-    return formula.julia ? "Julia set: " + title : title;
+QString stepTitle(const Step& step) {
+    const std::optional<NamedStep> named = identify(step);
+    if (!named) return opcodeText({&step, 1});
+    return named->power == 2 ? named->family->name : QString("%1, power %2").arg(named->family->name).arg(named->power);
 }
 
 }  // namespace farfield

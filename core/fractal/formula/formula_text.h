@@ -44,7 +44,7 @@ std::vector<Step> parseSteps(const QString& text);
 QString opcodeText(std::span<const Step> steps);
 /// What parseSteps() reads, with names where there are any.
 QString formulaText(std::span<const Step> steps);
-/// For people, such as "Julia set of Burning Ship, power 3".
-QString formulaTitle(const Formula& formula);
+/// For people, such as "Burning Ship, power 3".
+QString stepTitle(const Step& step);
 
 }  // namespace farfield

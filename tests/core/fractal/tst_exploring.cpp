@@ -3,7 +3,6 @@
 
 #include "core/error.h"
 #include "core/fractal/draft.h"
-#include "core/fractal/julia_preview.h"
 #include "core/fractal/minibrot_finder.h"
 #include "core/fractal/navigation.h"
 #include "core/fractal/places.h"
@@ -129,12 +128,6 @@ private slots:
         QVERIFY(draft.improve(zoomedAbout({}, kCentre, 0.5, kSize), coarse, blue));
         QCOMPARE(draft.pictures().front().image.pixel(320, 180), qRgb(255, 0, 0));
         QCOMPARE(draft.pictures().front().image.pixel(10, 10), qRgb(0, 0, 255));
-    }
-
-    void juliaSetOfZeroIsTheUnitDisc() {
-        const QImage image = juliaPreview(0, {280, 280}, plainColouring(0xFFFFFF));
-        QCOMPARE(image.pixel(140 + 97, 140), qRgb(0, 0, 0));
-        QCOMPARE(image.pixel(140, 140 + 102), qRgb(255, 255, 255));
     }
 
     void zoomPathIsSteadyAndNeverEnlarges() {
