@@ -11,11 +11,9 @@ namespace farfield {
 /// One pixel's result.
 class Escape {
 public:
-    static Escape atLimit() {
-        Escape escape;
-        escape.m_word = WORD_AT_LIMIT;
-        return escape;
-    }
+    Escape() = default;
+    static Escape atLimit() { return Escape(WORD_AT_LIMIT); }
+    static Escape interior() { return Escape(WORD_INTERIOR); }
 
     bool isPending() const { return m_word == WORD_PENDING; }
     bool isAtLimit() const { return m_word == WORD_AT_LIMIT; }
@@ -35,6 +33,8 @@ public:
     friend bool operator==(Escape, Escape) = default;
 
 private:
+    explicit Escape(EscapeWord word) : m_word(word) {}
+
     int fractionBits() const { return m_word >> 63 ? LONG_COUNT_FRACTION_BITS : SHORT_COUNT_FRACTION_BITS; }
 
     std::uint64_t m_word = WORD_PENDING;

@@ -27,6 +27,7 @@ void KnownPixels::copyRow(const Source& source, std::int64_t limit, Placement ro
     for (std::size_t from = first + inSource / lattice; x < width && from < end; x += step, from += sourceStep) {
         const Escape escape = field.escapes[from];
         if (escape.hasEscaped()) {
+            if (distances && !field.distances) continue;
             escapes[x] = escape.iterations() <= longest ? escape : Escape::atLimit();
             if (distances) distances[x] = field.distances[from];
         } else if (escape.isInterior() || (escape.isAtLimit() && reachedLimit && escapes[x].isPending())) {
@@ -43,7 +44,6 @@ void KnownPixels::copyTo(const Field& shape, Placement placement, std::span<Esca
             const std::span<Escape> row = escapes.subspan(shape.indexOf(0, y), shape.size.width());
             std::ranges::fill(row, Escape());
             for (const Source& source : m_sources) {
-                if (!distances.empty() && !source.field.distances) continue;
                 copyRow(source, shape.limit, {placement.origin + QPoint(0, y * placement.lattice), placement.lattice},
                         row, distances.empty() ? nullptr : &distances[shape.indexOf(0, y)]);
             }

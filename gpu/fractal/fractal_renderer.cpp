@@ -4,7 +4,7 @@
 #include "core/stopwatch.h"
 #include "gpu/compute_context.h"
 #include "gpu/fractal/formula_engine.h"
-#include "gpu/fractal/mandelbrot_stages.h"
+#include "gpu/fractal/mandelbrot_engine.h"
 #include "gpu/fractal/picture_passes.h"
 #include "gpu/fractal/pixel_pipeline.h"
 #include "gpu/fractal/tile_order.h"
@@ -59,26 +59,28 @@ public:
         validate(request);
         return m_context.run([&](std::shared_ptr<Device> device) {
             if (needsDoubles(request) && !device->hasDoubles()) device = m_context.cpu();
-            const Method method = chooseMethod(request, *device);
+            Method method = chooseMethod(request, *device);
             const bool isPlain = request.view.isPlainMandelbrot();
-            isPlain ? prepareMandelbrotPrograms(*device, method) : FormulaEngine::prepare(*device, method);
 
             const Stopwatch watch;
+            if (isPlain) method = m_mandelbrot.update(device, method, request, control);
+            const Stopwatch building;
+            isPlain ? m_mandelbrot.prepare(*device, method) : FormulaEngine::prepare(*device, method);
+            const double buildMilliseconds = building.milliseconds();
+            const bool perturbsFormula = method.perturbs && !isPlain;
+            if (perturbsFormula) m_formulas.update(device, method, request, control);
+            m_expectedCount = perturbsFormula ? m_formulas.referenceLength() : 0;
+            if (isPlain) m_expectedCount = m_mandelbrot.survey().expectedCount;
+
             RenderResult result;
-            if (method.perturbs && !isPlain) {
-                m_formulas.update(device, method, request, control);
-                result.referenceLength = m_formulas.referenceLength();
-                result.referenceMilliseconds = m_formulas.orbitMilliseconds();
-            } else if (method.perturbs) {
-                m_reference.update(request, method.secondsPerPixelStep(*device), control);
-                m_deviceReference.update(device, method, m_reference, control);
-                result.referenceLength = m_reference.table()->length();
-                result.referenceMilliseconds = m_reference.orbitMilliseconds();
-            }
-            m_expectedCount = result.referenceLength;
             result.onDevice.device = device;
             result.field = job(*device, method);
-            result.computeMilliseconds = watch.milliseconds();
+            if (isPlain || perturbsFormula) {
+                result.referenceLength = isPlain ? m_mandelbrot.referenceLength() : m_formulas.referenceLength();
+                result.referenceMilliseconds =
+                    isPlain ? m_mandelbrot.orbitMilliseconds() : m_formulas.orbitMilliseconds();
+            }
+            result.computeMilliseconds = watch.milliseconds() - buildMilliseconds;
             result.setupMilliseconds = device->setupMilliseconds();
             result.device = device->name();
             result.method = method.name();
@@ -106,20 +108,22 @@ public:
         const QRect area = request.area();
         const QSize size = request.fieldSize();
         FieldBuffer field(device, size, request.limit.value_or(0), request.wantDistance);
-        if (pass.onPartial || !pass.known.isEmpty()) field.startFrom(pass.known, {area.topLeft(), request.lattice});
+        const bool isPlain = request.view.isPlainMandelbrot();
+        const Placement placement{area.topLeft(), request.lattice};
+        KnownPixels known = pass.known;
+        if (isPlain && !start) known.add(interiorPixels(m_mandelbrot.survey().edges, request), placement);
+        if (pass.onPartial || !known.isEmpty()) field.startFrom(known, placement);
         const QPointF focus = request.focus.value_or(area.center()) - area.topLeft();
         std::vector<layout::Tile> tiles = pass.onPartial ? coarseToFineTiles(size, focus) : plainTiles(size);
         if (start) start(device, field.escapes());
         // The host has not seen what a kernel has started on another device.
-        const std::vector<TileLoad> loads = !pass.known.isEmpty() || (start && device.isNative())
+        const std::vector<TileLoad> loads = !known.isEmpty() || (start && device.isNative())
                                                 ? dropFinishedTiles(tiles, field.field())
                                                 : std::vector<TileLoad>(tiles.size(), {.partlyKnown = bool(start)});
         if (tiles.empty()) return field;
 
-        std::optional<FrameConstants> constants;
-        if (request.view.isPlainMandelbrot()) constants.emplace(device, method, request, m_reference);
-        const Stages stages = constants ? mandelbrotStages(device, method, request, *constants, m_deviceReference)
-                                        : m_formulas.stages(device, method, request, control);
+        const Stages stages = isPlain ? m_mandelbrot.stages(device, method, request, control)
+                                      : m_formulas.stages(device, method, request, control);
         PixelPipeline pipeline(device, method, {stages, tiles, loads, field, pass.stage}, control);
         if (pass.onPartial) {
             runShowingPartials(pipeline, tiles, field, pass.onPartial);
@@ -130,16 +134,15 @@ public:
     }
 
     void forgetTable() {
-        m_reference.forgetTable();
+        m_mandelbrot.forgetTable();
         m_formulas.forgetTables();
     }
 
 private:
     ComputeContext& m_context;
-    DeepReference m_reference;
-    DeviceReference m_deviceReference;
+    MandelbrotEngine m_mandelbrot;
     FormulaEngine m_formulas;
-    /// Of the current request: the length of its reference orbit.
+    /// Of the current request: no pixel escapes much earlier.
     std::int64_t m_expectedCount = 0;
 };
 

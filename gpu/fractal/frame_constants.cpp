@@ -1,6 +1,5 @@
 #include "gpu/fractal/frame_constants.h"
 
-#include "core/fractal/deep/minibrot_map.h"
 #include "gpu/fractal/layout.h"
 
 namespace farfield {
@@ -15,6 +14,43 @@ void placePixels(RealArray& frame, const RenderRequest& request, const BigComple
     frame.setComplex(FRAME_STEP, scaled(step, latticeExponentOf(request.size)));
     frame.set(FRAME_PIXEL, pixel);
     frame.set(FRAME_CARDIOID_MARGIN, 0);
+}
+
+void writeTerms(RealArray& frame, const Numbers& numbers, const MinibrotMap& map, double offsetPixel) {
+    const int wide = 2 * numbers.limbs;
+    std::size_t index = FRAME_REALS;
+    const auto append = [&](PlainComplex term) { frame.setComplex(std::exchange(index, index + wide), term); };
+    for (const auto& row : map.terms) std::for_each(row.rbegin(), row.rend(), append);
+    for (const auto& row : map.terms) append(row[1] * offsetPixel);
+    frame.set(FRAME_MAP_DEGREE, map.degree());
+    frame.set(FRAME_MAP_OFFSET_DEGREE, map.offsetDegree());
+    frame.set(FRAME_CARDIOID_MARGIN, map.distortion());
+}
+
+/// `offset` is that of the picture's centre from the reference point.
+RealArray minibrotFrame(Device& device, const Numbers& numbers, const RenderRequest& request, const MinibrotMap& map,
+                        BigComplex offset) {
+    const int terms = (map.degree() + 1) * (map.offsetDegree() + 2);
+    RealArray frame(device, "minibrot frame", numbers, FRAME_REALS + terms * 2 * numbers.limbs);
+    offset = scaled(offset, -map.unitExponent).withBits(64);
+    const BigComplex step = scaled(request.view.pixelStep(request.size), -map.unitExponent);
+    const double offsetPixel = std::exp2(request.view.log2Pixel(request.size) - map.unitExponent);
+    const PlainComplex perOffset = map.terms[0][1];
+    const double growth = std::sqrt(perOffset.norm());
+    if (map.isQuadratic) {
+        placePixels(frame, request, widened(map.terms[0][0]) + widened(perOffset) * offset, widened(perOffset) * step,
+                    offsetPixel * growth);
+    } else {
+        placePixels(frame, request, offset, step, offsetPixel * growth);
+        writeTerms(frame, numbers, map, offsetPixel);
+    }
+    frame.setPair(FRAME_SLOPE_PHASE, map.isQuadratic ? perOffset * (1 / growth) : PlainComplex{1, 0});
+    frame.set(FRAME_MINIBROT_NORM, std::min(map.domainNorm, powerOfTwo(numbers.squarableExponent())));
+    const ScaledComplex toSquare = ScaledComplex({1, 0}) / (map.gain * map.gain);
+    frame.setComplex(FRAME_TO_SQUARE, toSquare.mantissa);
+    frame.set(FRAME_TO_SQUARE_EXPONENT, toSquare.exponent);
+    frame.buffer()->upload();
+    return frame;
 }
 
 }  // namespace
@@ -37,7 +73,7 @@ void placeLattice(RealArray& frame, const RenderRequest& request) {
 }
 
 FrameConstants::FrameConstants(Device& device, const Method& method, const RenderRequest& request,
-                               const DeepReference& reference)
+                               const DeepReference& reference, const std::optional<MinibrotMap>& map)
     : plane(device, "frame", *method.numbers, FRAME_REALS) {
     const Numbers& numbers = *method.numbers;
     const BigComplex centre =
@@ -63,18 +99,7 @@ FrameConstants::FrameConstants(Device& device, const Method& method, const Rende
     plane.set(FRAME_DIRECT_NORM, distance * distance);
     plane.set(FRAME_PLAIN_EXPONENT, std::ceil(0.875 * numbers.leastPlainExponent()));
     plane.buffer()->upload();
-
-    const std::optional<MinibrotMap> map = MinibrotMap::find(*reference.table(), reference.radiusExponent());
-    const double mapPixel = map ? offsetPixel * std::sqrt(map->perOffset.norm()) : 0;
-    if (!map || !numbers.resolves(std::log2(mapPixel))) return;
-    RealArray& own = minibrotPlane.emplace(device, "minibrot frame", numbers, FRAME_REALS);
-    placePixels(own, request, widened(map->origin) + widened(map->perOffset) * offset,
-                widened(map->perOffset) * offsetStep, mapPixel);
-    own.set(FRAME_MINIBROT_NORM, powerOfTwo(std::min(map->normExponent, numbers.squarableExponent())));
-    own.setComplex(FRAME_TO_SQUARE, map->toSquare.mantissa);
-    own.set(FRAME_TO_SQUARE_EXPONENT, map->toSquare.exponent);
-    own.buffer()->upload();
-    minibrotPeriod = map->period;
+    if (map) minibrotPlane = minibrotFrame(device, numbers, request, *map, centre - reference.orbit().point());
 }
 
 }  // namespace farfield

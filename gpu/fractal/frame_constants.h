@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "core/fractal/deep/deep_reference.h"
+#include "core/fractal/deep/minibrot_map.h"
 #include "gpu/fractal/real_array.h"
 
 namespace farfield {
@@ -16,13 +17,13 @@ int latticeExponentOf(QSize size);
 
 /// Where the pixels of a request lie, as the kernels read it.
 struct FrameConstants {
-    /// `reference` is used if the method perturbs.
-    FrameConstants(Device& device, const Method& method, const RenderRequest& request, const DeepReference& reference);
+    /// `reference` and `map` are used if the method perturbs.
+    FrameConstants(Device& device, const Method& method, const RenderRequest& request, const DeepReference& reference,
+                   const std::optional<MinibrotMap>& map);
 
     RealArray plane;
     /// Where they lie in a minibrot's own plane, if they start there.
     std::optional<RealArray> minibrotPlane;
-    std::int64_t minibrotPeriod = 0;
 };
 
 }  // namespace farfield

@@ -40,8 +40,8 @@ double Numbers::octavesToSpare(const RenderRequest& request) const {
     return log2NarrowPixel(request) - least;
 }
 
-bool Numbers::resolves(double log2Pixel) const {
-    return log2Pixel >= stepErrorExponent + kPixelMarginBits;
+double Numbers::leastLog2Pixel() const {
+    return stepErrorExponent + kPixelMarginBits;
 }
 
 QString Method::name() const {

@@ -13,6 +13,7 @@ struct Numbers {
     const char* name;
     std::string_view directProgram;
     std::string_view perturbProgram;
+    std::string_view minibrotProgram;
     /// The same two for any formula.
     std::string_view formulaProgram;
     std::string_view perturbFormulaProgram;
@@ -26,7 +27,8 @@ struct Numbers {
     int stepCost;
 
     /// Whether plain iteration draws pixels of this size.
-    bool resolves(double log2Pixel) const;
+    bool resolves(double log2Pixel) const { return log2Pixel >= leastLog2Pixel(); }
+    double leastLog2Pixel() const;
     /// By how many octaves a request could zoom in before plain iteration fails; negative beyond that.
     double octavesToSpare(const RenderRequest& request) const;
     /// Plain exponents hold a difference above 2 to this power with all its digits, and with room for it to shrink.
@@ -35,12 +37,30 @@ struct Numbers {
     int squarableExponent() const { return realBytes == sizeof(float) ? 28 : 420; }
 };
 
-inline constexpr Numbers kFloats{"float", "direct_float", "", "formula_float", "", 4, 1, 0, -24, 5};
-inline constexpr Numbers kPairedFloats{
-    "paired floats", "direct_paired", "perturb_paired", "formula_paired", "perturb_formula_paired", 4, 2, 0, -46, 50};
-inline constexpr Numbers kDoubles{
-    "double", "direct_double", "perturb_double", "formula_double", "perturb_formula_double", 8, 1, 0, -53, 5};
-inline constexpr Numbers kQuadDoubles{"quad-double", "direct_quad", "", "formula_quad", "", 8, 5, 48, -230, 140};
+inline constexpr Numbers kFloats{"float", "direct_float", "", "", "formula_float", "", 4, 1, 0, -24, 5};
+inline constexpr Numbers kPairedFloats{"paired floats",
+                                       "direct_paired",
+                                       "perturb_paired",
+                                       "minibrot_paired",
+                                       "formula_paired",
+                                       "perturb_formula_paired",
+                                       4,
+                                       2,
+                                       0,
+                                       -46,
+                                       50};
+inline constexpr Numbers kDoubles{"double",
+                                  "direct_double",
+                                  "perturb_double",
+                                  "minibrot_double",
+                                  "formula_double",
+                                  "perturb_formula_double",
+                                  8,
+                                  1,
+                                  0,
+                                  -53,
+                                  5};
+inline constexpr Numbers kQuadDoubles{"quad-double", "direct_quad", "", "", "formula_quad", "", 8, 5, 48, -230, 140};
 
 struct Method {
     const Numbers* numbers = &kDoubles;

@@ -45,11 +45,14 @@ enum {
     FRAME_STEP = 2 * MOST_LIMBS,
     FRAME_OFFSET_ORIGIN = 4 * MOST_LIMBS,
     FRAME_OFFSET_STEP = 6 * MOST_LIMBS,
-    FRAME_TO_SQUARE = 8 * MOST_LIMBS,  // this and the next three belong to a MinibrotMap
+    FRAME_TO_SQUARE = 8 * MOST_LIMBS,  // this and the next six belong to a MinibrotMap
     FRAME_TO_SQUARE_EXPONENT = 10 * MOST_LIMBS,
     FRAME_MINIBROT_NORM,
     FRAME_CARDIOID_MARGIN,
-    FRAME_X_SCALE,
+    FRAME_MAP_DEGREE,
+    FRAME_MAP_OFFSET_DEGREE,
+    FRAME_SLOPE_PHASE,  // a complex number of one limb: the direction of dC/dc, where slopes have left it out
+    FRAME_X_SCALE = FRAME_SLOPE_PHASE + 2,
     FRAME_Y_SCALE,
     FRAME_X_SHIFT,
     FRAME_Y_SHIFT,
@@ -60,6 +63,10 @@ enum {
     FRAME_PLAIN_EXPONENT,  // from this exponent on, it does without extended exponents
     FRAME_REALS
 };
+
+// A minibrot's map with higher terms has u for c. Its terms follow the frame's reals: for each power of w^2 those of u,
+// highest first, and then for each power of w^2 its term's change over a pixel.
+enum { MOST_MAP_DEGREE = 16 };
 
 // A node of the skip table; see core/fractal/deep/skip_table.h. Offsets and lengths are stored as the bits of an
 // integer. A float holds only COUNT_LOW_BITS of a length, and one more pair of reals ends its node with the rest.

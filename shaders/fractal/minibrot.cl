@@ -26,7 +26,8 @@ DEVICE void leaveRound(int planes, ROUND_PARAMETERS) {
     pixels.exponent = size + frame[FRAME_TO_SQUARE_EXPONENT];
     const vreal scale = powerOfTwo(turn.extended ? -size : (vreal)frame[FRAME_TO_SQUARE_EXPONENT]);
     pixels.z = complexScale(e, scale);
-    pixels.slope = plainScale(plainMul(plainScale(leading(factor), scale), pixels.slope), REAL(2.0));
+    const Plain slope = plainMul(pixels.slope, makePlain(frame[FRAME_SLOPE_PHASE], frame[FRAME_SLOPE_PHASE + 1]));
+    pixels.slope = plainScale(plainMul(plainScale(leading(factor), scale), slope), REAL(2.0));
     pixels.node = NODE_REALS;
 
     outcome.interior = false;

@@ -11,6 +11,9 @@ fractal_program(direct_paired paired 2 ${direct} REAL float VECTORS 1 DEFINES BL
 fractal_program(direct_quad quad 5 ${direct} REAL double VECTORS 2 DEFINES BLOCK=8 UNROLL_BLOCK)
 fractal_program(perturb_double plain 1 skip.cl perturb.cl square_map.cl minibrot.cl REAL double VECTORS 2)
 fractal_program(perturb_paired paired 2 skip.cl perturb.cl square_map.cl minibrot.cl REAL float VECTORS 1)
+set(minibrot series_map.cl interior.cl iterate.cl skip.cl minibrot.cl)
+fractal_program(minibrot_double plain 1 ${minibrot} REAL double VECTORS 4 DEFINES BLOCK=4 UNROLL_BLOCK)
+fractal_program(minibrot_paired paired 2 ${minibrot} REAL float VECTORS 1 DEFINES BLOCK=4 UNROLL_BLOCK)
 
 function(formula_program name arithmetic limbs)
     fractal_program(${name} ${arithmetic} ${limbs} formula/instruction.h formula/layout.h formula/common.cl ${ARGN}

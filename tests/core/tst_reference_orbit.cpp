@@ -5,6 +5,15 @@
 
 using namespace farfield;
 
+namespace {
+
+void update(DeepReference& reference, const RenderRequest& request) {
+    reference.place(request, 1e-9);
+    reference.makeTable(request.limit.value_or(kMostIterations), {});
+}
+
+}  // namespace
+
 class TestReferenceOrbit : public QObject {
     Q_OBJECT
 
@@ -44,7 +53,7 @@ private slots:
 
     void stopsAtThePeriodOfAMinibrotInView() {
         DeepReference reference;
-        reference.update(test::sampledView("minibrot_beyond_doubles").request, 1e-9, {});
+        update(reference, test::sampledView("minibrot_beyond_doubles").request);
         const int period = reference.table()->lastPoint();
         QVERIFY(period < 1000);
         QVERIFY(reference.orbit().at(period).exponent < -500);
@@ -53,20 +62,20 @@ private slots:
     void isKeptWhileItServes() {
         RenderRequest request = test::sampledView("spiral_1e30").request;
         DeepReference reference;
-        reference.update(request, 1e-9, {});
+        update(reference, request);
         const BigComplex point = reference.orbit().point();
         const auto table = reference.table();
 
         request.view.centre = request.view.pointAt({325, 180}, request.size);
-        reference.update(request, 1e-9, {});
+        update(reference, request);
         QVERIFY(reference.table() == table);
 
         request.view.zoom = request.view.zoom * 100;
-        reference.update(request, 1e-9, {});
+        update(reference, request);
         QVERIFY(reference.orbit().point() == point);
 
         request.view.zoom = request.view.zoom * 1e6;
-        reference.update(request, 1e-9, {});
+        update(reference, request);
         QVERIFY(reference.orbit().point() == request.view.centre);
     }
 

@@ -259,7 +259,7 @@ private slots:
         const Escape usual = render(request).at(0, 0);
         const std::shared_ptr<Device> device = context().device();
         for (const Numbers* numbers : {&kDoubles, &kPairedFloats}) {
-            const FrameConstants frame(*device, {numbers}, request, {});
+            const FrameConstants frame(*device, {numbers}, request, {}, {});
             RealArray list(*device, "list", *numbers, kMostLanes * (PLANE_Z + 4));
             for (std::size_t i = 0; i < kMostLanes * (PLANE_Z + 4); ++i) list.set(i, 0);
             list.setBits(PLANE_COUNT_LOW * kMostLanes, int(kHeadStart % (1 << COUNT_LOW_BITS)));

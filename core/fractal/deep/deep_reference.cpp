@@ -22,7 +22,7 @@ double distanceToFurthestCorner(const BigComplex& point, const RenderRequest& re
 
 }  // namespace
 
-void DeepReference::update(const RenderRequest& request, double secondsPerPixelStep, const JobControl& control) {
+void DeepReference::place(const RenderRequest& request, double secondsPerPixelStep) {
     const Viewport& view = request.view;
     m_log2Pixel = view.log2Pixel(request.size);
     const double furthest = kFurthestReference * distanceToFurthestCorner(view.centre, request);
@@ -37,22 +37,35 @@ void DeepReference::update(const RenderRequest& request, double secondsPerPixelS
     }
     const double log2Reach = std::log2(distanceToFurthestCorner(m_orbit->point(), request));
     m_radiusExponent = int(std::ceil(m_log2Pixel + log2Reach));
+    m_toleranceExponent = std::min(kSkipErrorExponent - int(std::ceil(log2Reach)), -22);
+    m_secondsPerStep = secondsPerPixelStep * request.size.width() * request.size.height();
+}
 
-    const int toleranceExponent = std::min(kSkipErrorExponent - int(std::ceil(log2Reach)), -22);
+int DeepReference::lastPointFor(std::int64_t limit, const JobControl& control) {
     const Stopwatch watch;
-    const int lastPoint =
-        m_orbit->lastPointFor({m_radiusExponent, toleranceExponent, request.limit.value_or(kMostIterations)}, control);
-    m_orbitMilliseconds = watch.milliseconds();
+    const int lastPoint = m_orbit->lastPointFor({m_radiusExponent, m_toleranceExponent, limit}, control);
+    m_orbitMilliseconds += watch.milliseconds();
+    return lastPoint;
+}
 
+std::int64_t DeepReference::reach(std::int64_t limit, const JobControl& control) {
+    const int lastPoint = lastPointFor(limit, control);
+    const auto landings = m_orbit->landings();
+    const auto later = std::ranges::upper_bound(landings, lastPoint, {}, &ReferenceOrbit::Landing::point);
+    return later == landings.begin() ? lastPoint : later[-1].iteration + lastPoint - later[-1].point;
+}
+
+void DeepReference::makeTable(std::int64_t limit, const JobControl& control) {
     constexpr int kMostShrinking = 4;  // beyond that, a new table has longer skips
-    if (m_table && m_table->lastPoint() == lastPoint && m_table->toleranceExponent() <= toleranceExponent &&
+    const int lastPoint = lastPointFor(limit, control);
+    if (m_table && m_table->lastPoint() == lastPoint && m_table->toleranceExponent() <= m_toleranceExponent &&
         m_table->unitExponent() >= m_radiusExponent && m_table->unitExponent() <= m_radiusExponent + kMostShrinking) {
         return;
     }
     m_table.reset();
-    const double secondsPerStep = secondsPerPixelStep * request.size.width() * request.size.height();
     m_table = std::make_shared<SkipTable>(
-        *m_orbit, SkipTable::Specification{lastPoint, m_radiusExponent, toleranceExponent, secondsPerStep}, control);
+        *m_orbit, SkipTable::Specification{lastPoint, m_radiusExponent, m_toleranceExponent, m_secondsPerStep},
+        control);
 }
 
 // An error counts for as much as the orbit has contracted since the hand-over, where neighbouring pixels were

@@ -10,9 +10,12 @@ namespace farfield {
 /// The reference orbit and skip table of the current view. Each is kept for the next view as long as it stays valid.
 class DeepReference {
 public:
-    /// Without a limit, the orbit goes as far as it needs to. The table is made the finer, the
-    /// longer the device takes for one step of one pixel.
-    void update(const RenderRequest& request, double secondsPerPixelStep, const JobControl& control);
+    /// Chooses the reference point. The table will be the finer, the longer the device takes for one step of one pixel.
+    void place(const RenderRequest& request, double secondsPerPixelStep);
+    /// Follows the orbit to `limit`, or as far as the view needs it. Returns the iteration at which it ends.
+    std::int64_t reach(std::int64_t limit, const JobControl& control);
+    /// The same, with a table that ends there.
+    void makeTable(std::int64_t limit, const JobControl& control);
 
     void forgetTable() { m_table.reset(); }
 
@@ -21,16 +24,20 @@ public:
     const std::shared_ptr<const SkipTable>& table() const { return m_table; }
     /// The picture lies within 2^radiusExponent() of the reference.
     int radiusExponent() const { return m_radiusExponent; }
-    /// The time that the last update spent on the orbit.
+    /// All time spent on orbits so far.
     double orbitMilliseconds() const { return m_orbitMilliseconds; }
 
     /// From which |z - Z| on plain iteration, which errs by `stepError` a step, is as good as perturbation.
     double directDistance(double stepError) const;
 
 private:
+    int lastPointFor(std::int64_t limit, const JobControl& control);
+
     std::unique_ptr<ReferenceOrbit> m_orbit;
     std::shared_ptr<const SkipTable> m_table;
     int m_radiusExponent = 0;
+    int m_toleranceExponent = 0;
+    double m_secondsPerStep = 0;
     double m_log2Pixel = 0;
     double m_orbitMilliseconds = 0;
 };

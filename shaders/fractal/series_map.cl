@@ -1,0 +1,52 @@
+// A minibrot's map with its higher terms (core/fractal/deep/minibrot_map.h), under the names of square_map.cl.
+
+#define MAP_IS_LOCAL true
+
+// A polynomial in w^2, whose terms are each lane's own.
+typedef struct {
+    Complex c;
+    Complex terms[MOST_MAP_DEGREE];  // from that of w^2 on
+    int degree;
+    GLOBAL const real* perPixel;
+} Map;
+
+DEVICE void locateMap(Map* map, const Pixels* pixels, GLOBAL const real* frame) {
+    const Complex offset = locate(pixels, frame, FRAME_ORIGIN);
+    const int offsetDegree = (int)frame[FRAME_MAP_OFFSET_DEGREE];
+    GLOBAL const real* term = frame + FRAME_REALS;
+    map->degree = (int)frame[FRAME_MAP_DEGREE];
+    for (int power = 0; power <= map->degree; ++power) {
+        Complex sum = broadcastComplex(term);
+        for (int lower = 0; lower < offsetDegree; ++lower) {
+            term += 2 * LIMBS;
+            sum = complexMulAdd(sum, offset, broadcastComplex(term));
+        }
+        term += 2 * LIMBS;
+        if (power == 0) {
+            map->c = sum;
+        } else {
+            map->terms[power - 1] = sum;
+        }
+    }
+    map->perPixel = term;
+}
+
+DEVICE Complex applyMap(const Map* map, Complex w) {
+    const Complex square = complexMul(w, w);
+    Complex sum = map->terms[map->degree - 1];
+    for (int power = map->degree - 1; power > 0; --power) sum = complexMulAdd(sum, square, map->terms[power - 1]);
+    return complexMulAdd(sum, square, map->c);
+}
+
+DEVICE Plain mapSlope(const Map* map, Complex w, Plain slope, bool perPixel) {
+    const Plain square = plainMul(leading(w), leading(w));
+    Plain byW = makePlain(REAL(0.0), REAL(0.0)),
+          byPixel = leading(broadcastComplex(map->perPixel + 2 * LIMBS * map->degree));
+    for (int power = map->degree; power > 0; --power) {
+        byW = plainMulAdd(byW, square, plainScale(leading(map->terms[power - 1]), (real)(2 * power)));
+        byPixel = plainMulAdd(byPixel, square, leading(broadcastComplex(map->perPixel + 2 * LIMBS * (power - 1))));
+    }
+    const Plain derivative = plainMul(byW, leading(w));
+    if (!perPixel) return plainMul(derivative, slope);
+    return plainMulAdd(derivative, slope, byPixel);
+}
