@@ -7,6 +7,7 @@
 #include "app/scattering/scattering_menus.h"
 #include "core/error.h"
 #include "core/scattering/data/data_file.h"
+#include "core/scattering/workbench/presets.h"
 #include "core/scattering/workbench/sasview_text.h"
 #include "core/scattering/workbench/state_table.h"
 
@@ -80,7 +81,11 @@ void DataLoader::load(const std::vector<DataSource>& sources, const QStringList&
         }
     }
     deliver([=, this] {
-        if (!sets.isEmpty() && m_store.edit([&](ScatteringState& state) { state.addSets(sets); }))
+        const auto add = [&](ScatteringState& state) {
+            if (state.sets.isEmpty()) dropOpeningWidths(state.particle, sets.first().data->isMap());
+            state.addSets(sets);
+        };
+        if (!sets.isEmpty() && m_store.edit(add))
             m_shell.showStatus(
                 QObject::tr("Opened %1").arg(sets.size() > 1 ? counted(sets.size(), "data set") : sets.first().name()));
         if (!notes.isEmpty()) m_shell.showNotice(notes.join(' '));

@@ -122,6 +122,9 @@ ScatteringMenus makeMenus(ScatteringWorkspace& workspace, Shell& shell, QMenu* p
 
     auto* dataMenu = new QMenu(tr("&Data"), &workspace);
     dataMenu->addActions({action("&Fit", Qt::CTRL | Qt::Key_Return, [&fit] { fit.start(); }),
+                          action("Fit Each Set as a Se&ries", {}, [&fit] { fit.startSeries(); }),
+                          action("Sample the Posteri&or", {}, [&fit] { fit.startSampling(); }),
+                          action("Su&ggest Models", {}, [&fit] { fit.suggest(); }),
                           action("&Match Scale", Qt::CTRL | Qt::Key_M, [&fit] { fit.matchScale(); }),
                           action("&Stop Fitting or Masking", Qt::Key_Escape,
                                  [&] {

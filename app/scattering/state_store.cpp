@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "core/scattering/workbench/session_table.h"
+#include "core/scattering/workbench/sharing.h"
 
 namespace farfield {
 
@@ -34,6 +35,7 @@ bool StateStore::edit(const Change& change, const QString& gesture) {
     ScatteringState next = m_state;
     try {
         change(next);
+        applyTies(next);
         next.particle.validate();
         if (!next.currentSet().values.empty()) next.currentParticle().validate();
         // The handles on the map move the cut as which the current set takes part.

@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "app/cli/command.h"
+#include "app/scattering/cli/cut_options.h"
 #include "app/scattering/cli/scattering_commands.h"
 #include "app/scattering/cli/state_options.h"
 #include "core/error.h"
@@ -48,26 +49,6 @@ void choosePoints(const Command& command, ScatteringState& state) {
     state.map.columns = state.map.rows = size;
 }
 
-void chooseCut(const Command& command, ScatteringState& state) {
-    if (command.has("cut")) {
-        if (state.hasCurveData() || command.has("curve")) throw InputError("--cut needs a map");
-        const auto kind = Cut::Kind(command.choice("cut", cutKindNames()));
-        if (kind != state.cut.kind) state.setCutKind(kind);
-        state.subject = kind == Cut::Kind::None ? Subject::Map : Subject::Curve;
-    }
-    for (const char* option : {"cut-q", "azimuth", "half-width"}) {
-        if (command.has(option) && !state.showsCut()) throw InputError(QString("--%1 needs --cut").arg(option));
-    }
-    if (command.has("cut-q")) {
-        const std::vector<double> ring = numbersOf(command, "cut-q", "LOW:HIGH");
-        if (!(ring[0] >= 0 && ring[0] < ring[1] && ring[1] <= kLargestQ))
-            throw InputError(QString("--cut-q needs 0 <= LOW < HIGH <= %1").arg(kLargestQ));
-        state.cut.q = {ring[0], ring[1]};
-    }
-    state.cut.azimuth = command.number("azimuth", state.cut.azimuth, -360, 360);
-    state.cut.halfWidth = command.number("half-width", state.cut.halfWidth, 0, 90);
-}
-
 }  // namespace
 
 void runScatter(Command& command) {
@@ -75,17 +56,14 @@ void runScatter(Command& command) {
     command.addOption("qmax", "Q", "The map reaches from -Q to Q, in 1/Å; 0.2 by default.");
     command.addOption("curve", "QMIN:QMAX:N", "N log-spaced points of the random-orientation average.");
     command.addOption("q", "FILE", "The points of a data file, smeared if it has a resolution.");
-    command.addOption("cut", "KIND", "Write an average over the map: circular, sector or annulus.");
-    command.addOption("cut-q", "LOW:HIGH", "The cut's range of q.");
-    command.addOption("azimuth", "DEGREES", "A sector's middle, from +qx.");
-    command.addOption("half-width", "DEGREES", "A sector's half-width.");
+    addCutOptions(command, "Write an average over the map");
     addStateOptions(command);
     command.addOutputOption({"csv", "png", "pdf", "dat", "txt", "toml"});
     command.addComputeOptions();
     command.parse("[FILE] [PARAMETER=VALUE ...]", kMostArguments);
     command.requireOutput();
 
-    ScatteringState state = stateFromOptions(command, MissingData::AreLeftOut);
+    ScatteringState state = stateFromOptions(command, {.leavesOutMissing = true});
     choosePoints(command, state);
     chooseCut(command, state);
     const ScatteringScene scene = SceneComputer(command.context()).compute(state, command.control());

@@ -6,5 +6,6 @@ class Command;
 
 void runScatter(Command& command);
 void runFit(Command& command);
+void runSuggest(Command& command);
 
 }  // namespace farfield

@@ -8,10 +8,12 @@
 #include "app/scattering/figure.h"
 #include "app/scattering/live_scene.h"
 #include "core/input_file.h"
+#include "core/scattering/data/data_file.h"
 #include "core/scattering/particle_text.h"
 #include "core/scattering/workbench/loaded_data.h"
 #include "core/scattering/workbench/sasview_text.h"
 #include "core/scattering/workbench/scene_tables.h"
+#include "core/scattering/workbench/sharing.h"
 #include "core/scattering/workbench/state_table.h"
 
 namespace farfield {
@@ -24,17 +26,64 @@ bool isAssignment(const QString& argument) {
 }
 
 ScatteringState savedState(const Command& command, const QString& path, const std::vector<DataSource>& data,
-                           MissingData missingData) {
+                           const DataHandling& handling) {
     const Table table = Document::readState(path, "scattering");
     QStringList missing;
     ScatteringState state = namingFile(path, [&] {
-        return stateFrom(table, command.control(), missingData == MissingData::AreLeftOut ? &missing : nullptr, data);
+        return stateFrom(table, command.control(), handling.leavesOutMissing ? &missing : nullptr, data);
     });
     for (const QString& why : missing) printNotes(path, {"Left out data that cannot be read: " + why});
     return state;
 }
 
-ScatteringState stateFromFiles(const Command& command, const QStringList& paths, MissingData missingData) {
+QList<DataSet> setsIn(const Command& command, const QStringList& paths) {
+    QList<DataSet> sets;
+    for (const DataSource& source : chosenSources(command, paths))
+        sets << DataSet::of(std::make_shared<const LoadedData>(source));
+    return sets;
+}
+
+QList<DataSet> readableSetsIn(const Command& command, const QStringList& paths, const DataHandling& handling) {
+    QStringList notes;
+    QList<DataSet> sets;
+    for (const QString& path : withFoldersListed(paths, notes)) {
+        try {
+            sets += setsIn(command, {path});
+        } catch (const InputError& error) {
+            handling.skipUnreadable(path, sets.size(), error.message());
+        }
+    }
+    for (const QString& note : notes) printMessage(note);
+    return sets;
+}
+
+/// NAME=VALUE sets all data sets, also where they had values of their own, and M2.NAME=VALUE then sets one.
+void assign(ScatteringState& state, QStringList assignments) {
+    static const QRegularExpression ofOneSet(R"(^[Mm]\d+\.)");
+    const QStringList own = assignments.filter(ofOneSet);
+    assignments.removeIf([&](const QString& assignment) { return own.contains(assignment); });
+    applyAssignments(state.particle, assignments);
+    const auto keepValues = [&](DataSet& set, const QStringList& texts) {
+        Particle particle = state.particleOf(set);
+        applyAssignments(particle, texts);
+        for (const Variable& variable : variablesOf(particle)) {
+            if (const auto value = set.values.find(variable.name(particle)); value != set.values.end())
+                value->second = variable.get(particle);
+        }
+    };
+    for (DataSet& set : state.sets) {
+        if (!set.values.empty()) keepValues(set, assignments);
+    }
+    for (const QString& assignment : own) {
+        const QString key = keyNamed(state, assignment.section('=', 0, 0));
+        DataSet& set = state.sets[key.section('.', 0, 0).sliced(1).toInt() - 1];
+        set.values[key.section('.', 1)] = 0;
+        keepValues(set, {assignment.section('.', 1)});
+    }
+    applyTies(state);
+}
+
+ScatteringState stateFromFiles(const Command& command, const QStringList& paths, const DataHandling& handling) {
     QStringList workspaces, measurements;
     std::map<QString, QString> parameters;
     for (const QString& path : paths) {
@@ -56,18 +105,16 @@ ScatteringState stateFromFiles(const Command& command, const QStringList& paths,
             throw InputError(
                 QString("--%1 is for data files, and not for the data in %2").arg(option, workspaces.first()));
     }
-    const std::vector<DataSource> sources =
-        measurements.isEmpty() ? std::vector<DataSource>() : chosenSources(command, measurements);
     ScatteringState state;
-    if (workspaces.isEmpty()) {
-        QList<DataSet> sets;
-        for (const DataSource& source : sources) sets << DataSet::of(std::make_shared<const LoadedData>(source));
-        state.sets = sets;
-        if (!sets.isEmpty()) state.bringDataIntoView();
-    } else {
-        state = savedState(command, workspaces.first(), sources, missingData);
+    if (!workspaces.isEmpty()) {
+        const auto sources = measurements.isEmpty() ? std::vector<DataSource>() : chosenSources(command, measurements);
+        state = savedState(command, workspaces.first(), sources, handling);
+    } else if (!measurements.isEmpty()) {
+        state.sets =
+            handling.skipUnreadable ? readableSetsIn(command, measurements, handling) : setsIn(command, measurements);
+        if (!state.sets.isEmpty()) state.bringDataIntoView();
     }
-    for (const DataSet& set : sources.empty() ? QList<DataSet>() : state.sets)
+    for (const DataSet& set : measurements.isEmpty() ? QList<DataSet>() : state.sets)
         printNotes(set.data->source(), set.data->notes());
     for (const auto& entry : parameters)
         printNotes(entry.first, namingFile(entry.first, [&] { return applySasViewText(state, entry.second); }));
@@ -126,7 +173,7 @@ void addStateOptions(Command& command) {
     command.addOption("no-residuals", {}, "Leave the residuals out of a curve's figure.");
 }
 
-ScatteringState stateFromOptions(const Command& command, MissingData missingData) {
+ScatteringState stateFromOptions(const Command& command, const DataHandling& handling) {
     QStringList assignments, paths;
     for (const QString& argument : command.positionals()) {
         if (isAssignment(argument)) {
@@ -137,13 +184,14 @@ ScatteringState stateFromOptions(const Command& command, MissingData missingData
             paths << argument;
         }
     }
-    ScatteringState state = stateFromFiles(command, paths, missingData);
+    ScatteringState state = stateFromFiles(command, paths, handling);
     if (command.has("model")) {
         const Model model = parseModel(command.text("model"));
         // Parameters of one name have different defaults in different models.
         state.particle = state.particle == Particle() ? Particle(model) : state.particle.withModel(model);
     }
-    applyAssignments(state.particle, assignments);
+    if (handling.arrangeSets) handling.arrangeSets(state);
+    assign(state, assignments);
 
     const auto q = command.has("q-range") ? std::optional(rangeOf(command, "q-range")) : std::nullopt;
     for (DataSet& set : state.sets) {

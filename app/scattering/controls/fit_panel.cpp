@@ -3,17 +3,18 @@
 #include <QBoxLayout>
 #include <QLabel>
 #include <QPlainTextEdit>
-
 #include <QToolButton>
 
 #include "app/scattering/controls/bound_controls.h"
 #include "app/scattering/controls/form_dialog.h"
+#include "app/scattering/controls/solver_windows.h"
 #include "app/scattering/live_scene.h"
 #include "app/scattering/plots/panel.h"
 #include "app/scattering/state_store.h"
 #include "app/window/workspace.h"
 #include "core/scattering/workbench/fitting.h"
 #include "core/scattering/workbench/loaded_data.h"
+#include "core/scattering/workbench/sharing.h"
 #include "gpu/scattering/fitter.h"
 
 namespace farfield {
@@ -21,6 +22,38 @@ namespace {
 
 bool isSameProblem(const ScatteringState& a, const ScatteringState& b) {
     return a.particle == b.particle && a.variables == b.variables && a.sets == b.sets;
+}
+
+/// Over all fitted sets if the scene has them, and otherwise of the current one.
+QString agreementOf(const ScatteringScene& scene, const Comparison& current, std::size_t freeCount) {
+    const ScatteringState& state = scene.state;
+    const auto fittedCount = std::ranges::count_if(state.sets, &DataSet::isFitted);
+    const auto isFitted = [&](const OverlaidSet& other) { return state.sets[other.place].isFitted; };
+    const bool isWhole =
+        state.currentSet().isFitted && 1 + std::ranges::count_if(scene.others, isFitted) == fittedCount;
+    Comparison sum;
+    const auto add = [&](const std::vector<double>& residuals) {
+        for (const double residual : residuals) {
+            sum.usedCount += std::isnan(residual) ? 0 : 1;
+            sum.chi2 += std::isnan(residual) ? 0 : residual * residual;
+        }
+    };
+    if (state.currentSet().cut && scene.curves) {
+        add(scene.curves->residuals);
+    } else {
+        sum = {{}, current.usedCount, current.chi2};
+    }
+    for (const OverlaidSet& other : scene.others) {
+        if (isWhole && isFitted(other)) add(other.curves.residuals);
+    }
+    const double chi2 = sum.reducedChi2(isWhole ? freeCount : 0);
+    const QString points = counted(sum.usedCount, "point");
+    if (std::isnan(chi2)) return QObject::tr("Too few for χ²: %1").arg(points);
+    const QString number = chi2 > 0.1 && chi2 < 10 ? QString::number(chi2, 'f', 3) : formatNumber(chi2);
+    if (!isWhole)
+        return QObject::tr("M%1: χ² %2 for each of %3").arg(QString::number(state.current + 1), number, points);
+    return QObject::tr("Reduced χ² %1 on %2").arg(number, points) +
+           (fittedCount > 1 ? QObject::tr(" of %1 sets").arg(fittedCount) : "");
 }
 
 }  // namespace
@@ -32,6 +65,8 @@ FitPanel::FitPanel(StateStore& store, Shell& shell, const LiveScene& map, const 
       m_curve(curve),
       m_agreement(plainLabel()),
       m_start(toolButton(tr("Fit"), tr("Fit the ticked parameters (Ctrl+Enter)"))),
+      m_series(toolButton(tr("Series"), tr("Fit each ticked data set alone, into a table and a plot"))),
+      m_suggest(toolButton(tr("Suggest"), tr("Fit the common models to this curve, and rank them"))),
       m_other(toolButton(tr("Other minimum"), tr("Go to this minimum"))),
       m_report(new QPlainTextEdit) {
     QFont bold = font();
@@ -40,7 +75,7 @@ FitPanel::FitPanel(StateStore& store, Shell& shell, const LiveScene& map, const 
     m_agreement->setObjectName("Agreement");
     m_agreement->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     m_start->setFont(bold);
-    m_start->setMinimumWidth(4 * fontMetrics().height());
+    m_start->setMinimumWidth(3 * fontMetrics().height());
     m_report->setObjectName("Fit report");
     m_report->setAccessibleName(tr("Fit report"));
     m_report->setReadOnly(true);
@@ -52,23 +87,28 @@ FitPanel::FitPanel(StateStore& store, Shell& shell, const LiveScene& map, const 
            "ones."));
     QToolButton* match =
         toolButton(tr("Match scale"), tr("Set scale and background to bring the model onto the data (Ctrl+M)"));
+    QToolButton* sample =
+        toolButton(tr("Posterior"), tr("Fit, and sample the posterior for intervals, a corner plot and a band"));
     auto* buttons = new QHBoxLayout;
-    buttons->addWidget(m_start);
-    buttons->addWidget(match);
+    buttons->setSpacing(4);
+    for (QToolButton* button : {m_start, m_series, sample, m_suggest, match}) buttons->addWidget(button);
     buttons->addStretch();
-    buttons->addWidget(m_other);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(4);
     layout->addWidget(m_agreement);
     layout->addLayout(buttons);
     layout->addWidget(m_report, 1);
+    layout->addWidget(m_other);
 
     connect(m_start, &QToolButton::clicked, this, [this] { m_worker.isBusy() ? cancel() : start(); });
+    connect(m_series, &QToolButton::clicked, this, &FitPanel::startSeries);
+    connect(sample, &QToolButton::clicked, this, &FitPanel::startSampling);
+    connect(m_suggest, &QToolButton::clicked, this, &FitPanel::suggest);
     connect(match, &QToolButton::clicked, this, &FitPanel::matchScale);
     connect(m_other, &QToolButton::clicked, this, [this] {
         if (const FittedParticle* other = otherFit())
-            m_store.edit([other](ScatteringState& state) { state.particle = other->particle; });
+            m_store.edit([other](ScatteringState& state) { goTo(state, *other); });
     });
     connect(&store, &StateStore::changed, this, [this] {
         if (m_worker.isBusy() && !isSameProblem(m_fitted, m_store.state())) {
@@ -83,23 +123,75 @@ FitPanel::FitPanel(StateStore& store, Shell& shell, const LiveScene& map, const 
     shell.watch(m_worker);
 }
 
-void FitPanel::start() {
+template <class Window>
+Window& FitPanel::windowOf(Window*& window) {
+    if (!window) window = new Window(this, m_store, m_shell);
+    return *window;
+}
+
+void FitPanel::run(const QString& activity, const Solver& solver) {
     m_store.endGesture();
     m_shell.showError({});
-    if (m_store.state().freeNames().isEmpty()) takeFromFit(freeUsualVariables);
+    m_activity = activity;
     m_fitted = m_store.state();
-    m_worker.submit([this, state = m_fitted](const JobControl& control, const Worker::Deliver& deliver) {
-        const FitProblem problem = fitProblemOf(state);
-        const auto showProgress = [&](const std::vector<Particle>& particles, double) {
-            deliver([this, particle = particles.front()] {
-                takeFromFit([&](ScatteringState& next) { next.particle = particle; });
-            });
-        };
-        const FitResult result = Fitter(m_shell.context(), control).fit(problem, SearchEffort::Thorough, showProgress);
-        deliver(
-            [this, problem, result] { takeFromFit([&](ScatteringState& next) { applyFit(next, problem, result); }); });
-    });
+    m_worker.submit(
+        [this, solver, state = m_fitted](const JobControl& control, const Worker::Deliver& deliver) mutable {
+            Fitter fitter(m_shell.context(), control);
+            if (freeCountOf(state) == 0) {
+                freeUsualVariables(state, fitter.model());
+                deliver([this, state] {
+                    takeFromFit([&](ScatteringState& next) {
+                        std::tie(next.variables, next.sets) = std::tie(state.variables, state.sets);
+                    });
+                });
+            }
+            solver(state, fitter, control, deliver);
+        });
     refresh();
+}
+
+FitResult FitPanel::fit(const FitProblem& problem, Fitter& fitter, const Worker::Deliver& deliver) {
+    const auto shared = std::make_shared<const FitProblem>(problem);
+    FitResult result = fitter.fit(problem, SearchEffort::Thorough, [&](const Numbers& values, double) {
+        deliver([=, this] { takeFromFit([&](ScatteringState& next) { applyValues(next, *shared, values); }); });
+    });
+    deliver([=, this] { takeFromFit([&](ScatteringState& next) { applyFit(next, *shared, result); }); });
+    return result;
+}
+
+void FitPanel::start() {
+    run(tr("Fitting…"), [this](const ScatteringState& state, Fitter& fitter, const JobControl&,
+                               const Worker::Deliver& deliver) { fit(fitProblemOf(state), fitter, deliver); });
+}
+
+void FitPanel::startSeries() {
+    run(tr("Fitting the series…"), [this](const ScatteringState& state, Fitter& fitter, const JobControl& control,
+                                          const Worker::Deliver& deliver) {
+        const FitProblem problem = fitProblemOf(state, FitMode::Series);
+        deliver([this, series = seriesTableOf(state, problem,
+                                              fitSeries(problem, fitter.model(), SearchEffort::Thorough, control))] {
+            takeFromFit([&](ScatteringState& next) { applySeries(next, series); });
+            windowOf(m_seriesWindow).showSeries(series);
+        });
+    });
+}
+
+void FitPanel::startSampling() {
+    run(tr("Sampling the posterior…"), [this](const ScatteringState& state, Fitter& fitter, const JobControl& control,
+                                              const Worker::Deliver& deliver) {
+        const FitProblem problem = fitProblemOf(state);
+        const Posterior posterior = samplePosterior(problem, fit(problem, fitter, deliver), fitter.model(), control);
+        deliver([=, this, bands = credibleBands(problem, posterior, fitter.model())] {
+            takeFromFit([&](ScatteringState& next) { applyPosterior(next, problem, posterior, bands); });
+            windowOf(m_posteriorWindow).showPosterior(problem.freeNames(), posterior);
+        });
+    });
+}
+
+void FitPanel::suggest() {
+    if (m_store.state().sets.isEmpty()) return m_shell.showError(tr("Open a measured curve first."));
+    cancel();
+    windowOf(m_suggestWindow).start();
 }
 
 void FitPanel::cancel() {
@@ -111,6 +203,7 @@ void FitPanel::takeFromFit(const std::function<void(ScatteringState&)>& change) 
     m_store.edit(
         [&](ScatteringState& state) {
             change(state);
+            applyTies(state);
             m_fitted = state;
         },
         "fit");
@@ -129,23 +222,24 @@ const ScatteringScene* FitPanel::comparedScene() const {
 
 const FittedParticle* FitPanel::otherFit() const {
     const ScatteringState& state = m_store.state();
-    const auto other =
-        std::ranges::find_if(state.fits, [&](const FittedParticle& fit) { return fit.particle != state.particle; });
+    const auto other = std::ranges::find_if(state.fits, [&](const FittedParticle& fit) { return !isAt(state, fit); });
     return other == state.fits.end() || m_worker.isBusy() ? nullptr : &*other;
 }
 
 void FitPanel::refresh() {
     const ScatteringState& state = m_store.state();
     m_start->setText(m_worker.isBusy() ? tr("Cancel") : tr("Fit"));
+    m_series->setVisible(std::ranges::count_if(state.sets, &DataSet::isFitted) > 1);
+    m_suggest->setVisible(state.hasCurveData());
     const FittedParticle* other = otherFit();
     m_other->setVisible(other != nullptr);
     if (other) m_other->setText("→ " + QString(other->title).replace('&', "&&"));
 
     QString text;
     if (m_worker.isBusy()) {
-        text = tr("Fitting…");
+        text = m_activity;
     } else if (!state.fits.empty()) {
-        const auto here = std::ranges::find(state.fits, state.particle, &FittedParticle::particle);
+        const auto here = std::ranges::find_if(state.fits, [&](const FittedParticle& fit) { return isAt(state, fit); });
         const FittedParticle& fit = here == state.fits.end() ? state.fits.front() : *here;
         const QString lead = here == state.fits.end()     ? tr("Last fit: ")
                              : here == state.fits.begin() ? tr("Lowest minimum found: ")
@@ -159,13 +253,7 @@ void FitPanel::refresh() {
 void FitPanel::showAgreement() {
     const ScatteringScene* scene = comparedScene();
     if (!scene || !scene->comparison) return m_agreement->clear();
-    const double chi2 = scene->comparison->reducedChi2(m_store.state().freeNames().size());
-    const QString points = counted(scene->comparison->usedCount, "point");
-    m_agreement->setText(
-        std::isnan(chi2)
-            ? tr("Too few for χ²: %1").arg(points)
-            : tr("Reduced χ² %1 on %2")
-                  .arg(chi2 > 0.1 && chi2 < 10 ? QString::number(chi2, 'f', 3) : formatNumber(chi2), points));
+    m_agreement->setText(agreementOf(*scene, *scene->comparison, freeCountOf(m_store.state())));
 }
 
 }  // namespace farfield

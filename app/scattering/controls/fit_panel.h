@@ -11,28 +11,48 @@ class QToolButton;
 
 namespace farfield {
 
+class Fitter;
 class LiveScene;
+class PosteriorWindow;
+class SeriesWindow;
 class Shell;
 class StateStore;
+class SuggestWindow;
+struct FitProblem;
+struct FitResult;
 struct ScatteringScene;
 
-/// How well the model agrees with the data, and the fit that improves that.
+/// How well the model agrees with the data, and the solvers that improve that.
 class FitPanel final : public QWidget {
 public:
     FitPanel(StateStore& store, Shell& shell, const LiveScene& map, const LiveScene& curve);
 
-    /// The whole fit is one step of undo. An edit of what it fits cancels it.
+    /// Each of these is one step of undo. An edit of what it works on cancels it.
     void start();
-    /// Keeps the best particle so far.
+    void startSeries();
+    /// Fits, and samples the posterior around the result.
+    void startSampling();
+    void suggest();
+    /// Keeps the best values so far.
     void cancel();
     void matchScale();
 
 private:
+    /// Runs on the worker. The state has free variables by then.
+    using Solver = std::function<void(const ScatteringState& state, Fitter& fitter, const JobControl& control,
+                                      const Worker::Deliver& deliver)>;
+
+    void run(const QString& activity, const Solver& solver);
+    /// On the worker. The curve follows the search.
+    FitResult fit(const FitProblem& problem, Fitter& fitter, const Worker::Deliver& deliver);
     /// The newest scene that compares the model with the current data, or null.
     const ScatteringScene* comparedScene() const;
-    /// The minimum to offer: the one that the particle is not at.
+    /// The minimum to offer: the one that the parameters are not at.
     const FittedParticle* otherFit() const;
     void takeFromFit(const std::function<void(ScatteringState&)>& change);
+    /// Makes it when it is first needed.
+    template <class Window>
+    Window& windowOf(Window*& window);
     void refresh();
     void showAgreement();
 
@@ -42,8 +62,14 @@ private:
     const LiveScene& m_curve;
     QLabel* m_agreement;
     QToolButton* m_start;
+    QToolButton* m_series;
+    QToolButton* m_suggest;
     QToolButton* m_other;
     QPlainTextEdit* m_report;
+    SeriesWindow* m_seriesWindow = nullptr;
+    PosteriorWindow* m_posteriorWindow = nullptr;
+    SuggestWindow* m_suggestWindow = nullptr;
+    QString m_activity;
     ScatteringState m_fitted;  ///< As the running fit last left it.
     Worker m_worker;
 };

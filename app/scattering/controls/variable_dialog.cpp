@@ -25,8 +25,9 @@ void editRanges(QWidget* parent, StateStore& store, Variable variable) {
         dialog->addRange(QObject::tr("Fit bounds"), state.settingsOf(name).bounds.value_or(limits), limits, limits);
     dialog->ask([=, &store] {
         const auto unless = [](Range range, Range same) { return range == same ? std::nullopt : std::optional(range); };
-        const VariableSettings settings{unless(slider(), usual), unless(bounds(), limits),
-                                        store.state().settingsOf(name).isFree};
+        VariableSettings settings = store.state().settingsOf(name);
+        settings.slider = unless(slider(), usual);
+        settings.bounds = unless(bounds(), limits);
         store.edit([&](ScatteringState& next) { next.variables[name] = settings; });
     });
 }

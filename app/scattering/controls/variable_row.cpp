@@ -10,8 +10,10 @@
 
 #include "app/scattering/controls/form_dialog.h"
 #include "app/scattering/controls/number_edit.h"
+#include "app/scattering/controls/sharing_button.h"
 #include "app/scattering/controls/variable_dialog.h"
 #include "app/scattering/state_store.h"
+#include "core/scattering/workbench/sharing.h"
 #include "core/scattering/workbench/slider_scale.h"
 
 namespace farfield {
@@ -38,7 +40,8 @@ VariableRow::VariableRow(StateStore& store, Variable variable, QGridLayout& grid
       m_free(new QCheckBox),
       m_label(plainLabel(m_name)),
       m_slider(new QSlider(Qt::Horizontal)),
-      m_number(new NumberEdit) {
+      m_number(new NumberEdit),
+      m_sharing(new SharingButton(store, m_name)) {
     const ParameterInfo& info = store.state().particle.table()[variable.row];
     const bool isRelative = variable.isWidth && info.kind == ParameterKind::Size;
     auto* options = new QToolButton;
@@ -47,6 +50,7 @@ VariableRow::VariableRow(StateStore& store, Variable variable, QGridLayout& grid
                                                        {m_slider, "slider"},
                                                        {m_number, "number"},
                                                        {plainLabel(isRelative ? tr("rel.") : info.unit), "unit"},
+                                                       {m_sharing, "sharing"},
                                                        {options, "menu"}};
     const int line = grid.rowCount();
     for (int column = 0; column < kColumns; ++column) {
@@ -77,9 +81,7 @@ VariableRow::VariableRow(StateStore& store, Variable variable, QGridLayout& grid
     });
     connect(m_slider, &QSlider::valueChanged, this, [this](int position) {
         m_store.edit(
-            [&](ScatteringState& next) {
-                m_variable.set(next.particle, SliderScale::of(next, m_variable).valueAt(position));
-            },
+            [&](ScatteringState& next) { next.setValue(m_name, SliderScale::of(next, m_variable).valueAt(position)); },
             m_name);
     });
     connect(m_slider, &QSlider::sliderReleased, &store, &StateStore::endGesture);
@@ -98,8 +100,8 @@ bool VariableRow::isCount() const {
 
 void VariableRow::takeTypedNumber() {
     m_store.edit([this](ScatteringState& next) {
-        const double value = m_number->number().value_or(m_variable.get(next.particle));
-        m_variable.set(next.particle, value);
+        const double value = m_number->number().value_or(m_variable.get(next.currentParticle()));
+        next.setValue(m_name, value);
         // The slider makes room for the number.
         const SliderScale scale = SliderScale::of(next, m_variable);
         if (scale.range.contains(value) || (scale.logarithmic && value <= 0) || std::abs(value) > kLargestSliderEnd)
@@ -129,8 +131,11 @@ void VariableRow::fillMenu(QMenu& menu) {
             ->setEnabled(current != Distribution::Array);
     }
     menu.addAction(tr("&Slider Range and Fit Bounds…"), this, [=, this] { editRanges(window, m_store, m_variable); });
+    menu.addAction(tr("&Tie to an Expression…"), this, [=, this] { editTie(window, m_store, m_name); });
     menu.addAction(tr("&Reset"), this, [=, this] {
         m_store.edit([&](ScatteringState& next) {
+            setSeparate(next, m_name, false);
+            next.variables.erase(keyOf(next.current, m_name));
             m_variable.set(next.particle, m_variable.get(Particle(next.particle.model())));
             if (m_variable.isWidth) next.particle[row].dispersity = {};
             next.variables.erase(m_name);
@@ -140,19 +145,21 @@ void VariableRow::fillMenu(QMenu& menu) {
 
 void VariableRow::refresh() {
     const ScatteringState& state = m_store.state();
-    const double value = m_variable.get(state.particle);
-    const Dispersity& dispersity = state.particle[m_variable.row].dispersity;
+    const Particle particle = state.currentParticle();
+    const double value = m_variable.get(particle);
+    const Dispersity& dispersity = particle[m_variable.row].dispersity;
     const SliderScale scale = SliderScale::of(state, m_variable);
     // A rounded value may lie nearer to the next position, and the slider must not run away from the keyboard.
     if (scale.valueAt(m_slider->value()) != value) {
         const QSignalBlocker blocker(m_slider);
         m_slider->setValue(scale.positionOf(value));
     }
+    m_sharing->refresh();
     m_number->setNumber(value);
     m_free->setVisible(!state.sets.isEmpty() && !isCount());
     m_free->setChecked(state.settingsOf(m_name).isFree);
     if (m_variable.isWidth) m_label->setText(widthLabel(dispersity));
-    const bool matters = hasEffect(state.particle, m_variable);
+    const bool matters = hasEffect(particle, m_variable) && tieKeyOf(state, m_name).isEmpty();
     m_label->setForegroundRole(m_variable.isWidth && !dispersity.isActive() ? QPalette::PlaceholderText
                                                                             : QPalette::WindowText);
     m_slider->setEnabled(matters);

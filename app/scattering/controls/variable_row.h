@@ -13,13 +13,14 @@ class QSlider;
 namespace farfield {
 
 class NumberEdit;
+class SharingButton;
 class StateStore;
 
-/// One line of the parameter panel: the tick for fitting, name, slider, number, unit and menu of a value or a width.
-/// The controls are named "NAME free", "NAME slider", "NAME number" and "NAME menu".
+/// One line of the parameter panel: the tick for fitting, name, slider, number, unit, sharing and menu of a value or a
+/// width. The controls are named "NAME free", "NAME slider", "NAME number", "NAME sharing" and "NAME menu".
 class VariableRow final : public QObject {
 public:
-    static constexpr int kColumns = 6;
+    static constexpr int kColumns = 7;
 
     /// Adds itself below what the grid has, and belongs to the grid's widget.
     VariableRow(StateStore& store, Variable variable, QGridLayout& grid);
@@ -39,6 +40,7 @@ private:
     QLabel* m_label;
     QSlider* m_slider;
     NumberEdit* m_number;
+    SharingButton* m_sharing;
 };
 
 }  // namespace farfield

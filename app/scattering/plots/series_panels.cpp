@@ -19,6 +19,7 @@ Panel panelOf(const SeriesTable& table, const QString& name, const Look& look) {
     Series sound{Series::Style::Points, look.measured, "Fitted"}, poor{Series::Style::Points, look.model, "Poor fit"};
     QList<double> xs, ys, failed;
     for (const SeriesTable::Row& row : table.rows) {
+        if (std::isnan(row.variable)) continue;
         xs << row.variable;
         if (!row.fit.minimum) {
             failed << row.variable;

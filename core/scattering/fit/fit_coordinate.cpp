@@ -23,7 +23,8 @@ FitRole roleOf(const Variable& variable, const Particle& particle) {
     if (info.kind == ParameterKind::Sld) return FitRole::Contrast;
     if (info.isLength()) return FitRole::Length;
     if (info.unit == u"1/Å") return FitRole::ReciprocalLength;
-    return info.kind == ParameterKind::Size && info.logarithmic ? FitRole::Ratio : FitRole::Other;
+    if (!info.logarithmic) return FitRole::Other;
+    return info.kind == ParameterKind::Size ? FitRole::Ratio : FitRole::Amplitude;
 }
 
 FitCoordinate::FitCoordinate(const FreeParameter& free, const Particle& particle, Range q, double noise)
@@ -49,7 +50,8 @@ FitCoordinate::FitCoordinate(const FreeParameter& free, const Particle& particle
         if (m_role == Length) m_likely = {kLikelyPhases.low / q.high, kLikelyPhases.high / q.low};
         if (m_role == ReciprocalLength) m_likely = q;
         if (m_role == Ratio) m_likely = kLikelyRatios;
-        m_knee = m_role == Scale ? kSmallestScale : std::min(m_likely.low, start > 0 ? start : HUGE_VAL) / 20;
+        const bool hasNoFloor = m_role == Scale || m_role == Amplitude;
+        m_knee = hasNoFloor ? kSmallestScale : std::min(m_likely.low, start > 0 ? start : HUGE_VAL) / 20;
     } else {
         m_unit = std::max(info.slider.high - info.slider.low, start) / 4;
     }

@@ -5,7 +5,7 @@
 namespace farfield {
 
 /// All that the solvers know of a parameter's meaning. It follows from the kind and unit in the parameter table.
-enum class FitRole { Scale, Background, Length, ReciprocalLength, Ratio, Contrast, Width, Angle, Other };
+enum class FitRole { Scale, Background, Length, ReciprocalLength, Ratio, Contrast, Width, Angle, Amplitude, Other };
 
 FitRole roleOf(const Variable& variable, const Particle& particle);
 

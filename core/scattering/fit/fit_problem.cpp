@@ -11,6 +11,7 @@ namespace farfield {
 namespace {
 
 void validate(const FitData& data) {
+    if (data.intensity.empty()) throw InputError("The q range and the masks leave no point to fit.");
     data.particle.validate();
     validate(data.sampling);
     const std::size_t count = data.binEnds.empty() ? pointCount(data.sampling) : data.binEnds.size();
@@ -78,7 +79,14 @@ FitParameter FitProblem::parameterNamed(const QString& name) const {
 
 void validate(const FitProblem& problem) {
     if (problem.sets.empty()) throw InputError("There are no measured intensities to fit.");
-    for (const FitData& data : problem.sets) validate(data);
+    for (const FitData& data : problem.sets) {
+        try {
+            validate(data);
+        } catch (const InputError& error) {
+            if (problem.sets.size() == 1) throw;
+            throw InputError(QString("M%1: %2").arg(data.number).arg(error.message()));
+        }
+    }
     if (problem.free.empty()) throw InputError("No parameter is free to fit.");
     if (problem.free.size() > kMostFreeParameters) {
         throw InputError(QString("A fit can have at most %1 free values, not %2. Fit the sets as a series.")

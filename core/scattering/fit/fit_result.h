@@ -44,7 +44,7 @@ struct FitResult {
     std::optional<FitMinimum> other = {};  ///< The next best.
 };
 
-/// Gets each set's particle whenever χ² is lower than ever, on any thread of the fit but one at a time.
-using FitProgress = std::function<void(const std::vector<Particle>& particles, double reducedChi2)>;
+/// Gets the free values whenever χ² is lower than ever, on any thread of the fit but one at a time.
+using FitProgress = std::function<void(const Numbers& values, double reducedChi2)>;
 
 }  // namespace farfield

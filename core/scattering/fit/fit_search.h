@@ -6,8 +6,8 @@ namespace farfield {
 
 enum class SearchEffort {
     Downhill,  ///< From the start alone.
-    Brief,     ///< Also from the best size, and from the twins of what that finds.
-    Thorough   ///< Also from random places, the more of them the worse the fit is.
+    Brief,     ///< From the most promising starts, for a short time, and without the next best minimum.
+    Thorough   ///< From many starts, the more of them the worse the fit is.
 };
 
 /// Finds the lowest χ² of a valid problem, and of equal minima the one nearest to the start.

@@ -9,6 +9,7 @@ constexpr double kScanStep = 1.25;
 /// Two lengths that are closer than this are pulled apart, both ways.
 constexpr double kNearlyEqual = 1.15;
 constexpr double kMostTrialRatio = 8;
+constexpr int kMostDecades = 12;
 constexpr std::size_t kMostTwins = 16;
 
 /// The ratios to try after one. A ratio near 1 can hide a minimum on either side.
@@ -58,13 +59,12 @@ Numbers Starts::scaled(Numbers values, double factor) const {
     return values;
 }
 
-std::vector<Numbers> Starts::rescaled() const {
+std::vector<Numbers> Starts::rescaled(const Numbers& values) const {
     std::vector<Group> lengths = groupsOf(FitRole::Length);
-    std::vector<Numbers> shapes{m_given};
+    std::vector<Numbers> shapes{values};
     if (lengths.size() > 1) {
-        Numbers& equal = shapes.emplace_back(m_given);
-        for (const Group& group : lengths)
-            equal = changed(equal, group, [&](double) { return m_given[lengths[0][0]]; });
+        Numbers& equal = shapes.emplace_back(values);
+        for (const Group& group : lengths) equal = changed(equal, group, [&](double) { return values[lengths[0][0]]; });
     }
     const bool isReciprocal = lengths.empty();
     if (isReciprocal) lengths = groupsOf(FitRole::ReciprocalLength);
@@ -80,6 +80,16 @@ std::vector<Numbers> Starts::rescaled() const {
             const double factor = likely.low * std::pow(kScanStep, step) / shape[longest];
             starts.push_back(scaled(shape, isReciprocal ? 1 / factor : factor));
         }
+    }
+    return starts;
+}
+
+std::vector<Numbers> Starts::amplified(const Numbers& values, std::size_t amplitude) const {
+    const Group group = groupsOf(FitRole::Amplitude).at(amplitude);
+    std::vector<Numbers> starts{values};
+    for (int decades = 1; decades <= kMostDecades; ++decades) {
+        for (const double factor : {std::pow(10.0, decades), std::pow(10.0, -decades)})
+            starts.push_back(changed(values, group, [&](double x) { return x * factor; }));
     }
     return starts;
 }

@@ -18,8 +18,11 @@ public:
     /// How many variables a search has to find, not counting the linear ones.
     std::size_t variableCount() const { return m_groups.size(); }
 
-    /// The given lengths scaled together through all that the data can see, and the same with equal lengths.
-    std::vector<Numbers> rescaled() const;
+    /// The lengths scaled together through all that the data can see, and the same with equal lengths.
+    std::vector<Numbers> rescaled(const Numbers& values) const;
+    /// Amplitudes are the other numbers that span decades. This takes one of them through many.
+    std::size_t amplitudeCount() const { return groupsOf(FitRole::Amplitude).size(); }
+    std::vector<Numbers> amplified(const Numbers& values, std::size_t amplitude) const;
     /// Where scattering tends to have a twin of this minimum: with two lengths exchanged or their ratio inverted,
     /// as between a rod and a disc, with a contrast of the other sign, or turned by a right angle.
     std::vector<Numbers> twinsOf(const Numbers& values) const;

@@ -87,6 +87,14 @@ std::vector<double> CutBins::sums(const Term& term) const {
     return result;
 }
 
+std::vector<std::vector<std::size_t>> CutBins::members() const {
+    std::vector<std::vector<std::size_t>> bins(m_counts.size());
+    for (std::size_t index = 0; index < m_binOfPoint.size(); ++index) {
+        if (m_binOfPoint[index] >= 0) bins[m_binOfPoint[index]].push_back(index);
+    }
+    return bins;
+}
+
 std::vector<double> CutBins::means(std::span<const double> values) const {
     std::vector<double> result = sums([&](std::size_t index) { return values[index]; });
     for (std::size_t bin = 0; bin < result.size(); ++bin) result[bin] /= double(m_counts[bin]);

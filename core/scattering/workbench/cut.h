@@ -29,6 +29,8 @@ public:
 
     /// The mean q of each bin's points, or their mean azimuth in degrees.
     const std::vector<double>& positions() const { return m_positions; }
+    /// The indices of each bin's points.
+    std::vector<std::vector<std::size_t>> members() const;
     std::vector<double> means(std::span<const double> values) const;
     /// The uncertainties of those means, for independent points.
     std::vector<double> errorsOfMeans(std::span<const double> errors) const;

@@ -1,9 +1,12 @@
 #include "core/scattering/workbench/fit_report.h"
 
+#include <QIODevice>
 #include <QJsonArray>
+#include <QJsonDocument>
 #include <algorithm>
 
 #include "core/csv_writer.h"
+#include "core/output_file.h"
 
 namespace farfield {
 namespace {
@@ -46,9 +49,22 @@ QString describe(const Estimate& estimate) {
 }
 
 QString describe(double value, Range interval) {
+    return QString("%1 (%2)").arg(rounded(value, (interval.high - interval.low) / 2), describe(interval));
+}
+
+QString describe(Range interval) {
     const double reach = (interval.high - interval.low) / 2;
-    return QString("%1 (%2 to %3)")
-        .arg(rounded(value, reach), rounded(interval.low, reach), rounded(interval.high, reach));
+    return rounded(interval.low, reach) + " to " + rounded(interval.high, reach);
+}
+
+QString valuesOf(const Suggestion& suggestion) {
+    QStringList values;
+    for (qsizetype i = 0; i < suggestion.freeNames.size(); ++i) {
+        const QString& name = suggestion.freeNames[i];
+        if (name != "scale" && name != "background")
+            values << name + ' ' + QString::number(suggestion.minimum.estimates[i].value, 'g', 3);
+    }
+    return values.join(", ");
 }
 
 QString qualityName(FitQuality quality) {
@@ -161,9 +177,24 @@ void addPosterior(QJsonObject& fit, const FitProblem& problem, const Posterior& 
                                    {"samples", qint64(posterior.samples.front().size())}};
 }
 
-void writeSamples(const QString& path, const FitProblem& problem, const Posterior& posterior) {
+QJsonObject toJson(const Ranking& ranking) {
+    QJsonArray entries;
+    for (const Suggestion& suggestion : ranking) {
+        QJsonObject entry = toJson(suggestion.freeNames, suggestion.minimum);
+        entry["bic_behind_first"] = suggestion.behind;
+        entry["as_likely_as_first"] = suggestion.isAsLikely();
+        entries << entry;
+    }
+    return {{"ranking", entries}, {"verdict", verdictOn(ranking)}};
+}
+
+void writeJson(const QString& path, const QJsonObject& json) {
+    writeWholeFile(path, [&](QIODevice& file) { file.write(QJsonDocument(json).toJson()); });
+}
+
+void writeSamples(const QString& path, const QStringList& freeNames, const Posterior& posterior) {
     const std::size_t count = posterior.samples.front().size();
-    writeCsv(path, QStringList{"chain"} + problem.freeNames(), count, [&](std::size_t sample, CsvRow& row) {
+    writeCsv(path, QStringList{"chain"} + freeNames, count, [&](std::size_t sample, CsvRow& row) {
         row << 1 + sample * posterior.chainCount / count;
         for (const Numbers& values : posterior.samples) row << values[sample];
     });

@@ -3,6 +3,7 @@
 #include <QJsonObject>
 
 #include "core/scattering/fit/posterior.h"
+#include "core/scattering/fit/suggestions.h"
 
 namespace farfield {
 
@@ -19,6 +20,10 @@ QString reportOf(const FitProblem& problem, const Posterior& posterior);
 QString convergenceOf(const Posterior& posterior);
 /// Such as "17.2 (15.3 to 19.0)".
 QString describe(double value, Range interval);
+/// Such as "15.3 to 19.0".
+QString describe(Range interval);
+/// Its free values but the scale and the background, in one line.
+QString valuesOf(const Suggestion& suggestion);
 /// Such as "17.2 ± 1.9".
 QString describe(const Estimate& estimate);
 
@@ -26,7 +31,10 @@ QJsonObject toJson(const QStringList& freeNames, const FitMinimum& minimum);
 QJsonObject toJson(const FitProblem& problem, const FitResult& result);
 /// Adds the intervals to a fit's JSON.
 void addPosterior(QJsonObject& fit, const FitProblem& problem, const Posterior& posterior);
+QJsonObject toJson(const Ranking& ranking);
+
+void writeJson(const QString& path, const QJsonObject& json);
 /// A CSV with a row for each sample.
-void writeSamples(const QString& path, const FitProblem& problem, const Posterior& posterior);
+void writeSamples(const QString& path, const QStringList& freeNames, const Posterior& posterior);
 
 }  // namespace farfield

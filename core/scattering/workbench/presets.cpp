@@ -55,4 +55,15 @@ void applyPreset(ScatteringState& state, int index) {
     state.setCutKind(state.cut.kind);
 }
 
+void dropOpeningWidths(Particle& particle, bool forMap) {
+    ScatteringState opening;
+    applyPreset(opening, 0);
+    for (std::size_t row = 0; row < particle.table().size(); ++row) {
+        const ParameterInfo& info = particle.table()[row];
+        const auto same = opening.particle.find(info.name);
+        if (!same || (forMap && info.kind == ParameterKind::Angle)) continue;
+        if (particle[row].dispersity == opening.particle[*same].dispersity) particle[row].dispersity = {};
+    }
+}
+
 }  // namespace farfield

@@ -7,6 +7,7 @@
 #include "core/error.h"
 #include "core/scattering/particle_text.h"
 #include "core/scattering/workbench/loaded_data.h"
+#include "core/scattering/workbench/sharing.h"
 
 namespace farfield {
 namespace {
@@ -85,6 +86,7 @@ QStringList ScatteringState::freeNames() const {
 }
 
 void ScatteringState::setData(std::shared_ptr<const LoadedData> loaded) {
+    for (qsizetype place = sets.size(); place-- > 0;) forgetSetInTies(*this, place);
     sets.clear();
     if (loaded) sets << DataSet::of(std::move(loaded));
     current = 0;
@@ -119,6 +121,7 @@ void ScatteringState::addSets(const QList<DataSet>& added) {
 void ScatteringState::removeSets(QList<qsizetype> places) {
     std::ranges::sort(places, std::greater());
     for (const qsizetype place : places) {
+        forgetSetInTies(*this, place);
         sets.removeAt(place);
         if (current > 0 && (place < current || current == sets.size())) --current;
     }

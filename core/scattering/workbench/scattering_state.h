@@ -15,6 +15,7 @@ struct VariableSettings {
     std::optional<Range> slider;
     std::optional<Range> bounds;
     bool isFree = false;
+    QString tie = {};  ///< The expression that gives its value, if any.
 
     bool operator==(const VariableSettings&) const = default;
 };
@@ -51,11 +52,17 @@ struct FrozenCurve {
     bool operator==(const FrozenCurve&) const = default;
 };
 
+struct CredibleBand;
+using OwnValues = decltype(DataSet::values);
+
 /// A minimum that a fit has found.
 struct FittedParticle {
     Particle particle;
     QString title;
     QString report;  ///< Lines of plain text.
+    /// By the place of the data set, or empty. The bands are not saved.
+    std::vector<OwnValues> ownValues = {};
+    std::vector<std::shared_ptr<const CredibleBand>> bands = {};
 
     bool operator==(const FittedParticle&) const = default;
 };
@@ -63,7 +70,7 @@ struct FittedParticle {
 /// What a figure or a table shows.
 enum class Subject { Map, Curve };
 
-/// Starts the name of the frozen curve that a fit leaves.
+/// Starts the name of the frozen curve that a fit left in files of format 1.
 inline constexpr const char* kOtherMinimum = "Other minimum";
 constexpr std::size_t kMostFrozenCurves = 6;
 /// More measured curves than this are drawn as plain lines, and only the current one with its model.
@@ -80,7 +87,7 @@ struct ScatteringState {
     Particle particle;
     std::map<QString, VariableSettings> variables;  ///< By the variable's name, so that they outlast a change of model.
     std::vector<FrozenCurve> frozen;
-    std::vector<FittedParticle> fits;  ///< Of the last fit: the best minimum, then that of the other shape.
+    std::vector<FittedParticle> fits;  ///< Of the last fit: the best minimum, then the next best.
 
     QGrid map = QGrid::square(512, 0.2);  ///< With a measured map, only the part of it that is in view.
     ColourScale colours;

@@ -8,6 +8,13 @@
 
 namespace farfield {
 
+QStringList SeriesTable::telling() const {
+    constexpr qsizetype kMostPlotted = 4;
+    QStringList others = names;
+    others.removeIf([](const QString& name) { return name == "scale" || name == "background"; });
+    return (others.isEmpty() ? names : others).mid(0, kMostPlotted);
+}
+
 QString SeriesTable::summary() const {
     const auto failed = std::ranges::count_if(rows, [](const Row& row) { return !row.fit.minimum; });
     const auto poor = std::ranges::count_if(

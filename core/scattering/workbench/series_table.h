@@ -21,6 +21,8 @@ struct SeriesTable {
     QString variableName;
     std::vector<Row> rows = {};
 
+    /// The names that are most worth a plot: a few, and not the scale or the background if there are others.
+    QStringList telling() const;
     /// How many frames were fitted, and which failed or are poor.
     QString summary() const;
     /// A failed frame has empty cells.

@@ -5,6 +5,7 @@
 #include "core/error.h"
 #include "core/scattering/particle_text.h"
 #include "core/scattering/workbench/data_sets_table.h"
+#include "core/scattering/workbench/sharing.h"
 #include "core/scattering/workbench/table_values.h"
 
 namespace farfield {
@@ -38,6 +39,27 @@ Particle readParticle(const Table& table) {
     return particle;
 }
 
+QVariantMap fitTable(const FittedParticle& fit) {
+    QVariantMap table = particleTable(fit.particle, {{"title", fit.title}, {"report", fit.report}});
+    QVariantList sets;
+    for (const OwnValues& values : fit.ownValues) {
+        QVariantMap own;
+        for (const auto& [name, value] : values) own[name] = value;
+        sets << own;
+    }
+    if (!sets.isEmpty()) table["own_values"] = sets;
+    return table;
+}
+
+FittedParticle readFit(const Table& table) {
+    FittedParticle fit{readParticle(table), table.text("title"), table.text("report")};
+    for (const Table& own : readTables(table, "own_values", kMaxDataSets)) {
+        OwnValues& values = fit.ownValues.emplace_back();
+        for (const QString& name : own.values().keys()) values[name] = own.number(name);
+    }
+    return fit;
+}
+
 QVariantMap variablesTable(const std::map<QString, VariableSettings>& variables) {
     QVariantMap table;
     for (const auto& [name, settings] : variables) {
@@ -45,6 +67,7 @@ QVariantMap variablesTable(const std::map<QString, VariableSettings>& variables)
         QVariantMap entry{{"free", settings.isFree}};
         if (settings.slider) entry["slider"] = toList(*settings.slider);
         if (settings.bounds) entry["bounds"] = toList(*settings.bounds);
+        if (!settings.tie.isEmpty()) entry.insert({{"tie", settings.tie}, {Document::kNeededVersionKey, 2}});
         table[name] = entry;
     }
     return table;
@@ -123,8 +146,7 @@ QVariantMap tableWithoutData(const ScatteringState& state) {
     for (const FrozenCurve& curve : state.frozen) frozen << particleTable(curve.particle, {{"name", curve.name}});
     if (!frozen.isEmpty()) table["frozen"] = frozen;
     QVariantList fits;
-    for (const FittedParticle& fit : state.fits)
-        fits << particleTable(fit.particle, {{"title", fit.title}, {"report", fit.report}});
+    for (const FittedParticle& fit : state.fits) fits << fitTable(fit);
     if (!fits.isEmpty()) table["fits"] = fits;
     return table;
 }
@@ -166,8 +188,9 @@ ScatteringState stateWithData(const Table& table, const QList<DataSet>& sets, qs
     for (const QString& name : variables.values().keys()) {
         const Table entry = variables.table(name);
         state.variables[name] = {readRange(entry, "slider", {-kLargestSliderEnd, kLargestSliderEnd}),
-                                 readRange(entry, "bounds"), entry.flag("free")};
+                                 readRange(entry, "bounds"), entry.flag("free"), entry.text("tie")};
     }
+    applyTies(state);
     readMap(table.table("map"), state);
     readCurve(table.table("curve"), state);
     state.cut = readCut(table.table("cut"), state.cut);
@@ -175,9 +198,7 @@ ScatteringState stateWithData(const Table& table, const QList<DataSet>& sets, qs
     for (const Table& frozen : readTables(table, "frozen", kMostFrozenCurves)) {
         state.frozen.push_back({frozen.text("name"), readParticle(frozen)});
     }
-    for (const Table& fit : readTables(table, "fits", 2)) {
-        state.fits.push_back({readParticle(fit), fit.text("title"), fit.text("report")});
-    }
+    for (const Table& fit : readTables(table, "fits", 2)) state.fits.push_back(readFit(fit));
     return state;
 }
 
