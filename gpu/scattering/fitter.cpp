@@ -12,7 +12,7 @@ Fitter::Fitter(ComputeContext& context, JobControl control)
 
 Fitter::~Fitter() = default;
 
-Numbers Fitter::evaluate(const Particle& particle, const Sampling& at) {
+Reals Fitter::evaluate(const Particle& particle, const Sampling& at) {
     m_control.throwIfStopped();
     ++m_evaluations;
     std::unique_lock lock(m_mutex);

@@ -31,7 +31,7 @@ public:
     double computeMilliseconds() const { return m_watch.milliseconds() - m_setupMilliseconds; }
 
 private:
-    Numbers evaluate(const Particle& particle, const Sampling& at);
+    Reals evaluate(const Particle& particle, const Sampling& at);
 
     ComputeContext& m_context;
     JobControl m_control;

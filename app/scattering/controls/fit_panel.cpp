@@ -152,7 +152,7 @@ void FitPanel::run(const QString& activity, const Solver& solver) {
 
 FitResult FitPanel::fit(const FitProblem& problem, Fitter& fitter, const Worker::Deliver& deliver) {
     const auto shared = std::make_shared<const FitProblem>(problem);
-    FitResult result = fitter.fit(problem, SearchEffort::Thorough, [&](const Numbers& values, double) {
+    FitResult result = fitter.fit(problem, SearchEffort::Thorough, [&](const Reals& values, double) {
         deliver([=, this] { takeFromFit([&](ScatteringState& next) { applyValues(next, *shared, values); }); });
     });
     deliver([=, this] { takeFromFit([&](ScatteringState& next) { applyFit(next, *shared, result); }); });

@@ -22,7 +22,7 @@ int shownCount(const QStringList& names) {
 }
 
 /// With two or three numbers, which is what a small panel has room for.
-Axis axisFor(const Numbers& samples, const QString& name) {
+Axis axisFor(const Reals& samples, const QString& name) {
     const Range inner = centralInterval(samples, kShareInView);
     const double span = std::max({inner.high - inner.low, 1e-9 * std::abs(inner.high), 1e-200});
     const double wanted = 0.6 * span, decade = std::pow(10, std::floor(std::log10(wanted))), lead = wanted / decade;
@@ -41,7 +41,7 @@ int binOf(const Axis& axis, double value, int bins) {
     return fraction >= 0 && fraction < 1 ? int(fraction * bins) : -1;
 }
 
-Panel histogram(const Numbers& samples, const Marginal& marginal, const Axis& axis, const Look& look) {
+Panel histogram(const Reals& samples, const Marginal& marginal, const Axis& axis, const Look& look) {
     std::array<double, kHistogramBins> counts{};
     for (const double value : samples) {
         if (const int bin = binOf(axis, value, kHistogramBins); bin >= 0) ++counts[bin];
@@ -60,8 +60,8 @@ Panel histogram(const Numbers& samples, const Marginal& marginal, const Axis& ax
 }
 
 /// Averages along the rows, and transposes.
-Numbers blurred(const Numbers& density) {
-    Numbers result(density.size());
+Reals blurred(const Reals& density) {
+    Reals result(density.size());
     for (int row = 0; row < kPixels; ++row) {
         const double* values = &density[row * kPixels];
         for (int column = 0; column < kPixels; ++column) {
@@ -72,16 +72,16 @@ Numbers blurred(const Numbers& density) {
     return result;
 }
 
-QImage regions(const Numbers& xs, const Axis& x, const Numbers& ys, const Axis& y, const Look& look) {
-    Numbers density(kPixels * kPixels);
+QImage regions(const Reals& xs, const Axis& x, const Reals& ys, const Axis& y, const Look& look) {
+    Reals density(kPixels * kPixels);
     for (std::size_t i = 0; i < xs.size(); ++i) {
         const int column = binOf(x, xs[i], kPixels), row = binOf(y, ys[i], kPixels);
         if (column >= 0 && row >= 0) ++density[(kPixels - 1 - row) * kPixels + column];
     }
-    const Numbers counts = density;
+    const Reals counts = density;
     for (int pass = 0; pass < 2 * kBlurPasses; ++pass) density = blurred(density);
     // The levels go by the samples themselves, so that blurring does not widen the regions' share.
-    Numbers atSamples;
+    Reals atSamples;
     for (std::size_t i = 0; i < counts.size(); ++i)
         atSamples.insert(atSamples.end(), std::size_t(counts[i]), density[i]);
     std::ranges::sort(atSamples, std::greater());
@@ -110,7 +110,7 @@ std::vector<Panel> cornerPanels(const Posterior& posterior, const QStringList& n
     std::vector<Panel> panels;
     for (int row = 0; row < count; ++row) {
         for (int column = 0; column <= row; ++column) {
-            const Numbers &xs = posterior.samples[column], &ys = posterior.samples[row];
+            const Reals &xs = posterior.samples[column], &ys = posterior.samples[row];
             Panel panel = column == row ? histogram(xs, posterior.marginals[row], axes[row], look)
                                         : Panel{.rect = {},
                                                 .x = axes[column],

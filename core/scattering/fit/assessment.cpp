@@ -43,7 +43,7 @@ FitMinimum assess(const Objective& objective, const Descent& descent) {
                        {},
                        qualityOf(objective, trial),
                        descent.converged};
-    for (const Numbers& residuals : trial.residuals) minimum.chi2OfSets.push_back(dot(residuals, residuals));
+    for (const Reals& residuals : trial.residuals) minimum.chi2OfSets.push_back(dot(residuals, residuals));
 
     Covariance covariance = covarianceOf((descent.quadratic ? *descent.quadratic : objective.around(trial)).curvature);
     if (std::ranges::max(covariance.inflations) > kDoubtfulInflation)

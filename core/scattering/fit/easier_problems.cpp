@@ -19,7 +19,7 @@ void blurErrors(FitData& data) {
         double sum = 0;
     };
     std::map<double, Band> bands;
-    Numbers places = data.q();
+    Reals places = data.q();
     for (std::size_t i = 0; i < places.size(); ++i) {
         Band& band = bands[places[i] = std::floor(kBandsPerOctave * std::log2(std::abs(places[i])))];
         band = {band.count + 1, band.sum + data.intensity[i]};

@@ -26,9 +26,9 @@ void validate(const FitData& data) {
 
 }  // namespace
 
-Numbers FitData::binned(Numbers values) const {
+Reals FitData::binned(Reals values) const {
     if (binEnds.empty()) return values;
-    Numbers means(binEnds.size());
+    Reals means(binEnds.size());
     for (std::size_t bin = 0, begin = 0; bin < means.size(); begin = binEnds[bin++]) {
         const std::span members = std::span(values).first(binEnds[bin]).subspan(begin);
         means[bin] = std::reduce(members.begin(), members.end()) / static_cast<double>(members.size());
@@ -36,13 +36,13 @@ Numbers FitData::binned(Numbers values) const {
     return means;
 }
 
-Numbers FitData::q() const {
+Reals FitData::q() const {
     std::vector<std::size_t> indices(pointCount(sampling));
     std::iota(indices.begin(), indices.end(), 0);
     const Sampling list = subsetOf(sampling, indices);
     if (const auto* curve = std::get_if<std::shared_ptr<const CurvePoints>>(&list)) return (*curve)->q;
     const DetectorPoints& points = *std::get<std::shared_ptr<const DetectorPoints>>(list);
-    Numbers magnitudes(indices.size());
+    Reals magnitudes(indices.size());
     std::ranges::transform(points.qx, points.qy, magnitudes.begin(),
                            [](double x, double y) { return std::sqrt(x * x + y * y); });
     return binned(std::move(magnitudes));

@@ -11,14 +11,14 @@
 
 namespace farfield {
 
-using Numbers = std::vector<double>;
+using Reals = std::vector<double>;
 
 /// One measurement, and the particle that is to explain it.
 struct FitData {
     Particle particle;  ///< Has the fixed values, and the starts of the free ones.
     Sampling sampling;
-    Numbers intensity;
-    Numbers error = {};  ///< One standard deviation, all positive.
+    Reals intensity;
+    Reals error = {};  ///< One standard deviation, all positive.
     bool errorsAreAssumed = false;
     /// For a cut, where each bin's points end in `sampling`. The model is averaged over them, as the data were.
     std::vector<std::size_t> binEnds = {};
@@ -26,9 +26,9 @@ struct FitData {
 
     bool isMap() const { return !std::holds_alternative<std::shared_ptr<const CurvePoints>>(sampling); }
     /// From a value for each point of `sampling` to one for each intensity.
-    Numbers binned(Numbers values) const;
+    Reals binned(Reals values) const;
     /// The magnitude of q for each intensity.
-    Numbers q() const;
+    Reals q() const;
 };
 
 /// A variable of one data set, or of all.
@@ -70,6 +70,6 @@ struct FitProblem {
 void validate(const FitProblem& problem);
 
 /// A particle's intensities. Any thread may call it. Throws an InputError for a particle that is past the limits.
-using ModelFunction = std::function<Numbers(const Particle& particle, const Sampling& at)>;
+using ModelFunction = std::function<Reals(const Particle& particle, const Sampling& at)>;
 
 }  // namespace farfield

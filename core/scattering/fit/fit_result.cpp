@@ -4,8 +4,8 @@
 
 namespace farfield {
 
-Numbers FitMinimum::values() const {
-    Numbers all(estimates.size());
+Reals FitMinimum::values() const {
+    Reals all(estimates.size());
     std::ranges::transform(estimates, all.begin(), &Estimate::value);
     return all;
 }

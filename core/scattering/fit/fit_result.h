@@ -28,13 +28,13 @@ enum class FitQuality {
 struct FitMinimum {
     std::vector<Particle> particles;  ///< One for each set.
     double reducedChi2 = 0;
-    Numbers chi2OfSets = {};
+    Reals chi2OfSets = {};
     FitQuality quality = FitQuality::Poor;
-    bool converged = true;                   ///< False if the search ran out of steps.
-    std::vector<Estimate> estimates = {};    ///< In the order of FitProblem::free.
-    std::vector<Numbers> correlations = {};  ///< The whole matrix.
+    bool converged = true;                 ///< False if the search ran out of steps.
+    std::vector<Estimate> estimates = {};  ///< In the order of FitProblem::free.
+    std::vector<Reals> correlations = {};  ///< The whole matrix.
 
-    Numbers values() const;
+    Reals values() const;
     /// Those of at least 0.95 either way, strongest first.
     std::vector<Correlation> strongCorrelations() const;
 };
@@ -45,6 +45,6 @@ struct FitResult {
 };
 
 /// Gets the free values whenever χ² is lower than ever, on any thread of the fit but one at a time.
-using FitProgress = std::function<void(const Numbers& values, double reducedChi2)>;
+using FitProgress = std::function<void(const Reals& values, double reducedChi2)>;
 
 }  // namespace farfield

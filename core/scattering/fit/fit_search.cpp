@@ -42,7 +42,7 @@ double threadSeconds() {
 }
 
 struct Start {
-    Numbers values;
+    Reals values;
     bool viaOutline = false;
 };
 
@@ -65,8 +65,7 @@ public:
         if (const std::optional<FitProblem> sample = sampleOf(m_objective.problem())) {
             Search onSample(*sample, m_objective.model(), m_effort, m_onImproved);
             onSample.run();
-            for (const Numbers& values : onSample.m_minima.contenders())
-                m_minima.add(finish(m_objective.bestAt(values)));
+            for (const Reals& values : onSample.m_minima.contenders()) m_minima.add(finish(m_objective.bestAt(values)));
         } else if (m_effort == SearchEffort::Downhill || m_starts.variableCount() == 0) {
             m_minima.add(finish(m_objective.bestAt(m_starts.given())));
         } else {
@@ -111,8 +110,8 @@ private:
     void explore() {
         const Objective& outline = m_outline.emplace(outlineOf(m_objective.problem()), m_objective.model());
         m_outlineMinima.emplace(outline, m_starts);
-        const Numbers given = isGood() ? m_starts.given() : balanced(m_starts.given());
-        std::vector<Numbers> sizes = m_starts.rescaled(given);
+        const Reals given = isGood() ? m_starts.given() : balanced(m_starts.given());
+        std::vector<Reals> sizes = m_starts.rescaled(given);
         if (isBrief()) sizes.push_back(given);
         std::vector<Start> first = mostPromising(sizes, isGood() ? 1 : 2);
         if (!isGood() && !isBrief()) first.push_back({given, true});
@@ -127,7 +126,7 @@ private:
 
     /// Runs the jobs and counts their time. Slow ones take turns, and may be left out once the time is up.
     void timed(std::size_t count, bool mayStop, const std::function<void(std::size_t)>& job) {
-        Numbers seconds(count);
+        Reals seconds(count);
         const auto timeJob = [&](std::size_t i) {
             const double before = threadSeconds();
             job(i);
@@ -163,7 +162,7 @@ private:
     }
 
     /// Invalid if it leads to a known minimum.
-    Descent roughly(const Objective& objective, const Minima& known, const Numbers& values) {
+    Descent roughly(const Objective& objective, const Minima& known, const Reals& values) {
         const Descent descent =
             descend(objective, objective.bestAt(values), Precision::Rough, within([&](const Trial& step) {
                         if (&objective == &m_objective) announce(step);
@@ -200,13 +199,13 @@ private:
     void tryTwins() {
         for (bool gained = !m_minima.isEmpty(); gained && !isOutOfTime();) {
             std::vector<Start> twins;
-            for (Numbers& twin : m_starts.twinsOf(m_minima.best().values)) twins.push_back({std::move(twin)});
+            for (Reals& twin : m_starts.twinsOf(m_minima.best().values)) twins.push_back({std::move(twin)});
             gained = tryAll(twins);
         }
     }
 
     /// By the outline's χ², and unlike each other.
-    std::vector<Start> mostPromising(const std::vector<Numbers>& candidates, std::size_t count) {
+    std::vector<Start> mostPromising(const std::vector<Reals>& candidates, std::size_t count) {
         std::vector<Trial> trials(candidates.size());
         timed(trials.size(), false, [&](std::size_t i) {
             trials[i] = {candidates[i], m_outline.value().bestAt(candidates[i]).chi2};
@@ -224,7 +223,7 @@ private:
     }
 
     /// A term of a sum that is many decades too strong hides the others, and one that is too weak has no slope.
-    Numbers balanced(Numbers values) {
+    Reals balanced(Reals values) {
         const std::size_t count = m_starts.amplitudeCount();
         for (std::size_t turn = 0; turn < (count > 1 ? 2 * count : count); ++turn) {
             const std::vector<Start> best = mostPromising(m_starts.amplified(values, turn % count), 1);
@@ -234,8 +233,8 @@ private:
     }
 
     std::vector<Start> randomStarts() {
-        const Numbers& centre = m_minima.isEmpty() ? m_starts.given() : m_minima.best().values;
-        std::vector<Numbers> anywhere(kDraws), nearStart(kDraws);
+        const Reals& centre = m_minima.isEmpty() ? m_starts.given() : m_minima.best().values;
+        std::vector<Reals> anywhere(kDraws), nearStart(kDraws);
         std::ranges::generate(anywhere, [&] { return m_starts.anywhere(); });
         std::ranges::generate(nearStart,
                               [&] { return m_starts.near(isBrief() ? centre : m_starts.given(), kAroundStart); });

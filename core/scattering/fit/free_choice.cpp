@@ -21,7 +21,8 @@ std::vector<Variable> usualVariables(const Particle& particle, bool forMap) {
     std::erase_if(variables, [&](const Variable& variable) {
         const ParameterInfo& info = particle.table()[variable.row];
         const Dispersity& dispersity = particle[variable.row].dispersity;
-        if (info.kind == ParameterKind::Sld || known.contains(info.name)) return true;
+        if (!particle.uses(variable.row) || info.kind == ParameterKind::Sld || known.contains(info.baseName))
+            return true;
         if (dispersity.type == Distribution::Array) return true;
         return info.kind == ParameterKind::Angle ? !forMap : variable.isWidth && !dispersity.isActive();
     });

@@ -55,8 +55,8 @@ public:
         }
     }
 
-    Numbers values() const {
-        Numbers moved = m_trial.values;
+    Reals values() const {
+        Reals moved = m_trial.values;
         for (std::size_t i = 0; i < moved.size(); ++i) {
             if (m_step[i] != 0) moved[i] = m_objective.coordinates()[i].valueAt(m_origin[i] + m_step[i]);
             const Range bounds = m_objective.coordinates()[i].valueBounds();
@@ -68,7 +68,7 @@ public:
 
 private:
     void solve() {
-        Numbers damping(m_origin.size());
+        Reals damping(m_origin.size());
         for (std::size_t i = 0; i < damping.size(); ++i) damping[i] = m_objective.isLinear(i) ? 0 : m_damping;
         m_step = m_quadratic.lowestWithin(m_room, damping);
     }
@@ -76,10 +76,10 @@ private:
     const Objective& m_objective;
     const Trial& m_trial;
     const Quadratic& m_quadratic;
-    Numbers m_origin;
+    Reals m_origin;
     std::vector<Range> m_room;
     double m_damping;
-    Numbers m_step;
+    Reals m_step;
 };
 
 }  // namespace

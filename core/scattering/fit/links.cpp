@@ -62,24 +62,24 @@ void Links::refuseCircle(std::size_t source, std::vector<Visit>& visits) const {
     visits[source] = Visit::Done;
 }
 
-Numbers Links::startValues() const {
-    Numbers values(m_users.size());
+Reals Links::startValues() const {
+    Reals values(m_users.size());
     for (std::size_t i = 0; i < values.size(); ++i)
         values[i] = m_problem.free[i].variable.get(m_problem.sets[m_users[i].at(0)].particle);
     return values;
 }
 
-double Links::valueOf(std::size_t source, const Numbers& values, std::map<std::size_t, double>& tied) const {
+double Links::valueOf(std::size_t source, const Reals& values, std::map<std::size_t, double>& tied) const {
     const Source& here = m_sources[source];
     if (here.free) return values[*here.free];
     if (!here.tie) return here.variable.get(m_problem.sets[here.set].particle);
     if (const auto known = tied.find(source); known != tied.end()) return known->second;
-    Numbers arguments(here.arguments.size());
+    Reals arguments(here.arguments.size());
     for (std::size_t i = 0; i < arguments.size(); ++i) arguments[i] = valueOf(here.arguments[i], values, tied);
     return tied[source] = here.tie->evaluate(arguments);
 }
 
-Particle Links::particleOf(std::size_t set, const Numbers& values) const {
+Particle Links::particleOf(std::size_t set, const Reals& values) const {
     Particle particle = m_problem.sets[set].particle;
     std::map<std::size_t, double> tied;
     for (const std::size_t source : m_sourcesOfSet[set])
@@ -87,7 +87,7 @@ Particle Links::particleOf(std::size_t set, const Numbers& values) const {
     return particle;
 }
 
-std::vector<Particle> Links::particles(const Numbers& values) const {
+std::vector<Particle> Links::particles(const Reals& values) const {
     std::vector<Particle> all;
     all.reserve(m_problem.sets.size());
     for (std::size_t set = 0; set < m_problem.sets.size(); ++set) all.push_back(particleOf(set, values));

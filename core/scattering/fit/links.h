@@ -16,11 +16,11 @@ public:
     const std::vector<std::size_t>& usersOf(std::size_t free) const { return m_users[free]; }
     /// Whether other values follow from it.
     bool feedsTie(std::size_t free) const { return m_feedsTie[free]; }
-    Numbers startValues() const;
+    Reals startValues() const;
 
     /// A tie may put a value past its limits, which is left to Particle::validate().
-    Particle particleOf(std::size_t set, const Numbers& values) const;
-    std::vector<Particle> particles(const Numbers& values) const;
+    Particle particleOf(std::size_t set, const Reals& values) const;
+    std::vector<Particle> particles(const Reals& values) const;
 
 private:
     /// Where one variable of one set gets its value: from a free parameter, from a tie, or else from the set itself.
@@ -35,7 +35,7 @@ private:
 
     std::size_t sourceOf(std::size_t set, const Variable& variable);
     void refuseCircle(std::size_t source, std::vector<Visit>& visits) const;
-    double valueOf(std::size_t source, const Numbers& values, std::map<std::size_t, double>& tied) const;
+    double valueOf(std::size_t source, const Reals& values, std::map<std::size_t, double>& tied) const;
 
     const FitProblem& m_problem;
     std::vector<Source> m_sources;

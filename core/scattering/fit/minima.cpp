@@ -40,7 +40,7 @@ bool Minima::add(Descent descent) {
 }
 
 Descent Minima::nearestOfEquals(Descent minimum) const {
-    for (const Numbers& mirror : m_starts.mirrorsOf(minimum.trial.values)) {
+    for (const Reals& mirror : m_starts.mirrorsOf(minimum.trial.values)) {
         if (fromStart(mirror) >= fromStart(minimum.trial.values)) continue;
         Trial trial = m_objective.bestAt(mirror);
         if (leadOver(trial) < leadOver(minimum.trial) + kSameChi2) minimum = {std::move(trial), minimum.converged};
@@ -48,8 +48,8 @@ Descent Minima::nearestOfEquals(Descent minimum) const {
     return minimum;
 }
 
-std::vector<Numbers> Minima::contenders() const {
-    std::vector<Numbers> values;
+std::vector<Reals> Minima::contenders() const {
+    std::vector<Reals> values;
     double lastLead = -HUGE_VAL;
     for (const Descent& minimum : m_all) {
         const double lead = leadOver(minimum.trial);

@@ -28,10 +28,10 @@ public:
     /// The mirror image, if it fits as well and is nearer to the start.
     Descent nearestOfEquals(Descent minimum) const;
     /// Of the minima of a sample, those that may be the best of all points.
-    std::vector<Numbers> contenders() const;
+    std::vector<Reals> contenders() const;
 
 private:
-    double fromStart(const Numbers& values) const { return m_starts.distance(values, m_starts.given()); }
+    double fromStart(const Reals& values) const { return m_starts.distance(values, m_starts.given()); }
 
     const Objective& m_objective;
     const Starts& m_starts;

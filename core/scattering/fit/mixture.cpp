@@ -16,18 +16,17 @@ double degreesOfFreedom(std::size_t dimensions) {
 }
 
 /// The prior counts for `priorWeight` points.
-Mixture::Shape shapeOf(const std::vector<Numbers>& points, const Numbers& weights, SquareMatrix prior,
-                       double priorWeight) {
+Mixture::Shape shapeOf(const std::vector<Reals>& points, const Reals& weights, SquareMatrix prior, double priorWeight) {
     const std::size_t size = prior.size();
     const double total = std::reduce(weights.begin(), weights.end());
-    Mixture::Shape shape{Numbers(size), std::move(prior)};
+    Mixture::Shape shape{Reals(size), std::move(prior)};
     for (std::size_t n = 0; n < points.size(); ++n) {
         for (std::size_t i = 0; i < size; ++i) shape.mean[i] += weights[n] / total * points[n][i];
     }
-    for (Numbers& row : shape.covariance) {
+    for (Reals& row : shape.covariance) {
         for (double& entry : row) entry *= priorWeight / (total + priorWeight);
     }
-    Numbers offset(size);
+    Reals offset(size);
     for (std::size_t n = 0; n < points.size(); ++n) {
         std::ranges::transform(points[n], shape.mean, offset.begin(), std::minus());
         for (std::size_t i = 0; i < size; ++i) {
@@ -40,9 +39,9 @@ Mixture::Shape shapeOf(const std::vector<Numbers>& points, const Numbers& weight
 
 }  // namespace
 
-Mixture Mixture::fittedTo(const std::vector<Numbers>& points, SquareMatrix& prior) {
+Mixture Mixture::fittedTo(const std::vector<Reals>& points, SquareMatrix& prior) {
     const std::size_t size = prior.size(), needed = size + size * size / 4 + 2;
-    const Shape whole = shapeOf(points, Numbers(points.size(), 1), prior, static_cast<double>(needed));
+    const Shape whole = shapeOf(points, Reals(points.size(), 1), prior, static_cast<double>(needed));
     prior = whole.covariance;
     const std::size_t count = std::clamp<std::size_t>(points.size() / (8 * needed), 1, kMostParts);
     Mixture mixture;
@@ -50,8 +49,8 @@ Mixture Mixture::fittedTo(const std::vector<Numbers>& points, SquareMatrix& prio
         mixture.add({count == 1 ? whole.mean : points[part * points.size() / count], whole.covariance}, 1);
 
     for (int refinement = 0; refinement < kRefinements && count > 1; ++refinement) {
-        std::vector<Numbers> shares(mixture.m_parts.size(), Numbers(points.size()));
-        Numbers heights(shares.size());
+        std::vector<Reals> shares(mixture.m_parts.size(), Reals(points.size()));
+        Reals heights(shares.size());
         for (std::size_t n = 0; n < points.size(); ++n) {
             std::ranges::transform(mixture.m_parts, heights.begin(), [&](const Part& part) {
                 return part.logHeight - part.squaredDistance(points[n]) / 2;
@@ -62,7 +61,7 @@ Mixture Mixture::fittedTo(const std::vector<Numbers>& points, SquareMatrix& prio
             for (std::size_t part = 0; part < shares.size(); ++part) shares[part][n] = heights[part] / sum;
         }
         mixture = {};
-        for (const Numbers& share : shares) {
+        for (const Reals& share : shares) {
             const double weight = std::reduce(share.begin(), share.end());
             if (weight >= 1) mixture.add(shapeOf(points, share, whole.covariance, 1), weight);
         }
@@ -82,7 +81,7 @@ void Mixture::add(const Shape& shape, double weight) {
     m_totalWeight += weight;
 }
 
-double Mixture::Part::squaredDistance(const Numbers& point) const {
+double Mixture::Part::squaredDistance(const Reals& point) const {
     QVarLengthArray<double, 32> whitened(std::ssize(point));
     double sum = 0;
     for (qsizetype i = 0; i < whitened.size(); ++i) {
@@ -94,19 +93,19 @@ double Mixture::Part::squaredDistance(const Numbers& point) const {
     return sum;
 }
 
-Numbers Mixture::draw(std::mt19937& random) const {
+Reals Mixture::draw(std::mt19937& random) const {
     double place = std::uniform_real_distribution(0.0, m_totalWeight)(random);
     const Part& part =
         *std::find_if(m_parts.begin(), m_parts.end() - 1, [&](const Part& each) { return (place -= each.weight) < 0; });
     const double degrees = degreesOfFreedom(part.mean.size());
     std::normal_distribution normal(0.0, std::sqrt(degrees / std::chi_squared_distribution(degrees)(random)));
-    Numbers noise(part.mean.size()), point = part.mean;
+    Reals noise(part.mean.size()), point = part.mean;
     for (double& value : noise) value = normal(random);
     for (std::size_t i = 0; i < point.size(); ++i) point[i] += dot(part.factor[i], noise);
     return point;
 }
 
-double Mixture::logDensity(const Numbers& point) const {
+double Mixture::logDensity(const Reals& point) const {
     const double degrees = degreesOfFreedom(point.size()), power = (degrees + static_cast<double>(point.size())) / 2;
     double total = -HUGE_VAL;
     for (const Part& part : m_parts) {

@@ -11,27 +11,27 @@ namespace farfield {
 class Mixture {
 public:
     struct Shape {
-        Numbers mean;
+        Reals mean;
         SquareMatrix covariance;
     };
 
     /// Learns the shape of the points by expectation maximisation, with as many parts as their number can bear.
     /// `prior` stands in where they are few, and becomes their overall covariance.
-    static Mixture fittedTo(const std::vector<Numbers>& points, SquareMatrix& prior);
+    static Mixture fittedTo(const std::vector<Reals>& points, SquareMatrix& prior);
 
     void add(const Shape& shape, double weight);
-    Numbers draw(std::mt19937& random) const;
+    Reals draw(std::mt19937& random) const;
     /// Up to a constant.
-    double logDensity(const Numbers& point) const;
+    double logDensity(const Reals& point) const;
 
 private:
     struct Part {
-        Numbers mean;
+        Reals mean;
         SquareMatrix factor;
         double weight;
         double logHeight;
 
-        double squaredDistance(const Numbers& point) const;
+        double squaredDistance(const Reals& point) const;
     };
 
     std::vector<Part> m_parts;

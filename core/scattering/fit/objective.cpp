@@ -33,18 +33,13 @@ Range qRangeOf(const FitProblem& problem) {
 }  // namespace
 
 Objective::Objective(FitProblem problem, const ModelFunction& model)
-    : m_problem(std::move(problem)),
-      m_model(model),
-      m_links(m_problem),
-      m_scaleRow(Variable::named(m_problem.sets.front().particle, "scale").row),
-      m_backgroundRow(Variable::named(m_problem.sets.front().particle, "background").row),
-      m_freeOfSet(m_problem.sets.size()) {
+    : m_problem(std::move(problem)), m_model(model), m_links(m_problem), m_freeOfSet(m_problem.sets.size()) {
     const Range q = qRangeOf(m_problem);
     for (std::size_t i = 0; i < m_problem.free.size(); ++i) {
         const FreeParameter& free = m_problem.free[i];
         const FitData& first = m_problem.sets[m_links.usersOf(i).at(0)];
         m_coordinates.emplace_back(free, first.particle, q, first.error[first.error.size() / 2]);
-        const bool isLevel = free.variable.row == m_scaleRow || free.variable.row == m_backgroundRow;
+        const bool isLevel = free.variable.row == kScaleRow || free.variable.row == kBackgroundRow;
         m_isLinear.push_back(isLevel && !m_links.feedsTie(i));
         if (m_links.feedsTie(i)) {
             for (std::vector<std::size_t>& ofSet : m_freeOfSet) ofSet.push_back(i);
@@ -57,48 +52,48 @@ Objective::Objective(FitProblem problem, const ModelFunction& model)
     }
 }
 
-Objective::Levels Objective::takeLevels(Particle& particle) const {
-    return {std::exchange(particle[m_scaleRow].value, 1), std::exchange(particle[m_backgroundRow].value, 0)};
+Objective::Levels Objective::takeLevels(Particle& particle) {
+    return {std::exchange(particle[kScaleRow].value, 1), std::exchange(particle[kBackgroundRow].value, 0)};
 }
 
-Numbers Objective::shapeOf(std::size_t set, const Particle& bare) const {
+Reals Objective::shapeOf(std::size_t set, const Particle& bare) const {
     const FitData& data = m_problem.sets[set];
-    Numbers values;
+    Reals values;
     try {
         values = m_model(bare, data.sampling);
     } catch (const InputError&) {
         return {};
     }
-    return std::isfinite(std::reduce(values.begin(), values.end())) ? data.binned(std::move(values)) : Numbers();
+    return std::isfinite(std::reduce(values.begin(), values.end())) ? data.binned(std::move(values)) : Reals();
 }
 
-Numbers Objective::residualsOf(std::size_t set, const Numbers& shape, Levels levels) const {
+Reals Objective::residualsOf(std::size_t set, const Reals& shape, Levels levels) const {
     if (!(levels.scale >= 0) || !std::isfinite(levels.background)) return {};
-    const Numbers &measured = m_problem.sets[set].intensity, &weights = m_weights[set];
-    Numbers residuals(shape.size());
+    const Reals &measured = m_problem.sets[set].intensity, &weights = m_weights[set];
+    Reals residuals(shape.size());
     for (std::size_t i = 0; i < shape.size(); ++i)
         residuals[i] = (levels.scale * shape[i] + levels.background - measured[i]) * weights[i];
     return residuals;
 }
 
-Trial Objective::at(Numbers values) const {
+Trial Objective::at(Reals values) const {
     return compute(std::move(values), false);
 }
 
-Trial Objective::bestAt(Numbers values) const {
+Trial Objective::bestAt(Reals values) const {
     return compute(std::move(values), true);
 }
 
-Trial Objective::compute(Numbers values, bool solvesLinear) const {
+Trial Objective::compute(Reals values, bool solvesLinear) const {
     const std::size_t count = m_problem.sets.size();
-    Trial trial{std::move(values), HUGE_VAL, std::vector<Numbers>(count), std::vector<Numbers>(count)};
+    Trial trial{std::move(values), HUGE_VAL, std::vector<Reals>(count), std::vector<Reals>(count)};
     std::vector<Levels> levels(count);
     forEachIndex(count, [&](std::size_t set) {
         Particle particle = m_links.particleOf(set, trial.values);
         levels[set] = takeLevels(particle);
         trial.shapes[set] = shapeOf(set, particle);
     });
-    if (std::ranges::any_of(trial.shapes, &Numbers::empty)) return trial;
+    if (std::ranges::any_of(trial.shapes, &Reals::empty)) return trial;
     if (solvesLinear) solveLinear(trial, levels);
     double chi2 = 0;
     for (std::size_t set = 0; set < count; ++set) {
@@ -128,13 +123,11 @@ void Objective::solveLinear(Trial& trial, std::vector<Levels>& levels) const {
 
     Quadratic quadratic(linear.size());
     for (std::size_t set = 0; set < levels.size(); ++set) {
-        const Numbers rest = residualsOf(set, trial.shapes[set], levels[set]);
+        const Reals rest = residualsOf(set, trial.shapes[set], levels[set]);
         if (rest.empty()) return;
-        Numbers weighted(rest.size());
+        Reals weighted(rest.size());
         std::ranges::transform(trial.shapes[set], m_weights[set], weighted.begin(), std::multiplies());
-        const auto column = [&](std::size_t free) -> const Numbers& {
-            return isScale(free) ? weighted : m_weights[set];
-        };
+        const auto column = [&](std::size_t free) -> const Reals& { return isScale(free) ? weighted : m_weights[set]; };
         for (const std::size_t free : m_freeOfSet[set]) {
             if (!m_isLinear[free]) continue;
             quadratic.gradient[placeOf[free]] += dot(column(free), rest);
@@ -144,13 +137,13 @@ void Objective::solveLinear(Trial& trial, std::vector<Levels>& levels) const {
             }
         }
     }
-    const Numbers best = quadratic.lowestWithin(bounds);
+    const Reals best = quadratic.lowestWithin(bounds);
     for (const std::size_t free : linear) setLevel(free, best[placeOf[free]]);
 }
 
-Numbers Objective::derivative(const Trial& trial, std::size_t set, std::size_t free, Differences differences) const {
+Reals Objective::derivative(const Trial& trial, std::size_t set, std::size_t free, Differences differences) const {
     const FitCoordinate& coordinate = m_coordinates[free];
-    Numbers column(trial.shapes[set].size());
+    Reals column(trial.shapes[set].size());
     if (m_isLinear[free]) {
         const double slope = coordinate.slopeAt(trial.values[free]);
         for (std::size_t i = 0; i < column.size(); ++i)
@@ -162,8 +155,8 @@ Numbers Objective::derivative(const Trial& trial, std::size_t set, std::size_t f
     takeLevels(centre);
     const double here = coordinate.coordinateOf(trial.values[free]);
     const auto residualsAt = [&](double step) {
-        if (!coordinate.bounds().contains(here + step)) return Numbers();
-        Numbers values = trial.values;
+        if (!coordinate.bounds().contains(here + step)) return Reals();
+        Reals values = trial.values;
         values[free] = coordinate.valueAt(here + step);
         Particle particle = m_links.particleOf(set, values);
         const Levels levels = takeLevels(particle);
@@ -171,8 +164,8 @@ Numbers Objective::derivative(const Trial& trial, std::size_t set, std::size_t f
     };
     // Where one side is past the limits, the difference is taken on the other.
     const double step = differences == Differences::Central ? kCentralStep : kForwardStep;
-    const Numbers above = residualsAt(step);
-    const Numbers below = above.empty() || differences == Differences::Central ? residualsAt(-step) : Numbers();
+    const Reals above = residualsAt(step);
+    const Reals below = above.empty() || differences == Differences::Central ? residualsAt(-step) : Reals();
     const double span = above.empty() || below.empty() ? step : 2 * step;
     std::ranges::transform(above.empty() ? trial.residuals[set] : above, below.empty() ? trial.residuals[set] : below,
                            column.begin(), [&](double high, double low) { return (high - low) / span; });
@@ -183,7 +176,7 @@ Quadratic Objective::around(const Trial& trial, Differences differences) const {
     struct Column {
         std::size_t set;
         std::size_t free;
-        Numbers values = {};
+        Reals values = {};
     };
     Quadratic quadratic(m_coordinates.size());
     for (std::size_t set = 0; set < m_freeOfSet.size();) {

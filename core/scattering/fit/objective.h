@@ -8,10 +8,10 @@ namespace farfield {
 
 /// A problem's χ² at one choice of its free values.
 struct Trial {
-    Numbers values;
-    double chi2 = HUGE_VAL;            ///< Infinite where the model cannot be computed.
-    std::vector<Numbers> shapes = {};  ///< For each set, the intensities for a scale of 1 and no background.
-    std::vector<Numbers> residuals = {};
+    Reals values;
+    double chi2 = HUGE_VAL;          ///< Infinite where the model cannot be computed.
+    std::vector<Reals> shapes = {};  ///< For each set, the intensities for a scale of 1 and no background.
+    std::vector<Reals> residuals = {};
 
     bool isValid() const { return chi2 < HUGE_VAL; }
 };
@@ -33,9 +33,9 @@ public:
     /// Whether bestAt() solves for it. That holds for scales and backgrounds, unless a tie names them.
     bool isLinear(std::size_t free) const { return m_isLinear[free]; }
 
-    Trial at(Numbers values) const;
+    Trial at(Reals values) const;
     /// The same with the best linear values, so that how far off those start does not matter.
-    Trial bestAt(Numbers values) const;
+    Trial bestAt(Reals values) const;
     /// In the coordinates. Only the sets that depend on a parameter are computed again for it.
     Quadratic around(const Trial& trial, Differences differences = Differences::Forward) const;
 
@@ -46,23 +46,21 @@ private:
     };
 
     /// Leaves the particle with a scale of 1 and no background.
-    Levels takeLevels(Particle& particle) const;
+    static Levels takeLevels(Particle& particle);
     /// Empty if it cannot be computed.
-    Numbers shapeOf(std::size_t set, const Particle& bare) const;
-    Numbers residualsOf(std::size_t set, const Numbers& shape, Levels levels) const;
-    Trial compute(Numbers values, bool solvesLinear) const;
+    Reals shapeOf(std::size_t set, const Particle& bare) const;
+    Reals residualsOf(std::size_t set, const Reals& shape, Levels levels) const;
+    Trial compute(Reals values, bool solvesLinear) const;
     void solveLinear(Trial& trial, std::vector<Levels>& levels) const;
-    Numbers derivative(const Trial& trial, std::size_t set, std::size_t free, Differences differences) const;
+    Reals derivative(const Trial& trial, std::size_t set, std::size_t free, Differences differences) const;
 
     FitProblem m_problem;
     const ModelFunction& m_model;
     Links m_links;
-    std::size_t m_scaleRow;
-    std::size_t m_backgroundRow;
     std::vector<FitCoordinate> m_coordinates;
     std::vector<bool> m_isLinear;
     std::vector<std::vector<std::size_t>> m_freeOfSet;
-    std::vector<Numbers> m_weights;
+    std::vector<Reals> m_weights;
 };
 
 }  // namespace farfield

@@ -43,15 +43,15 @@ public:
         return (minimum.reducedChi2 - best.reducedChi2) * m_objective.degreesOfFreedom() / m_variance;
     }
 
-    Numbers valuesAt(Numbers point) const {
+    Reals valuesAt(Reals point) const {
         for (std::size_t i = 0; i < point.size(); ++i) {
             if (!isPlain(i)) point[i] = coordinate(i).valueAt(point[i]);
         }
         return point;
     }
 
-    double logAt(const Numbers& point) const {
-        Numbers values = valuesAt(point);
+    double logAt(const Reals& point) const {
+        Reals values = valuesAt(point);
         double logSlopes = 0;
         for (std::size_t i = 0; i < point.size(); ++i) {
             if (!roomOf(i).contains(point[i])) return -HUGE_VAL;
@@ -64,7 +64,7 @@ public:
 
     /// The Gaussian at a minimum, no wider than one large step in any coordinate.
     Mixture::Shape shapeAt(const FitMinimum& minimum) const {
-        Numbers point = minimum.values();
+        Reals point = minimum.values();
         SquareMatrix curvature = m_objective.around(m_objective.at(point)).curvature;
         for (std::size_t i = 0; i < point.size(); ++i) {
             for (double& entry : curvature[i]) entry /= m_variance;
@@ -103,31 +103,29 @@ private:
     }
 
     Objective m_objective;
-    Numbers m_best;
+    Reals m_best;
     double m_variance;
 };
 
 struct Proposals {
     Mixture mixture;
-    std::vector<Numbers> earlier;
+    std::vector<Reals> earlier;
 };
 
 /// A Metropolis-Hastings chain whose steps are mostly independent draws from a likeness of the posterior.
 struct Chain {
     std::mt19937 random;
-    Numbers point;
+    Reals point;
     double logDensity;
-    std::vector<Numbers> history = {};
+    std::vector<Reals> history = {};
 
     void step(const Density& density, const Proposals& proposals) {
         std::uniform_real_distribution uniform;
-        Numbers next = point;
+        Reals next = point;
         double logOdds = 0;
         if (uniform(random) < kShareOfWalks) {
-            const auto pick = [&]() -> const Numbers& {
-                return proposals.earlier[random() % proposals.earlier.size()];
-            };
-            const Numbers &from = pick(), &to = pick();
+            const auto pick = [&]() -> const Reals& { return proposals.earlier[random() % proposals.earlier.size()]; };
+            const Reals &from = pick(), &to = pick();
             const double longest = 2.38 / std::sqrt(2 * static_cast<double>(point.size()));
             const double length = longest * std::pow(0.1, uniform(random));
             for (std::size_t i = 0; i < next.size(); ++i) next[i] += length * (to[i] - from[i]);
@@ -146,10 +144,10 @@ struct Chain {
 
 Posterior summarise(const Density& density, const std::vector<Chain>& chains) {
     const std::size_t size = chains.front().point.size();
-    Posterior posterior{std::vector<Numbers>(size), std::vector<Marginal>(size), chains.size()};
+    Posterior posterior{std::vector<Reals>(size), std::vector<Marginal>(size), chains.size()};
     for (const Chain& chain : chains) {
-        for (const Numbers& point : chain.history) {
-            const Numbers values = density.valuesAt(point);
+        for (const Reals& point : chain.history) {
+            const Reals values = density.valuesAt(point);
             for (std::size_t i = 0; i < size; ++i) posterior.samples[i].push_back(values[i]);
         }
     }
@@ -158,10 +156,10 @@ Posterior summarise(const Density& density, const std::vector<Chain>& chains) {
 }
 
 /// Takes the chains' histories, which were made with other proposals and no longer count.
-std::vector<Numbers> takeHistories(std::vector<Chain>& chains) {
+std::vector<Reals> takeHistories(std::vector<Chain>& chains) {
     const std::size_t length = chains.front().history.size();
     const std::size_t stride = (chains.size() * length + kMostLearntPoints - 1) / kMostLearntPoints;
-    std::vector<Numbers> points;
+    std::vector<Reals> points;
     for (Chain& chain : chains) {
         for (std::size_t i = 0; i < length; i += stride) points.push_back(std::move(chain.history[i]));
         chain.history.clear();
@@ -197,7 +195,7 @@ Posterior samplePosterior(const FitProblem& problem, const FitResult& fit, const
     std::vector<Chain> chains;
     chains.reserve(kChains);
     for (std::size_t i = 0; i < kChains; ++i) {
-        const Numbers& start = minima[i % minima.size()].mean;
+        const Reals& start = minima[i % minima.size()].mean;
         Chain& chain = chains.emplace_back(Chain{std::mt19937(i), start, density.logAt(start)});
         for (std::size_t k = 0; k < kFirstSteps; ++k) proposals.earlier.push_back(proposals.mixture.draw(chain.random));
     }
@@ -235,14 +233,14 @@ std::vector<CredibleBand> credibleBands(const FitProblem& problem, const Posteri
     for (std::size_t set = 0; set < bands.size(); ++set) {
         const FitData& data = problem.sets[set];
         if (data.isMap() && data.binEnds.empty()) continue;
-        const Numbers q = data.q();
+        const Reals q = data.q();
         const std::size_t stride = 1 + q.size() / kMostBandPoints;
-        std::vector<Numbers> intensities((q.size() + stride - 1) / stride, Numbers(kBandSamples));
+        std::vector<Reals> intensities((q.size() + stride - 1) / stride, Reals(kBandSamples));
         parallelFor(kBandSamples, [&](std::size_t draw) {
-            Numbers values(posterior.samples.size());
+            Reals values(posterior.samples.size());
             std::ranges::transform(posterior.samples, values.begin(),
-                                   [&](const Numbers& all) { return all[draw * all.size() / kBandSamples]; });
-            const Numbers curve = data.binned(model(links.particleOf(set, values), data.sampling));
+                                   [&](const Reals& all) { return all[draw * all.size() / kBandSamples]; });
+            const Reals curve = data.binned(model(links.particleOf(set, values), data.sampling));
             for (std::size_t i = 0; i < intensities.size(); ++i) intensities[i][draw] = curve[i * stride];
         });
         for (std::size_t i = 0; i < intensities.size(); ++i) {

@@ -10,7 +10,7 @@ constexpr std::size_t kMostSampledParameters = 100;
 
 /// What the data allow the free values to be, if all values within their bounds were equally likely before.
 struct Posterior {
-    std::vector<Numbers> samples;     ///< For each free parameter: its values along each chain in turn.
+    std::vector<Reals> samples;       ///< For each free parameter: its values along each chain in turn.
     std::vector<Marginal> marginals;  ///< In the same order.
     std::size_t chainCount = 0;
 
@@ -26,9 +26,9 @@ Posterior samplePosterior(const FitProblem& problem, const FitResult& fit, const
 
 /// Where 95% of the posterior's model curves lie.
 struct CredibleBand {
-    Numbers q;
-    Numbers low;
-    Numbers high;
+    Reals q;
+    Reals low;
+    Reals high;
 
     bool operator==(const CredibleBand&) const = default;
 };

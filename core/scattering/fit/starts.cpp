@@ -13,7 +13,7 @@ constexpr int kMostDecades = 12;
 constexpr std::size_t kMostTwins = 16;
 
 /// The ratios to try after one. A ratio near 1 can hide a minimum on either side.
-Numbers oppositeRatios(double ratio) {
+Reals oppositeRatios(double ratio) {
     if (!(ratio > 0 && ratio < HUGE_VAL)) return {1};
     const double opposite = std::clamp(1 / ratio, 1 / kMostTrialRatio, kMostTrialRatio);
     if (std::abs(std::log(ratio)) > std::log(kNearlyEqual)) return {opposite};
@@ -45,12 +45,12 @@ std::vector<Starts::Group> Starts::groupsOf(FitRole role) const {
     return groups;
 }
 
-Numbers Starts::changed(Numbers values, const Group& group, const std::function<double(double)>& change) const {
+Reals Starts::changed(Reals values, const Group& group, const std::function<double(double)>& change) const {
     for (const std::size_t i : group) values[i] = m_objective.coordinates()[i].startAt(change(values[i]));
     return values;
 }
 
-Numbers Starts::scaled(Numbers values, double factor) const {
+Reals Starts::scaled(Reals values, double factor) const {
     for (const Group& group : m_groups) {
         if (roleOf(group) == FitRole::Length) values = changed(values, group, [&](double x) { return x * factor; });
         if (roleOf(group) == FitRole::ReciprocalLength)
@@ -59,19 +59,19 @@ Numbers Starts::scaled(Numbers values, double factor) const {
     return values;
 }
 
-std::vector<Numbers> Starts::rescaled(const Numbers& values) const {
+std::vector<Reals> Starts::rescaled(const Reals& values) const {
     std::vector<Group> lengths = groupsOf(FitRole::Length);
-    std::vector<Numbers> shapes{values};
+    std::vector<Reals> shapes{values};
     if (lengths.size() > 1) {
-        Numbers& equal = shapes.emplace_back(values);
+        Reals& equal = shapes.emplace_back(values);
         for (const Group& group : lengths) equal = changed(equal, group, [&](double) { return values[lengths[0][0]]; });
     }
     const bool isReciprocal = lengths.empty();
     if (isReciprocal) lengths = groupsOf(FitRole::ReciprocalLength);
     if (lengths.empty()) return {};
 
-    std::vector<Numbers> starts;
-    for (const Numbers& shape : shapes) {
+    std::vector<Reals> starts;
+    for (const Reals& shape : shapes) {
         const std::size_t longest =
             std::ranges::max(lengths, {}, [&](const Group& group) { return shape[group[0]]; })[0];
         const Range likely = m_objective.coordinates()[longest].likelyValues();
@@ -84,9 +84,9 @@ std::vector<Numbers> Starts::rescaled(const Numbers& values) const {
     return starts;
 }
 
-std::vector<Numbers> Starts::amplified(const Numbers& values, std::size_t amplitude) const {
+std::vector<Reals> Starts::amplified(const Reals& values, std::size_t amplitude) const {
     const Group group = groupsOf(FitRole::Amplitude).at(amplitude);
-    std::vector<Numbers> starts{values};
+    std::vector<Reals> starts{values};
     for (int decades = 1; decades <= kMostDecades; ++decades) {
         for (const double factor : {std::pow(10.0, decades), std::pow(10.0, -decades)})
             starts.push_back(changed(values, group, [&](double x) { return x * factor; }));
@@ -95,25 +95,24 @@ std::vector<Numbers> Starts::amplified(const Numbers& values, std::size_t amplit
 }
 
 /// The data fix some mean of the two, and either may weigh more in it.
-void Starts::addExchanges(const Numbers& values, const Group& first, const Group& second,
-                          std::vector<Numbers>& to) const {
+void Starts::addExchanges(const Reals& values, const Group& first, const Group& second, std::vector<Reals>& to) const {
     const double ratio = values[first[0]] / values[second[0]];
     for (const double wanted : oppositeRatios(ratio)) {
         for (const double share : {1.0 / 3, 2.0 / 3}) {
             const double change = wanted / std::clamp(ratio, 1e-3, 1e3);
-            const Numbers half = changed(values, first, [&](double x) { return x * std::pow(change, share); });
+            const Reals half = changed(values, first, [&](double x) { return x * std::pow(change, share); });
             to.push_back(changed(half, second, [&](double x) { return x * std::pow(change, share - 1); }));
         }
     }
 }
 
-std::vector<Numbers> Starts::twinsOf(const Numbers& values) const {
-    std::vector<Numbers> twins;
+std::vector<Reals> Starts::twinsOf(const Reals& values) const {
+    std::vector<Reals> twins;
     const std::vector<Group> lengths = groupsOf(FitRole::Length);
     for (const Group& group : groupsOf(FitRole::Ratio)) {
         for (const double wanted : oppositeRatios(values[group[0]])) {
             // A ratio stretches one axis, so the cube root keeps the volume.
-            const Numbers inverted = changed(values, group, [&](double) { return wanted; });
+            const Reals inverted = changed(values, group, [&](double) { return wanted; });
             twins.push_back(scaled(inverted, std::cbrt(std::max(values[group[0]], 1 / kMostTrialRatio) / wanted)));
         }
     }
@@ -136,18 +135,18 @@ std::vector<Numbers> Starts::twinsOf(const Numbers& values) const {
     return twins;
 }
 
-std::vector<Numbers> Starts::mirrorsOf(const Numbers& values) const {
-    std::vector<Numbers> mirrors;
+std::vector<Reals> Starts::mirrorsOf(const Reals& values) const {
+    std::vector<Reals> mirrors;
     const std::vector<Group> contrasts = groupsOf(FitRole::Contrast);
-    for (const double fixed : contrasts.empty() ? Numbers() : m_fixedContrasts) {
-        Numbers& mirror = mirrors.emplace_back(values);
+    for (const double fixed : contrasts.empty() ? Reals() : m_fixedContrasts) {
+        Reals& mirror = mirrors.emplace_back(values);
         for (const Group& group : contrasts) mirror = changed(mirror, group, [&](double x) { return 2 * fixed - x; });
     }
     return mirrors;
 }
 
-Numbers Starts::anywhere() {
-    Numbers values = m_given;
+Reals Starts::anywhere() {
+    Reals values = m_given;
     for (const Group& group : m_groups) {
         const FitCoordinate& coordinate = m_objective.coordinates()[group.front()];
         const Range likely = coordinate.likelyValues();
@@ -158,8 +157,8 @@ Numbers Starts::anywhere() {
     return values;
 }
 
-Numbers Starts::near(const Numbers& values, double spread) {
-    Numbers moved = values;
+Reals Starts::near(const Reals& values, double spread) {
+    Reals moved = values;
     for (const Group& group : m_groups) {
         const FitCoordinate& coordinate = m_objective.coordinates()[group.front()];
         // A contrast is a difference, which can be on the other side of 0 without looking far off.
@@ -170,7 +169,7 @@ Numbers Starts::near(const Numbers& values, double spread) {
     return moved;
 }
 
-double Starts::distance(const Numbers& a, const Numbers& b) const {
+double Starts::distance(const Reals& a, const Reals& b) const {
     double largest = 0;
     for (const Group& group : m_groups) {
         for (const std::size_t i : group)

@@ -14,26 +14,26 @@ public:
     explicit Starts(const Objective& objective);
 
     /// The problem's own.
-    const Numbers& given() const { return m_given; }
+    const Reals& given() const { return m_given; }
     /// How many variables a search has to find, not counting the linear ones.
     std::size_t variableCount() const { return m_groups.size(); }
 
     /// The lengths scaled together through all that the data can see, and the same with equal lengths.
-    std::vector<Numbers> rescaled(const Numbers& values) const;
+    std::vector<Reals> rescaled(const Reals& values) const;
     /// Amplitudes are the other numbers that span decades. This takes one of them through many.
     std::size_t amplitudeCount() const { return groupsOf(FitRole::Amplitude).size(); }
-    std::vector<Numbers> amplified(const Numbers& values, std::size_t amplitude) const;
+    std::vector<Reals> amplified(const Reals& values, std::size_t amplitude) const;
     /// Where scattering tends to have a twin of this minimum: with two lengths exchanged or their ratio inverted,
     /// as between a rod and a disc, with a contrast of the other sign, or turned by a right angle.
-    std::vector<Numbers> twinsOf(const Numbers& values) const;
+    std::vector<Reals> twinsOf(const Reals& values) const;
     /// With contrasts mirrored about a fixed one, which often changes nothing.
-    std::vector<Numbers> mirrorsOf(const Numbers& values) const;
+    std::vector<Reals> mirrorsOf(const Reals& values) const;
     /// These are random, and the same in every run.
-    Numbers anywhere();
-    Numbers near(const Numbers& values, double spread);
+    Reals anywhere();
+    Reals near(const Reals& values, double spread);
 
     /// The largest difference in any coordinate that is not linear.
-    double distance(const Numbers& a, const Numbers& b) const;
+    double distance(const Reals& a, const Reals& b) const;
 
 private:
     /// The free parameters that are one variable in different sets.
@@ -41,14 +41,14 @@ private:
 
     FitRole roleOf(const Group& group) const { return m_objective.coordinates()[group.front()].role(); }
     std::vector<Group> groupsOf(FitRole role) const;
-    Numbers changed(Numbers values, const Group& group, const std::function<double(double)>& change) const;
-    Numbers scaled(Numbers values, double factor) const;
-    void addExchanges(const Numbers& values, const Group& first, const Group& second, std::vector<Numbers>& to) const;
+    Reals changed(Reals values, const Group& group, const std::function<double(double)>& change) const;
+    Reals scaled(Reals values, double factor) const;
+    void addExchanges(const Reals& values, const Group& first, const Group& second, std::vector<Reals>& to) const;
 
     const Objective& m_objective;
     std::vector<Group> m_groups;
-    Numbers m_given;
-    Numbers m_fixedContrasts;
+    Reals m_given;
+    Reals m_fixedContrasts;
     std::mt19937 m_random;
 };
 

@@ -134,7 +134,7 @@ private:
     }
 
     static bool hasStructure(const Entry& entry) {
-        return modelName(entry.suggestion.particle().model()).contains('@');
+        return entry.suggestion.particle().model().parts()[0].structure != nullptr;
     }
 
     Ranking ranking() const {

@@ -196,7 +196,7 @@ void writeSamples(const QString& path, const QStringList& freeNames, const Poste
     const std::size_t count = posterior.samples.front().size();
     writeCsv(path, QStringList{"chain"} + freeNames, count, [&](std::size_t sample, CsvRow& row) {
         row << 1 + sample * posterior.chainCount / count;
-        for (const Numbers& values : posterior.samples) row << values[sample];
+        for (const Reals& values : posterior.samples) row << values[sample];
     });
 }
 

@@ -106,7 +106,7 @@ void freeUsualVariables(ScatteringState& state, const ModelFunction& model) {
     }
 }
 
-void applyValues(ScatteringState& state, const FitProblem& problem, const Numbers& values) {
+void applyValues(ScatteringState& state, const FitProblem& problem, const Reals& values) {
     for (std::size_t i = 0; i < values.size(); ++i) setValueAt(state, problem.nameOf(problem.free[i]), values[i]);
     applyTies(state);
 }

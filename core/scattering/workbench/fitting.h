@@ -24,7 +24,7 @@ std::size_t freeCountOf(const ScatteringState& state);
 void freeUsualVariables(ScatteringState& state, const ModelFunction& model);
 
 /// The free values, and what follows from them by ties.
-void applyValues(ScatteringState& state, const FitProblem& problem, const Numbers& values);
+void applyValues(ScatteringState& state, const FitProblem& problem, const Reals& values);
 /// Takes the best minimum, and keeps the reports.
 void applyFit(ScatteringState& state, const FitProblem& problem, const FitResult& result);
 /// After applyFit: adds the intervals and bands to the best minimum.

@@ -206,7 +206,7 @@ private slots:
         const FitProblem problem = simulate(kDisc, "ellipsoid radius_polar=60 radius_equatorial=25", kShapeAndLevels);
         std::stop_source stop;
         std::vector<double> seen;
-        const auto onImproved = [&](const Numbers&, double chi2) {
+        const auto onImproved = [&](const Reals&, double chi2) {
             seen.push_back(chi2);
             if (seen.size() == 3) stop.request_stop();
         };

@@ -54,7 +54,7 @@ private slots:
                 .fit(
                     problemOf(variants, "radius_polar,radius_equatorial,M1.scale,M2.scale,M1.background,M2.background"))
                 .best;
-        const Numbers truth{70, 25, 0.01, 0.03, 0.01, 0.2};
+        const Reals truth{70, 25, 0.01, 0.03, 0.01, 0.2};
         for (std::size_t i = 0; i < truth.size(); ++i) QVERIFY(agrees(joint.estimates[i], truth[i]));
         QCOMPARE(joint.reducedChi2, (joint.chi2OfSets[0] + joint.chi2OfSets[1]) / (160 - 6));
         const FitMinimum alone = fitter.fit(problemOf({""}, kShapeAndLevels)).best;
@@ -104,7 +104,7 @@ private slots:
 
     void aSeriesOutlivesBadFramesAndJumps() {
         QStringList variants;
-        Numbers radii;
+        Reals radii;
         for (int frame = 0; frame < 24; ++frame)
             variants << QString("radius_equatorial=%1").arg(radii.emplace_back(frame < 16 ? 25 + 0.5 * frame : 130));
         FitProblem problem = problemOf(variants, kShapeAndLevels);
@@ -128,12 +128,12 @@ private slots:
         constexpr int kSteps = 40;
         constexpr double kWidest = 0.2;
         const FitData& data = problem.sets[0];
-        Numbers weights(kSteps);
+        Reals weights(kSteps);
         for (int i = 0; i < kSteps * kSteps; ++i) {
             Particle particle = data.particle;
             particle.at("radius_equatorial").dispersity.width = kWidest * (i % kSteps + 0.5) / kSteps;
             particle.at("radius_equatorial").value = 22 + 6.0 * std::div(i, kSteps).quot / kSteps;
-            const Numbers model = fitter.model()(particle, data.sampling);
+            const Reals model = fitter.model()(particle, data.sampling);
             double chi2 = 0;
             for (std::size_t k = 0; k < model.size(); ++k)
                 chi2 += std::pow((model[k] - data.intensity[k]) / data.error[k], 2);
@@ -150,14 +150,14 @@ private slots:
         QVERIFY(std::abs(shareBelow(width.interval95.high) - 0.975) < 0.015);
 
         const CredibleBand band = credibleBands(problem, posterior, fitter.model()).at(0);
-        const Numbers truth = fitter.model()(particleFrom(kRod + "radius_equatorial_pd=0.02"), data.sampling);
+        const Reals truth = fitter.model()(particleFrom(kRod + "radius_equatorial_pd=0.02"), data.sampling);
         QVERIFY(band.low[0] < truth[0] && truth[0] < band.high[0] && band.high[0] < 1.2 * band.low[0]);
     }
 
     void chainsThatDisagreeAreNoticed() {
         std::mt19937 random(1);
         std::normal_distribution<double> normal;
-        Numbers independent(8000), sticky = independent, apart = independent;
+        Reals independent(8000), sticky = independent, apart = independent;
         for (std::size_t i = 0; i < independent.size(); ++i) {
             independent[i] = normal(random);
             sticky[i] = (i > 0 ? 0.8 * sticky[i - 1] : 0) + independent[i];
