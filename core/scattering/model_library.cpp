@@ -60,7 +60,9 @@ ParameterInfo readRow(const Table& row) {
         info.slider = info.limits;
     }
     info.slider = {std::max(info.slider.low, info.limits.low), std::min(info.slider.high, info.limits.high)};
-    info.logarithmic = row.flag("log", info.logarithmic) && info.slider.low > 0;
+    constexpr double kWidestLinearRatio = 50;
+    const bool spansDecades = !info.isWhole() && info.slider.high > kWidestLinearRatio * info.slider.low;
+    info.logarithmic = (info.logarithmic || spansDecades) && info.slider.low > 0;
     return info;
 }
 
@@ -98,6 +100,7 @@ BaseModel readModel(const ModelFile& file) {
     model.label = head.text("label");
     model.category = textOf(file.category);
     model.about = head.text("about").simplified();
+    model.sketch = head.text("sketch");
     model.symmetry = static_cast<Symmetry>(
         indexOfName("symmetry", head.text("symmetry", "isotropic"), {"isotropic", "axial", "mirrors", "inversion"}));
     model.parameters = readRows(head);

@@ -20,6 +20,7 @@ struct BaseModel {
     QString label;
     QString category;
     QString about;
+    QString sketch;  ///< The motif that the browser draws in place of its solids.
     Symmetry symmetry = Symmetry::Isotropic;
     std::vector<ParameterInfo> parameters;  ///< Without scale and background.
     QStringList radii;                      ///< What the modes 1, 2, ... of the effective radius mean.

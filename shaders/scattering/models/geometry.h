@@ -13,6 +13,14 @@ inline double cylinderVolume(double radius, double length) {
     return kPi * radius * radius * length;
 }
 
+inline double boxVolume(const Extent& half) {
+    return 8 * half[0] * half[1] * half[2];
+}
+
+inline Extent boxFromRatios(double sideA, double ratioB, double ratioC) {
+    return {sideA / 2, sideA * ratioB / 2, sideA * ratioC / 2};
+}
+
 /// The value for an effective radius's mode, which counts from 1.
 inline double pick(int mode, std::initializer_list<double> radii) {
     return std::data(radii)[mode - 1];
@@ -45,7 +53,7 @@ inline double boxRadius(const Extent& half, int mode) {
     const auto [a, b, c] = half;
     const double equalArea = std::sqrt(4 * a * b / kPi);
     if (mode == 1) return excludedVolumeRadius(equalArea, 2 * c);
-    if (mode == 2) return equalVolumeRadius(8 * a * b * c);
+    if (mode == 2) return equalVolumeRadius(boxVolume(half));
     return pick(mode - 2, {a, b, c, equalArea, std::hypot(a, b), std::hypot(a, b, c)});
 }
 

@@ -1,6 +1,7 @@
 /*
 label = "Lorentz"
 about = "The Ornstein-Zernike form 1 / (1 + (qξ)²), for density fluctuations with one correlation length."
+sketch = "blend"
 parameters = [
     {name = "cor_length", kind = "length", default = 50, label = "Correlation length", dispersible = false},
 ]
