@@ -6,6 +6,7 @@ farfield_precompile(farfield_core)
 farfield_add_model_files(farfield_core)
 
 qt_add_resources(farfield_core gallery BASE ${PROJECT_SOURCE_DIR} PREFIX / FILES ${PROJECT_SOURCE_DIR}/resources/gallery.toml)
+qt_add_resources(farfield_core atoms BASE ${PROJECT_SOURCE_DIR} PREFIX / FILES ${PROJECT_SOURCE_DIR}/resources/atoms.tsv)
 
 find_package(ZLIB REQUIRED)
 # Used as headers only, in one file.

@@ -10,6 +10,7 @@
 #include "app/scattering/controls/fit_panel.h"
 #include "app/scattering/controls/plot_panes.h"
 #include "app/scattering/controls/region_dialogs.h"
+#include "app/scattering/controls/sld_calculator.h"
 #include "app/scattering/scattering_workspace.h"
 #include "app/window/actions.h"
 #include "core/scattering/workbench/presets.h"
@@ -150,7 +151,8 @@ ScatteringMenus makeMenus(ScatteringWorkspace& workspace, Shell& shell, QMenu* p
                             [&] { askToExport(workspace, shell, Subject::Curve); });
     QAction* copy = action("&Copy Parameters", QKeySequence::Copy, [&] { copyParameters(store.state(), shell); });
     QAction* paste = action("&Paste Parameters", QKeySequence::Paste, [&] { pasteFromClipboard(store, shell); });
-    return {{{map, curve}, {copy, paste}, {view, dataMenu}}, open, map, curve};
+    QAction* sld = action("S&LD Calculator…", Qt::CTRL | Qt::Key_L, [&] { openSldCalculator(&workspace, store); });
+    return {{{map, curve}, {copy, paste, sld}, {view, dataMenu}}, open, map, curve};
 }
 
 }  // namespace farfield

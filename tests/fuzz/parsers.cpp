@@ -12,6 +12,7 @@
 #include "core/scattering/data/data_file.h"
 #include "core/scattering/display/map_picture.h"
 #include "core/scattering/expression.h"
+#include "core/scattering/material.h"
 #include "core/scattering/particle_text.h"
 #include "core/scattering/workbench/data_sets_table.h"
 #include "core/scattering/workbench/sasview_text.h"
@@ -57,6 +58,10 @@ void use(const QString& comment) {
 
 void use(const Expression& expression) {
     expression.evaluate(std::vector<double>(expression.names().size(), 1));
+}
+
+void use(const MaterialSld& sld) {
+    if (!std::isfinite(sld.xRay[0])) throw Error("an SLD is not finite");
 }
 
 template <auto read>
@@ -127,6 +132,10 @@ Expression expression(const QByteArray& bytes) {
     return Expression(bytes);
 }
 
+MaterialSld chemicalFormula(const QByteArray& bytes) {
+    return sldOf(bytes, 1);
+}
+
 ScatteringState scatteringDocument(const QByteArray& bytes) {
     const Table table = Table::parse(bytes).table("scattering");
     if (!isQuickToRead(table)) throw InputError("it names a file to read");
@@ -150,6 +159,7 @@ const std::map<QString, Parser>& parsers() {
         {"nxcansas", readAndUse<dataFile>},
         {"parameters", readAndUse<parameters>},
         {"expression", readAndUse<expression>},
+        {"chemical_formula", readAndUse<chemicalFormula>},
         {"scattering_document", readAndUse<scatteringDocument>},
     };
     return all;

@@ -7,5 +7,6 @@ class Command;
 void runScatter(Command& command);
 void runFit(Command& command);
 void runSuggest(Command& command);
+void runSld(Command& command);
 
 }  // namespace farfield
