@@ -2,7 +2,6 @@
 
 #include <QBoxLayout>
 #include <QComboBox>
-#include <QCursor>
 #include <QFormLayout>
 #include <QLabel>
 #include <QLineEdit>
@@ -12,6 +11,7 @@
 
 #include "app/scattering/controls/bound_controls.h"
 #include "app/scattering/controls/form_dialog.h"
+#include "app/scattering/controls/model_browser.h"
 #include "app/scattering/state_store.h"
 #include "core/scattering/model_library.h"
 #include "core/scattering/workbench/model_edits.h"
@@ -20,17 +20,6 @@ namespace farfield {
 namespace {
 
 using Choose = std::function<void(const BaseModel&)>;
-
-void browseModels(QWidget* parent, ComputeContext&, const QString& title, const BaseModel*, const Choose& choose) {
-    auto* menu = new QMenu(title, parent);
-    menu->setAttribute(Qt::WA_DeleteOnClose);
-    QMenu* category = nullptr;
-    for (const BaseModel& model : modelLibrary()) {
-        if (!category || category->title() != model.category) category = menu->addMenu(model.category);
-        category->addAction(model.label, parent, [choose, &model] { choose(model); });
-    }
-    menu->popup(QCursor::pos());
-}
 
 void askForFormula(QWidget* parent, const BaseModel* current, const Choose& choose) {
     auto* dialog = new FormDialog(parent, QObject::tr("Formula"));
