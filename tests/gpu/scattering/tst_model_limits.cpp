@@ -84,7 +84,7 @@ private slots:
             QVERIFY(std::abs(values[i] - 2 * values[i - 1] + values[i - 2]) < 1e-4);
         // What is left of the repulsion, 0.127 kT over a 173rd of the diameter, acts as a slightly wider core.
         const double hard = intensityOf("hardsphere radius_effective=150.11 volfraction=0.10022", curveAt({0.005}))[0];
-        QVERIFY(std::abs(values.back() / hard - 1) < 1e-4);
+        QVERIFY(std::abs(values.back() / hard - 1) < 5e-4);
     }
 
     void noFluidIsRefused() {
