@@ -18,39 +18,6 @@ class TestReferenceOrbit : public QObject {
     Q_OBJECT
 
 private slots:
-    void limbsKeepAllTheirBits_data() {
-        QTest::addColumn<int>("bits");
-        QTest::addColumn<int>("cores");
-        for (const int bits : {100, 235, 319, 320, 1000, 4000}) QTest::addRow("%d in vectors", bits) << bits << 0;
-        for (const int bits : {100, 1000, 4000}) {
-            for (const int cores : {2, 4, 6}) QTest::addRow("%d in integers, %d cores", bits, cores) << bits << cores;
-        }
-    }
-
-    // Near c = i the orbit repels by a bit and a quarter each step, so it brings every digit to the top in turn. Limbs
-    // of a third are all alike, the worst case for a column's sum.
-    void limbsKeepAllTheirBits() {
-        QFETCH(int, bits);
-        QFETCH(int, cores);
-        const BigReal third = BigReal(1, 2 * bits) / 3;
-        for (const BigComplex& c : {BigComplex{third.timesPowerOfTwo(40 - bits), 1 - third.timesPowerOfTwo(41 - bits)},
-                                    BigComplex{third - 2, third.timesPowerOfTwo(-bits / 4)}}) {
-            auto limbs = cores == 0 ? makeVectorLimbs(c, bits) : makeIntegerLimbs(c, bits, cores);
-            if (!limbs) QSKIP("this processor has no fused multiply-add");
-            Crew crew;
-            BigComplex exact = BigComplex{0, 0}.withBits(2 * bits);
-            ScaledComplex slope;
-            for (int step = 0; step < 4 * bits && exact.log2() < 1; ++step) {
-                slope =
-                    ScaledComplex({2 * exact.re.toDouble(), 2 * exact.im.toDouble()}) * slope + ScaledComplex({1, 0});
-                exact = exact * exact + c;
-                const double error = (widened(limbs->step(bits, crew)) - exact).log2();
-                QCOMPARE_LE(error, std::max(-50.0, slope.log2() - bits + 6));
-                if (step % 64 == 0) QCOMPARE_LE((limbs->value() - exact).log2(), slope.log2() - bits + 6);
-            }
-        }
-    }
-
     void stopsAtThePeriodOfAMinibrotInView() {
         DeepReference reference;
         update(reference, test::sampledView("minibrot_beyond_doubles").request);
@@ -84,10 +51,10 @@ private slots:
         ReferenceOrbit interrupted(c, -20'000), straight(c, -20'000);
         std::stop_source stop;
         const JobControl stopAtFirstReport{stop.get_token(), [&](const char*, double) { stop.request_stop(); }};
-        QVERIFY_THROWS_EXCEPTION(Cancelled, interrupted.lastPointFor({-19'990, -22, 300}, stopAtFirstReport));
-        QVERIFY(interrupted.points().size() < 300);
-        QCOMPARE(interrupted.lastPointFor({-19'990, -22, 300}, {}), straight.lastPointFor({-19'990, -22, 300}, {}));
-        QCOMPARE(interrupted.points()[300].re, straight.points()[300].re);
+        QVERIFY_THROWS_EXCEPTION(Cancelled, interrupted.lastPointFor({-19'990, -22, 1000}, stopAtFirstReport));
+        QVERIFY(interrupted.points().size() < 1000);
+        QCOMPARE(interrupted.lastPointFor({-19'990, -22, 1000}, {}), straight.lastPointFor({-19'990, -22, 1000}, {}));
+        QCOMPARE(interrupted.points()[1000].re, straight.points()[1000].re);
     }
 };
 

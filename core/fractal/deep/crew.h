@@ -1,29 +1,41 @@
 #pragma once
 
-#include <atomic>
 #include <functional>
+#include <limits>
+#include <vector>
 
-namespace farfield {
+#include "core/stopwatch.h"
 
-/// Shares tasks of a few microseconds with other cores, which a thread pool takes too long to wake.
-class Crew {
+/// A crew shares tasks of a few microseconds among cores, which a thread pool takes too long to wake.
+namespace farfield::crew {
+
+/// Calls `loop`, with others standing by for this thread meanwhile, so that there are up to `cores` in all.
+void standByDuring(int cores, const std::function<void()>& loop);
+
+/// Calls `work` for each task below `count`. A task always goes to the same core, whose cache has its data. This
+/// core does those that no other takes, which is all of them if none stands by.
+void share(int count, const std::function<void(int task)>& work);
+
+/// Finds the number of cores on which a repeated step is fastest. That depends on how near their caches are to each
+/// other, and on what else they do, so it goes on trying others now and then.
+class Sizer {
 public:
-    /// Calls `loop`, with others standing by meanwhile, so that there are up to `cores` in all.
-    void standByDuring(int cores, const std::function<void()>& loop);
+    explicit Sizer(int mostCores);
 
-    /// Calls `work` for each task below `count`, starting them in order. This core does those that no other takes.
-    void share(int count, const std::function<void(int task)>& work);
+    int cores() const { return m_sizes[m_isTrial ? m_trial : m_best]; }
+    void countStep() {
+        if (++m_steps == m_stepsToTake) turn();
+    }
 
 private:
-    template <class Condition>
-    void workUntil(const Condition& isMet);
-    bool takeTask();
+    void turn();
 
-    alignas(128) std::atomic<int> m_untaken = 0;
-    std::atomic<bool> m_dismissed = false;
-    int m_count = 0;
-    const std::function<void(int)>* m_work = nullptr;
-    alignas(128) std::atomic<int> m_unfinished = 0;
+    std::vector<int> m_sizes{1};
+    std::size_t m_best = 0, m_trial = 0;
+    bool m_isTrial = true, m_hasTriedAll = false;
+    int m_steps = 0, m_stepsToTake;
+    double m_bestMilliseconds = std::numeric_limits<double>::infinity();
+    Stopwatch m_watch;
 };
 
-}  // namespace farfield
+}  // namespace farfield::crew

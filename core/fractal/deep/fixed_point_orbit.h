@@ -1,26 +1,30 @@
 #pragma once
 
-#include <memory>
+#include <functional>
+#include <optional>
+#include <vector>
 
-#include "core/fractal/big_real.h"
-#include "core/fractal/deep/crew.h"
-#include "core/fractal/deep/scaled_complex.h"
+#include "core/fractal/deep/limbs.h"
 
 namespace farfield {
 
-/// Iterates z -> z^2 + c from 0 in fixed point: two half products a step, and nothing to allocate, align or normalise.
+/// Iterates z -> z^2 + c from 0 in fixed point, each step with the limbs that are fastest for its precision.
 class FixedPointOrbit {
 public:
-    FixedPointOrbit(const BigComplex& c, long fractionBits);
+    FixedPointOrbit(BigComplex c, long fractionBits);
 
     /// Takes a step that errs by less than 2^(spareBits - fractionBits), and returns the new z. Needs |z| < 2.2.
     ScaledComplex step(int spareBits) {
-        return m_limbs->step(m_fractionBits - std::clamp<long>(spareBits, 0, m_fractionBits), m_crew);
+        const long bits = m_fractionBits - std::clamp<long>(spareBits, 0, m_fractionBits);
+        if (bits > m_mostBits || bits < m_leastBits) [[unlikely]]
+            changeLimbs(bits);
+        return m_limbs->step(bits);
     }
 
     /// With all the digits of the last step.
     BigComplex value() const { return m_limbs->value(); }
-    void setValue(const BigComplex& z) { m_limbs->setValue(z); }
+    /// Keeps the digits that a step with these spare bits needs.
+    void setValue(const BigComplex& z, int spareBits);
 
     /// Calls `loop`. Meanwhile, if the numbers are long, other cores do parts of each step.
     void withCrew(const std::function<void()>& loop);
@@ -28,24 +32,22 @@ public:
     /// How many steps take up to a few milliseconds.
     int stepsPerSlice() const;
 
-    /// A way to hold z and c.
-    class Limbs {
-    public:
-        virtual ~Limbs() = default;
-        virtual ScaledComplex step(long fractionBits, Crew& crew) = 0;
-        virtual BigComplex value() const = 0;
-        virtual void setValue(const BigComplex& z) = 0;
+private:
+    /// Limbs for a range of precision, made when they are first needed.
+    struct Rung {
+        long mostBits;
+        std::optional<FourierSize> size;
+        std::unique_ptr<Limbs> limbs;
     };
 
-private:
-    long m_fractionBits;
-    std::unique_ptr<Limbs> m_limbs;
-    Crew m_crew;
-};
+    void chooseLimbs(long bits);
+    void changeLimbs(long bits);
 
-/// Limbs in vectors of doubles; null if this processor has no fused multiply-add.
-std::unique_ptr<FixedPointOrbit::Limbs> makeVectorLimbs(const BigComplex& c, long fractionBits);
-/// GMP's limbs, whose products grow more slowly with their length. A step is split to suit a crew of `cores`.
-std::unique_ptr<FixedPointOrbit::Limbs> makeIntegerLimbs(const BigComplex& c, long fractionBits, int cores);
+    BigComplex m_c;
+    long m_fractionBits;
+    std::vector<Rung> m_rungs;
+    Limbs* m_limbs = nullptr;
+    long m_leastBits = 0, m_mostBits = 0;
+};
 
 }  // namespace farfield

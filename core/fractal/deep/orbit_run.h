@@ -30,13 +30,13 @@ public:
 
     /// Needs |z| < 2.2.
     void step() {
-        if (m_hasLanded) [[unlikely]]
-            m_fixedPoint.setValue(m_landing);
-        m_hasLanded = false;
         const int productExponent = m_slope.exponent + m_z.exponent + 1, unit = std::max(productExponent, 0);
         PlainComplex sum = m_z.mantissa * m_slope.mantissa * powerOfTwo(productExponent - unit);
         sum.re += powerOfTwo(-unit);
         m_slope = {sum, unit};
+        if (m_hasLanded) [[unlikely]]
+            m_fixedPoint.setValue(m_landing, m_slope.exponent);
+        m_hasLanded = false;
         m_z = m_fixedPoint.step(m_slope.exponent);
         ++m_iteration;
     }

@@ -5,7 +5,7 @@
 #include <array>
 
 #include "core/fractal/deep/digits.h"
-#include "core/fractal/deep/fixed_point_orbit.h"
+#include "core/fractal/deep/limbs.h"
 #include "core/large_memory.h"
 #include "core/simd_targets.h"
 
@@ -20,7 +20,7 @@ namespace {
 
 #if HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128
 
-std::unique_ptr<FixedPointOrbit::Limbs> makeLimbs(const BigComplex&, long) {
+std::unique_ptr<Limbs> makeLimbs(const BigComplex&, long) {
     return nullptr;
 }
 
@@ -41,7 +41,7 @@ constexpr std::array<std::int64_t, kWidth> rotation(int by) {
     return lanes;
 }
 
-class VectorLimbs : public FixedPointOrbit::Limbs {
+class VectorLimbs : public Limbs {
 public:
     VectorLimbs(const BigComplex& c, long fractionBits)
         // A column sums at most one term of size R for each limb, and a few more for the integer part.
@@ -54,7 +54,7 @@ public:
         store(C + 1, c.im);
     }
 
-    ScaledComplex step(long fractionBits, Crew&) override {
+    ScaledComplex step(long fractionBits) override {
         // As a rare branch, this lets the step start before its precision is known.
         if (fractionBits > m_bitsInUse || fractionBits < m_bitsInUse - m_limbBits - 8) resize(fractionBits);
         const int size = m_size;
@@ -181,8 +181,8 @@ private:
     long m_bitsInUse = -1;
 };
 
-std::unique_ptr<FixedPointOrbit::Limbs> makeLimbs(const BigComplex& c, long fractionBits) {
-    return std::unique_ptr<FixedPointOrbit::Limbs>(new VectorLimbs(c, fractionBits));
+std::unique_ptr<Limbs> makeLimbs(const BigComplex& c, long fractionBits) {
+    return std::unique_ptr<Limbs>(new VectorLimbs(c, fractionBits));
 }
 
 #endif
@@ -196,7 +196,7 @@ namespace farfield {
 
 HWY_EXPORT(makeLimbs);
 
-std::unique_ptr<FixedPointOrbit::Limbs> makeVectorLimbs(const BigComplex& c, long fractionBits) {
+std::unique_ptr<Limbs> makeVectorLimbs(const BigComplex& c, long fractionBits) {
     return HWY_DYNAMIC_DISPATCH(makeLimbs)(c, fractionBits);
 }
 

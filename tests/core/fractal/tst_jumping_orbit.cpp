@@ -1,9 +1,8 @@
 #include <QTest>
-#include <random>
 
-#include "core/fractal/deep/digits.h"
 #include "core/fractal/deep/reference_orbit.h"
 #include "core/fractal/exact_escape.h"
+#include "core/fractal/minibrot_finder.h"
 
 using namespace farfield;
 
@@ -33,24 +32,6 @@ class TestJumpingOrbit : public QObject {
     Q_OBJECT
 
 private slots:
-    void digitsAreExact() {
-        std::mt19937_64 random(1);
-        for (int round = 0; round < 300; ++round) {
-            const int digitBits = 10 + int(random() % 38), count = 1 + int(random() % 20);
-            std::vector<double> digits(count), again(count);
-            BigReal sum(0, 2000);
-            for (int k = 0; k < count; ++k) {
-                const std::int64_t radix = std::int64_t(1) << digitBits;
-                digits[k] = random() % 4 == 0 ? 0 : double(std::int64_t(random() % (4 * radix)) - 2 * radix);
-                sum = sum + BigReal(digits[k]).timesPowerOfTwo(-digitBits * (k + 1L));
-            }
-            QVERIFY(joinDigits(digits, digitBits) == sum);
-            splitIntoDigits(sum, digitBits, again);
-            QVERIFY(joinDigits(again, digitBits) == sum);
-            for (int k = 1; k < count; ++k) QCOMPARE_LE(std::abs(again[k]), std::ldexp(1, digitBits - 1));
-        }
-    }
-
     void jumpsAgreeWithPlainMpfr_data() {
         QTest::addColumn<int>("bits");
         for (const int bits : {200, 260, 330}) QTest::addRow("%d bits", bits) << bits;
@@ -116,6 +97,38 @@ private slots:
             for (const ReferenceOrbit::Landing& landing : orbit.landings())
                 QCOMPARE_LE(landing.jump.offsetEffectExponent + radiusExponent, -24);
         }
+    }
+
+    void aNucleusLiesWellWithinItsMinibrot_data() {
+        QTest::addColumn<QString>("re");
+        QTest::addColumn<QString>("im");
+        QTest::addColumn<QString>("zoom");
+        for (const char* zoom : {"1e3", "1e20", "1e150", "1e500", "3e900"})
+            QTest::addRow("i at %s", zoom) << "0"
+                                           << "1" << zoom;
+        QTest::newRow("layers") << layers().centre.re.toString(90) << layers().centre.im.toString(90) << "4.8e47";
+    }
+    void aNucleusLiesWellWithinItsMinibrot() {
+        QFETCH(QString, re);
+        QFETCH(QString, im);
+        QFETCH(QString, zoom);
+        const Minibrot found = findMinibrot(Viewport::parse(re, im, zoom), {1160, 440}, {1920, 1080}, 1'000'000);
+        const BigComplex c = found.nucleus.withBits(found.nucleus.re.bits() + 64);
+        BigComplex z = c;
+        ScaledComplex slope({1, 0});
+        for (std::int64_t iteration = 1; iteration < found.period; ++iteration) {
+            slope = twice(rounded(z) * slope) + ScaledComplex({1, 0});
+            z = z * z + c;
+        }
+        QCOMPARE_LE((rounded(z) / slope).log2(), found.size.log2() - 30);
+    }
+
+    void theFinderReachesPeriodsOfBillions() {
+        const Minibrot found = findMinibrot(billions(), {320, 180}, {640, 360}, 300'000'000'000);
+        QCOMPARE_GT(found.period, 70'000'000'000);
+        JumpingOrbit orbit(found.nucleus, found.nucleus.re.bits() + 64, "");
+        while (orbit.iteration() < found.period) orbit.advance(found.period, {});
+        QCOMPARE_LE((orbit.z() / orbit.slope()).log2(), found.size.log2() - 30);
     }
 
     void aPixelByJumpsEscapesAsInMpfr() {

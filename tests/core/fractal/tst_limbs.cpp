@@ -1,0 +1,153 @@
+#include <hwy/targets.h>
+
+#include <QTest>
+#include <random>
+
+#include "core/fractal/deep/crew.h"
+#include "core/fractal/deep/digits.h"
+#include "core/fractal/deep/fixed_point_orbit.h"
+
+using namespace farfield;
+
+namespace {
+
+/// Both parts are below a half, and have `bits` without a pattern.
+BigComplex randomPoint(long bits, std::mt19937_64& random) {
+    std::vector<double> digits(bits / 32 + 1);
+    const auto part = [&] {
+        std::ranges::generate(digits, [&] { return double(std::int32_t(random())); });
+        return joinDigits(digits, 32);
+    };
+    return {part(), part()};
+}
+
+std::vector<FourierSize> sizesUpTo(int digits) {
+    std::vector<FourierSize> sizes;
+    for (FourierSize size; size.digits() <= digits; size = size.next()) sizes.push_back(size);
+    return sizes;
+}
+
+/// Checks a step from z against MPFR.
+void verifyStep(Limbs& limbs, const BigComplex& z, const BigComplex& c, long bits) {
+    limbs.setValue(z);
+    const BigComplex start = limbs.value().withBits(2 * bits + 200), exact = start * start + c;
+    QCOMPARE_LE((widened(limbs.step(bits)) - exact).log2(), std::max<double>(exact.log2() - 49, double(-bits)));
+    QCOMPARE_LE((limbs.value() - exact).log2(), -bits);
+}
+
+}  // namespace
+
+class TestLimbs : public QObject {
+    Q_OBJECT
+
+private slots:
+    void initTestCase_data() {
+        QTest::addColumn<qint64>("disabled");
+        QTest::newRow("best") << qint64(0);
+        QTest::newRow("avx2") << qint64(HWY_AVX3);
+        QTest::newRow("baseline") << qint64(HWY_AVX3 | HWY_AVX2 | HWY_NEON);
+    }
+
+    void init() {
+        QFETCH_GLOBAL(qint64, disabled);
+        hwy::DisableTargets(disabled);
+    }
+
+    void digitsAreExact() {
+        std::mt19937_64 random(1);
+        for (int round = 0; round < 300; ++round) {
+            const int digitBits = 10 + int(random() % 38), count = 1 + int(random() % 20);
+            std::vector<double> digits(count), again(count);
+            BigReal sum(0, 2000);
+            for (int k = 0; k < count; ++k) {
+                const std::int64_t radix = std::int64_t(1) << digitBits;
+                digits[k] = random() % 4 == 0 ? 0 : double(std::int64_t(random() % (4 * radix)) - 2 * radix);
+                sum = sum + BigReal(digits[k]).timesPowerOfTwo(-digitBits * (k + 1L));
+            }
+            QVERIFY(joinDigits(digits, digitBits) == sum);
+            splitIntoDigits(sum, digitBits, again);
+            QVERIFY(joinDigits(again, digitBits) == sum);
+            for (int k = 1; k < count; ++k) QCOMPARE_LE(std::abs(again[k]), std::ldexp(1, digitBits - 1));
+        }
+    }
+
+    void orbitsKeepAllTheirBits_data() {
+        QTest::addColumn<int>("bits");
+        for (const int bits : {100, 235, 319, 320, 1000, 4000}) QTest::addRow("%d", bits) << bits;
+    }
+
+    // Near c = i the orbit repels by a bit and a quarter each step, so it brings every digit to the top in turn, and
+    // goes through all shorter limbs. Limbs of a third are all alike, the worst case for a column's sum.
+    void orbitsKeepAllTheirBits() {
+        QFETCH(int, bits);
+        const BigReal third = BigReal(1, 2 * bits) / 3;
+        for (const BigComplex& c : {BigComplex{third.timesPowerOfTwo(40 - bits), 1 - third.timesPowerOfTwo(41 - bits)},
+                                    BigComplex{third - 2, third.timesPowerOfTwo(-bits / 4)}}) {
+            FixedPointOrbit orbit(c, bits);
+            BigComplex exact = BigComplex{0, 0}.withBits(2 * bits);
+            ScaledComplex slope;
+            for (int step = 1; step < 4 * bits && exact.log2() < 1; ++step) {
+                slope = twice(rounded(exact) * slope) + ScaledComplex({1, 0});
+                exact = exact * exact + c;
+                const double allowed = slope.log2() - bits + std::log2(step) + 2;
+                QCOMPARE_LE((widened(orbit.step(slope.exponent)) - exact).log2(), std::max(-49.0, allowed));
+                if (step % 64 == 0) QCOMPARE_LE((orbit.value() - exact).log2(), allowed);
+            }
+        }
+    }
+
+    void everyLengthOfTransformIsRight() {
+        std::mt19937_64 random(2);
+        for (const FourierSize size : sizesUpTo(8192)) {
+            const long bits = size.fractionBits();
+            const BigComplex c = randomPoint(bits, random), z = randomPoint(bits, random);
+            const std::unique_ptr<Limbs> limbs = makeFourierLimbs(c, size);
+            if (!limbs) QSKIP("these instructions have no fused multiply-add");
+            verifyStep(*limbs, z, c, bits);
+        }
+    }
+
+    // Digits that are all the largest make columns that no double holds exactly.
+    void digitsWithAPatternAreRight() {
+        for (const FourierSize size : sizesUpTo(1024)) {
+            const std::vector<double> digits(size.digits() - 1, std::ldexp(1, size.digitBits() - 1) - 3);
+            const BigComplex z{joinDigits(digits, size.digitBits()), joinDigits(digits, size.digitBits())};
+            const std::unique_ptr<Limbs> limbs = makeFourierLimbs(z, size);
+            if (!limbs) QSKIP("these instructions have no fused multiply-add");
+            verifyStep(*limbs, z, z, size.fractionBits());
+        }
+    }
+
+    void aPassNearZeroKeepsItsLeadingBits() {
+        std::mt19937_64 random(3);
+        for (const long bits : {900, 9000}) {
+            const BigComplex z = randomPoint(2 * bits, random), small = widened({{1.3, -0.7}, int(-bits / 2)});
+            FixedPointOrbit orbit(small - z * z, bits);
+            orbit.setValue(z, 0);
+            QCOMPARE_LE((widened(orbit.step(0)) - small).log2(), small.log2() - 49);
+        }
+    }
+
+    void aCrewChangesNoDigit() {
+        std::mt19937_64 random(4);
+        const BigComplex c = randomPoint(40'000, random) * BigComplex{0.25, 0};
+        FixedPointOrbit alone(c, 40'000), helped(c, 40'000);
+        const auto walk = [](FixedPointOrbit& orbit) {
+            for (int step = 0; step < 100; ++step) orbit.step(0);
+        };
+        walk(alone);
+        helped.withCrew([&] { walk(helped); });
+        QVERIFY(helped.value() == alone.value());
+    }
+
+    void aCrewDoesEachTaskOnce() {
+        std::array<int, 5> done{};
+        crew::standByDuring(3, [&] {
+            for (int round = 0; round < 1000; ++round) crew::share(5, [&](int task) { ++done[task]; });
+        });
+        for (const int times : done) QCOMPARE(times, 1000);
+    }
+};
+
+QTEST_GUILESS_MAIN(TestLimbs)
+#include "tst_limbs.moc"
