@@ -25,6 +25,7 @@ struct ScatteringEvaluator::State {
     MapMethod method;
     std::optional<IntensityEngine> full = {};
     std::optional<IntensityEngine> rough = {};
+    QString deviceName = {};  ///< Asking for it takes as long as a small curve.
 
     /// A float's phase is too coarse for these sums, and many GPUs are slower than a CPU at doubles.
     bool suits(Device& device) const {
@@ -35,12 +36,15 @@ struct ScatteringEvaluator::State {
     ScatteringResult compute(Fidelity fidelity, const std::shared_ptr<Device>& device, const ScatteringRequest& request,
                              const JobControl& control, const std::function<void()>& onSlow) {
         std::optional<IntensityEngine>& engine = fidelity == Fidelity::Full ? full : rough;
-        if (!engine || engine->device() != device) engine.emplace(device, fidelity, method);
+        if (!engine || engine->device() != device) {
+            engine.emplace(device, fidelity, method);
+            deviceName = device->name();
+        }
         const std::size_t count = pointCount(request.sampling);
         const std::shared_ptr<void> storage = device->allocateHost(count * sizeof(double));
         const std::span intensity(static_cast<double*>(storage.get()), count);
         engine->evaluate(request, intensity, control, onSlow);
-        return {intensity, storage, device->name()};
+        return {intensity, storage, deviceName};
     }
 };
 

@@ -1,6 +1,6 @@
 """Prints the benchmark tables.
 
-usage: ./dev bench [formulas|fractal|processes|scattering|scattering_fit] [OPTIONS]    Each takes --help. With none, all run without their peers.
+usage: ./dev bench [formulas|fractal|processes|scattering|scattering_fit|series_and_posterior|suggestions] [OPTIONS]    Each takes --help. With none, all run without their peers.
 """
 
 import sys
@@ -10,8 +10,11 @@ import fractal
 import processes
 import scattering
 import scattering_fit
+import series_and_posterior
+import suggestions
 
 SUITES = {"formulas": formulas.main, "fractal": fractal.main, "processes": processes.main, "scattering": scattering.main, "scattering_fit": scattering_fit.main}
+SUITES |= {"series_and_posterior": series_and_posterior.main, "suggestions": suggestions.main}
 
 if __name__ == "__main__":
     build, words = sys.argv[1:3], sys.argv[3:]

@@ -1,8 +1,10 @@
 #pragma once
 
-#include "core/scattering/fit/fit_problem.h"
+#include "core/scattering/fit/fit_coordinate.h"
 
 namespace farfield {
+
+DataReach reachOf(const FitProblem& problem);
 
 /// The same problem with errors so wide that only the outline of each curve counts, and each octave of q alike.
 /// Fringes give χ² a minimum for every way of matching them up wrongly, and this has few of those.

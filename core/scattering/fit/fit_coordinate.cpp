@@ -27,9 +27,10 @@ FitRole roleOf(const Variable& variable, const Particle& particle) {
     return info.kind == ParameterKind::Size ? FitRole::Ratio : FitRole::Amplitude;
 }
 
-FitCoordinate::FitCoordinate(const FreeParameter& free, const Particle& particle, Range q, double noise)
+FitCoordinate::FitCoordinate(const FreeParameter& free, const Particle& particle, DataReach reach, double noise)
     : m_role(roleOf(free.variable, particle)) {
     using enum FitRole;
+    const Range q = reach.q;
     const ParameterInfo& info = particle.table()[free.variable.row];
     const Range limits = free.variable.limits(particle);
     const double start = std::abs(free.variable.get(particle));
@@ -47,7 +48,7 @@ FitCoordinate::FitCoordinate(const FreeParameter& free, const Particle& particle
         m_unit = noise;
     } else if (info.logarithmic || m_role == Length || m_role == ReciprocalLength) {
         m_spacing = Spacing::Logarithmic;
-        if (m_role == Length) m_likely = {kLikelyPhases.low / q.high, kLikelyPhases.high / q.low};
+        if (m_role == Length) m_likely = {kLikelyPhases.low / q.high, kLikelyPhases.high / std::clamp(reach.knee / 2, q.low, std::max(q.high / 8, q.low))};
         if (m_role == ReciprocalLength) m_likely = q;
         if (m_role == Ratio) m_likely = kLikelyRatios;
         const bool hasNoFloor = m_role == Scale || m_role == Amplitude;

@@ -9,12 +9,18 @@ enum class FitRole { Scale, Background, Length, ReciprocalLength, Ratio, Contras
 
 FitRole roleOf(const Variable& variable, const Particle& particle);
 
+/// What the data can see.
+struct DataReach {
+    Range q;      ///< Above 0.
+    double knee;  ///< The q up to which the intensity is level. Nothing much larger than its inverse scatters.
+};
+
 /// A free parameter as the solvers see it: a number for which 1 is a large step. What spans decades goes by its
 /// logarithm, a small width by its square, and an angle without bounds of its own goes round and round.
 class FitCoordinate {
 public:
-    /// `q` is the range of the data, above 0, and `noise` a typical error of theirs.
-    FitCoordinate(const FreeParameter& free, const Particle& particle, Range q, double noise);
+    /// `noise` is a typical error of the data.
+    FitCoordinate(const FreeParameter& free, const Particle& particle, DataReach reach, double noise);
 
     FitRole role() const { return m_role; }
     /// Without a bound of its own, a length stays below what the lowest q can see, or twice its start. A search that

@@ -24,13 +24,16 @@ constexpr double kNearHop = 0.15;
 constexpr double kAlike = 0.5;
 
 constexpr int kMostRounds = 40;
-/// A fit that is not good is believed after so many rounds without gain, for each variable.
-constexpr int kIdleRoundsEach = 2;
-constexpr int kMostIdleRounds = 10;
-/// Of processor time. They cut short the search of a slow model, whose first descent is the measure then.
-constexpr double kSecondsIfGood = 0.25;
-constexpr double kSecondsOtherwise = 0.6;
-constexpr double kDescentsOtherwise = 25;
+
+/// How long a search goes on, by the quality of its best minimum.
+struct Patience {
+    double idleRoundsEach;  ///< Rounds without gain, for each variable after the first.
+    int mostIdleRounds;
+    /// A slow model's search is cut short after this much processor time, or so many times its first descent.
+    double seconds;
+    double descents;
+};
+constexpr std::array<Patience, 3> kPatience{{{0.7, 2, 0.25, 0}, {2, 8, 0.4, 5}, {3, 10, 0.6, 25}}};
 constexpr double kBriefSecondsEach = 0.05;
 /// Slower descents take turns, and each has all cores.
 constexpr double kQuickDescentSeconds = 0.1;
@@ -90,21 +93,22 @@ public:
     }
 
 private:
-    bool isGood() const { return !m_minima.isEmpty() && qualityOf(m_objective, m_minima.best()) == FitQuality::Good; }
+    FitQuality quality() const { return m_minima.isEmpty() ? FitQuality::Poor : qualityOf(m_objective, m_minima.best()); }
+    bool isGood() const { return quality() == FitQuality::Good; }
+    const Patience& patience() const { return kPatience.at(static_cast<std::size_t>(quality())); }
     bool isBrief() const { return m_effort == SearchEffort::Brief; }
     double briefSeconds() const { return kBriefSecondsEach * static_cast<double>(m_starts.variableCount()); }
 
     bool isOutOfTime() const {
         if (m_minima.isEmpty() && m_seconds == m_firstSeconds) return false;
         if (isBrief()) return m_seconds > briefSeconds();
-        return m_seconds >
-               (isGood() ? kSecondsIfGood : std::max(kSecondsOtherwise, kDescentsOtherwise * m_firstSeconds));
+        return m_seconds > std::max(patience().seconds, patience().descents * m_firstSeconds);
     }
 
     int idleRoundsAllowed() const {
         const auto variables = static_cast<int>(m_starts.variableCount());
         if (isBrief()) return isGood() ? 0 : variables - 1;
-        return isGood() ? std::min(variables - 2, 2) : std::min(kIdleRoundsEach * variables, kMostIdleRounds);
+        return std::min(static_cast<int>(patience().idleRoundsEach * std::max(variables - 1, 1)), patience().mostIdleRounds);
     }
 
     void explore() {

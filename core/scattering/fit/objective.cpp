@@ -5,6 +5,7 @@
 
 #include "core/error.h"
 #include "core/parallel.h"
+#include "core/scattering/fit/easier_problems.h"
 
 namespace farfield {
 namespace {
@@ -20,25 +21,15 @@ void forEachIndex(std::size_t count, const std::function<void(std::size_t)>& bod
     count == 1 ? body(0) : parallelFor(count, body);
 }
 
-Range qRangeOf(const FitProblem& problem) {
-    Range range{HUGE_VAL, 0};
-    for (const FitData& data : problem.sets) {
-        for (const double q : data.q()) {
-            if (q > 0) range = {std::min(range.low, q), std::max(range.high, q)};
-        }
-    }
-    return range.high > 0 ? range : Range{1, 1};
-}
-
 }  // namespace
 
 Objective::Objective(FitProblem problem, const ModelFunction& model)
     : m_problem(std::move(problem)), m_model(model), m_links(m_problem), m_freeOfSet(m_problem.sets.size()) {
-    const Range q = qRangeOf(m_problem);
+    const DataReach reach = reachOf(m_problem);
     for (std::size_t i = 0; i < m_problem.free.size(); ++i) {
         const FreeParameter& free = m_problem.free[i];
         const FitData& first = m_problem.sets[m_links.usersOf(i).at(0)];
-        m_coordinates.emplace_back(free, first.particle, q, first.error[first.error.size() / 2]);
+        m_coordinates.emplace_back(free, first.particle, reach, first.error[first.error.size() / 2]);
         const bool isLevel = free.variable.row == kScaleRow || free.variable.row == kBackgroundRow;
         m_isLinear.push_back(isLevel && !m_links.feedsTie(i));
         if (m_links.feedsTie(i)) {

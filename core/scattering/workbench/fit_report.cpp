@@ -7,6 +7,7 @@
 
 #include "core/csv_writer.h"
 #include "core/output_file.h"
+#include "core/scattering/model_library.h"
 
 namespace farfield {
 namespace {
@@ -36,6 +37,8 @@ QString verdictOn(const FitProblem& problem, const FitMinimum& minimum) {
 }  // namespace
 
 QString shapeClassOf(const Particle& particle) {
+    const std::span parts = particle.model().parts();
+    if (parts.size() > 1 || parts[0].form->category != u"ellipsoid") return {};
     Vector3 radii = halfExtents(particle);
     std::ranges::sort(radii);
     if (radii[2] <= 1.02 * radii[0]) return "spherical";
@@ -73,7 +76,9 @@ QString qualityName(FitQuality quality) {
 }
 
 QString titleOf(const FitMinimum& minimum) {
-    return QString("%1, χ² %2").arg(shapeClassOf(minimum.particles.front())).arg(minimum.reducedChi2, 0, 'g', 4);
+    const QString shape = shapeClassOf(minimum.particles.front());
+    return (shape.isEmpty() ? "" : shape + ", ") + QString("χ² %1").arg(minimum.reducedChi2, 0, 'g', 4) +
+           (minimum.quality == FitQuality::Poor ? ", poor" : "");
 }
 
 QString reportOf(const FitProblem& problem, const FitMinimum& minimum) {
@@ -141,14 +146,15 @@ QJsonObject toJson(const QStringList& freeNames, const FitMinimum& minimum) {
                                     {"coefficient", pair.coefficient}};
     }
     const Particle& first = minimum.particles.front();
-    return {{"model", modelName(first.model())},
+    QJsonObject json{{"model", modelName(first.model())},
             {"reduced_chi2", minimum.reducedChi2},
             {"quality", qualityName(minimum.quality)},
             {"parameters", parameters},
-            {"shape", shapeClassOf(first)},
             {"converged", minimum.converged},
             {"strong_correlations", correlations},
             {"all_parameters", QJsonArray::fromStringList(assignmentsOf(first))}};
+    if (const QString shape = shapeClassOf(first); !shape.isEmpty()) json["shape"] = shape;
+    return json;
 }
 
 QJsonObject toJson(const FitProblem& problem, const FitResult& result) {

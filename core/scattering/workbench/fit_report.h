@@ -7,7 +7,7 @@
 
 namespace farfield {
 
-/// "prolate", "oblate" or "spherical", by the nearest spheroid.
+/// "prolate", "oblate" or "spherical", for an ellipsoid. Empty for other models.
 QString shapeClassOf(const Particle& particle);
 QString qualityName(FitQuality quality);
 

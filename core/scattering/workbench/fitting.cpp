@@ -154,9 +154,11 @@ SeriesTable seriesTableOf(const ScatteringState& state, const FitProblem& proble
         const ParameterInfo& info = state.particle.table()[free.variable.row];
         table.units << (free.variable.isWidth && info.kind != ParameterKind::Angle ? "" : info.unit);
     }
+    const auto folderOf = [](const DataSet& set) { return QFileInfo(set.data->source().path).path(); };
+    const bool isInOneFolder = std::ranges::count(fitted, folderOf(fitted.first()), folderOf) == fitted.size();
     for (std::size_t i = 0; i < frames.size(); ++i) {
         const DataSource& source = fitted[qsizetype(i)].data->source();
-        table.rows.push_back({QFileInfo(source.path).fileName(), int(source.index + 1), problem.sets[i].number,
+        table.rows.push_back({isInOneFolder ? QFileInfo(source.path).fileName() : source.path, int(source.index + 1), problem.sets[i].number,
                               variable[i], std::move(frames[i])});
     }
     return table;
