@@ -36,6 +36,7 @@ constexpr Subcommand kSubcommands[] = {
     {"video", "Make a zoom video from the whole set to a view", runVideo},
     {"scatter", "Compute a scattering map or curve", runScatter},
     {"fit", "Fit a scattering model to measured data", runFit},
+    {"suggest", "Rank the common scattering models by how well they fit a curve", runSuggest},
     {"sld", "Compute a material's scattering length densities", runSld},
     {"convert", "Convert a location, or measured data, to another format", runConvert},
     {"devices", "List the devices that --device can name", runDevices},

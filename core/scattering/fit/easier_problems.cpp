@@ -39,8 +39,9 @@ double kneeOf(const std::map<double, Band>& bands) {
     const double first = bands.begin()->second.mean();
     double lowest = first;
     for (const auto& [place, band] : bands) lowest = std::min(lowest, band.mean());
-    const auto knee = std::ranges::find_if(
-        bands, [&](const auto& entry) { return std::abs(entry.second.mean() - first) >= kKneeDrop * (first - lowest); });
+    const auto knee = std::ranges::find_if(bands, [&](const auto& entry) {
+        return std::abs(entry.second.mean() - first) >= kKneeDrop * (first - lowest);
+    });
     // The band before it is the last that is known to be level.
     return knee == bands.begin() ? 0 : std::exp2(std::prev(knee)->first / kBandsPerOctave);
 }

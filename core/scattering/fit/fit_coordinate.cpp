@@ -48,7 +48,9 @@ FitCoordinate::FitCoordinate(const FreeParameter& free, const Particle& particle
         m_unit = noise;
     } else if (info.logarithmic || m_role == Length || m_role == ReciprocalLength) {
         m_spacing = Spacing::Logarithmic;
-        if (m_role == Length) m_likely = {kLikelyPhases.low / q.high, kLikelyPhases.high / std::clamp(reach.knee / 2, q.low, std::max(q.high / 8, q.low))};
+        if (m_role == Length)
+            m_likely = {kLikelyPhases.low / q.high,
+                        kLikelyPhases.high / std::clamp(reach.knee / 2, q.low, std::max(q.high / 8, q.low))};
         if (m_role == ReciprocalLength) m_likely = q;
         if (m_role == Ratio) m_likely = kLikelyRatios;
         const bool hasNoFloor = m_role == Scale || m_role == Amplitude;

@@ -93,7 +93,9 @@ public:
     }
 
 private:
-    FitQuality quality() const { return m_minima.isEmpty() ? FitQuality::Poor : qualityOf(m_objective, m_minima.best()); }
+    FitQuality quality() const {
+        return m_minima.isEmpty() ? FitQuality::Poor : qualityOf(m_objective, m_minima.best());
+    }
     bool isGood() const { return quality() == FitQuality::Good; }
     const Patience& patience() const { return kPatience.at(static_cast<std::size_t>(quality())); }
     bool isBrief() const { return m_effort == SearchEffort::Brief; }
@@ -108,7 +110,8 @@ private:
     int idleRoundsAllowed() const {
         const auto variables = static_cast<int>(m_starts.variableCount());
         if (isBrief()) return isGood() ? 0 : variables - 1;
-        return std::min(static_cast<int>(patience().idleRoundsEach * std::max(variables - 1, 1)), patience().mostIdleRounds);
+        return std::min(static_cast<int>(patience().idleRoundsEach * std::max(variables - 1, 1)),
+                        patience().mostIdleRounds);
     }
 
     void explore() {

@@ -147,12 +147,12 @@ QJsonObject toJson(const QStringList& freeNames, const FitMinimum& minimum) {
     }
     const Particle& first = minimum.particles.front();
     QJsonObject json{{"model", modelName(first.model())},
-            {"reduced_chi2", minimum.reducedChi2},
-            {"quality", qualityName(minimum.quality)},
-            {"parameters", parameters},
-            {"converged", minimum.converged},
-            {"strong_correlations", correlations},
-            {"all_parameters", QJsonArray::fromStringList(assignmentsOf(first))}};
+                     {"reduced_chi2", minimum.reducedChi2},
+                     {"quality", qualityName(minimum.quality)},
+                     {"parameters", parameters},
+                     {"converged", minimum.converged},
+                     {"strong_correlations", correlations},
+                     {"all_parameters", QJsonArray::fromStringList(assignmentsOf(first))}};
     if (const QString shape = shapeClassOf(first); !shape.isEmpty()) json["shape"] = shape;
     return json;
 }

@@ -158,8 +158,8 @@ SeriesTable seriesTableOf(const ScatteringState& state, const FitProblem& proble
     const bool isInOneFolder = std::ranges::count(fitted, folderOf(fitted.first()), folderOf) == fitted.size();
     for (std::size_t i = 0; i < frames.size(); ++i) {
         const DataSource& source = fitted[qsizetype(i)].data->source();
-        table.rows.push_back({isInOneFolder ? QFileInfo(source.path).fileName() : source.path, int(source.index + 1), problem.sets[i].number,
-                              variable[i], std::move(frames[i])});
+        table.rows.push_back({isInOneFolder ? QFileInfo(source.path).fileName() : source.path, int(source.index + 1),
+                              problem.sets[i].number, variable[i], std::move(frames[i])});
     }
     return table;
 }

@@ -174,6 +174,20 @@ private slots:
         QCOMPARE(ui.state().settingsOf("M2.sld").tie, "M1.radius_equatorial / 10");
     }
 
+    void aSuggestionIsTakenWithAClick() {
+        ScatteringWindow ui;
+        ui.open("series/T20.csv");
+        ui.click("Suggest");
+        const auto& summary = ui.find<QLabel>("Suggested models summary");
+        QTRY_VERIFY_WITH_TIMEOUT(!summary.text().startsWith("Trying"), 120'000);
+        auto& table = ui.find<QTableWidget>("Suggestions");
+        QCOMPARE(table.item(0, 0)->text(), "ellipsoid");
+        QVERIFY(summary.text().contains("ellipsoid") && !summary.text().contains("lorentz"));
+        table.selectRow(0);
+        QVERIFY(std::abs(ui.value("radius_polar") - 70) < 2);
+        QCOMPARE(ui.state().freeNames(), QStringList({"scale", "background", "radius_polar", "radius_equatorial"}));
+    }
+
     void theWindowFitsASeriesAndSamples() {
         ScatteringWindow ui;
         ui.open("series");

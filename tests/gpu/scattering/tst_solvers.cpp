@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "core/error.h"
+#include "core/scattering/fit/free_choice.h"
 #include "core/scattering/fit/posterior.h"
 #include "core/scattering/fit/series.h"
 #include "gpu/scattering/fitter.h"
@@ -100,6 +101,23 @@ private slots:
             message = error.message();
         }
         QVERIFY2(message.contains(QTest::currentDataTag()), qPrintable(message));
+    }
+
+    void theTermsOfASumMayStartManyDecadesOff() {
+        std::mt19937 random(1);
+        const Sampling points = std::make_shared<const CurvePoints>(CurvePoints::logSpaced(0.002, 0.3, 100));
+        const Particle truth = particleFrom("sphere+power_law A_scale=0.01 A_radius=33 B_scale=2e-7 B_power=3.4");
+        FitProblem problem{{simulated(truth, points, 0.02, random)}};
+        problem.sets[0].particle = Particle(truth.model());
+        setFree(problem, "A_scale,A_radius,B_scale,B_power,background");
+        const FitMinimum best = Fitter(contextFor("cpu")).fit(problem).best;
+        QVERIFY(agrees(best.estimates[1], 33) && agrees(best.estimates[3], 3.4));
+    }
+
+    void whatOnlyScalesIsNotFreed() {
+        FitProblem problem = problemOf({""}, "scale,sld,theta,radius_polar,background");
+        fixRedundant(problem, Fitter(contextFor("cpu")).model());
+        QCOMPARE(problem.freeNames(), QStringList({"scale", "radius_polar", "background"}));
     }
 
     void aSeriesOutlivesBadFramesAndJumps() {
