@@ -19,6 +19,9 @@
 namespace farfield {
 namespace {
 
+/// Up to this factor on the best χ², the next best minimum is printed.
+constexpr double kWorthMentioning = 20;
+
 using Writer = std::function<void(const QString& path)>;
 
 /// A file of a series that cannot be read, and how many data sets come before it.
@@ -71,7 +74,7 @@ Writer fitTogether(Command& command, Fitter& fitter, ScatteringState state, cons
         addPosterior(json, problem, posterior);
     }
     printFit("Lowest minimum found: ", state.fits.front());
-    if (result.other) printMessage("Other minimum: " + state.fits.back().title);
+    if (result.other && result.other->reducedChi2 < kWorthMentioning * std::max(result.best.reducedChi2, 1.0)) printMessage("Other minimum: " + state.fits.back().title);
 
     return [&command, state, json, posterior, names = problem.freeNames()](const QString& path) {
         if (hasExtension(path, {"json"})) return writeJson(path, json);

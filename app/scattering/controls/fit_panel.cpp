@@ -105,6 +105,11 @@ FitPanel::FitPanel(StateStore& store, Shell& shell, const LiveScene& map, const 
     connect(m_series, &QToolButton::clicked, this, &FitPanel::startSeries);
     connect(sample, &QToolButton::clicked, this, &FitPanel::startSampling);
     connect(m_suggest, &QToolButton::clicked, this, &FitPanel::suggest);
+    connect(&store, &StateStore::changed, match, [this, match] {
+        const bool hasSeveral = std::ranges::count_if(m_store.state().sets, &DataSet::isFitted) > 1;
+        m_series->setVisible(hasSeveral);
+        match->setVisible(!hasSeveral);
+    });
     connect(match, &QToolButton::clicked, this, &FitPanel::matchScale);
     connect(m_other, &QToolButton::clicked, this, [this] {
         if (const FittedParticle* other = otherFit())
@@ -229,7 +234,6 @@ const FittedParticle* FitPanel::otherFit() const {
 void FitPanel::refresh() {
     const ScatteringState& state = m_store.state();
     m_start->setText(m_worker.isBusy() ? tr("Cancel") : tr("Fit"));
-    m_series->setVisible(std::ranges::count_if(state.sets, &DataSet::isFitted) > 1);
     m_suggest->setVisible(state.hasCurveData());
     const FittedParticle* other = otherFit();
     m_other->setVisible(other != nullptr);

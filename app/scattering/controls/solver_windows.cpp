@@ -79,7 +79,7 @@ void SeriesWindow::showSeries(SeriesTable series) {
 }
 
 PosteriorWindow::PosteriorWindow(QWidget* parent, StateStore& store, Shell& shell)
-    : ResultWindow(parent, store, shell, tr("Posterior"), {76, 42}), m_table(makeTable("Intervals")) {
+    : ResultWindow(parent, store, shell, tr("Posterior"), {76, 46}), m_table(makeTable("Intervals")) {
     const LayOut layOut = [this](QSize size, const Look& look) {
         return cornerPanels(m_posterior, m_names, size, look);
     };
@@ -87,8 +87,9 @@ PosteriorWindow::PosteriorWindow(QWidget* parent, StateStore& store, Shell& shel
     QFont smaller = font();
     if (smaller.pointSizeF() > 0) smaller.setPointSizeF(smaller.pointSizeF() * 0.9);
     plot->setFont(smaller);
-    body().addWidget(plot, 1);
-    body().addWidget(m_table);
+    body().addWidget(plot);
+    // In the triangle that the plot leaves empty.
+    (new QHBoxLayout(plot))->addWidget(m_table, 0, Qt::AlignTop | Qt::AlignRight);
     offerExport(
         "posterior", layOut, [this] { return cornerFigureSize(m_names); },
         [this](const QString& path) { return std::bind_front(writeSamples, path, m_names, m_posterior); });
@@ -106,12 +107,16 @@ void PosteriorWindow::showPosterior(QStringList names, Posterior posterior) {
     }
     m_table->horizontalHeader()->setStretchLastSection(false);
     m_table->resizeColumnsToContents();
-    m_table->setFixedWidth(m_table->horizontalHeader()->length() + 2 * m_table->frameWidth());
+    constexpr int kMostRows = 8;
+    const int scrollBar = m_table->rowCount() > kMostRows ? style()->pixelMetric(QStyle::PM_ScrollBarExtent) : 0;
+    const int rows = std::min(m_table->rowCount(), kMostRows) * m_table->verticalHeader()->defaultSectionSize();
+    m_table->setFixedSize(QSize(m_table->horizontalHeader()->length() + scrollBar, m_table->horizontalHeader()->sizeHint().height() + rows) +
+                          2 * QSize(m_table->frameWidth(), m_table->frameWidth()));
     present();
 }
 
 SuggestWindow::SuggestWindow(QWidget* parent, StateStore& store, Shell& shell)
-    : ResultWindow(parent, store, shell, tr("Suggested models"), {52, 22}), m_table(makeTable("Suggestions")) {
+    : ResultWindow(parent, store, shell, tr("Suggested models"), {60, 17}), m_table(makeTable("Suggestions")) {
     body().addWidget(m_table);
     buttons().addWidget(new QLabel(tr("Click a model to take it. Those in bold fit about equally well.")));
     setColumns(*m_table, {tr("Model"), "χ²", tr("Free"), "ΔBIC", tr("Values")}, 0);
@@ -120,12 +125,15 @@ SuggestWindow::SuggestWindow(QWidget* parent, StateStore& store, Shell& shell)
         const Suggestion& chosen = m_ranking.at(m_table->selectedItems().front()->row());
         m_store.edit([&](ScatteringState& state) { applySuggestion(state, chosen); }, "suggestion");
     });
+    // Clear of the curve, which shows what a click does.
+    move(parent->window()->geometry().bottomLeft() - QPoint(0, height()));
     connect(&m_worker, &Worker::failed, this, &QDialog::hide);
     shell.watch(m_worker);
 }
 
 void SuggestWindow::start() {
     m_store.endGesture();
+    setWindowTitle(tr("Suggested models for %1").arg(m_store.state().currentSet().name()));
     showRanking({}, false);
     present();
     m_worker.submit([this, state = m_store.state()](const JobControl& control, const Worker::Deliver& deliver) {

@@ -102,7 +102,7 @@ QImage regions(const Reals& xs, const Axis& x, const Reals& ys, const Axis& y, c
 
 std::vector<Panel> cornerPanels(const Posterior& posterior, const QStringList& names, QSize size, const Look& look) {
     const int count = shownCount(names), line = look.line();
-    const QRect room = QRect({}, size) - QMargins(line * 11 / 2, line * 3 / 2, line * 2, line * 5 / 2);
+    const QRect room = QRect({}, size) - QMargins(line * 11 / 2, line * 3 / 2, line * 3 / 2, line * 5 / 2);
     const QSize cell = room.size() / count;
     std::vector<Axis> axes(count);
     for (int i = 0; i < count; ++i) axes[i] = axisFor(posterior.samples[i], names[i]);
@@ -118,7 +118,11 @@ std::vector<Panel> cornerPanels(const Posterior& posterior, const QStringList& n
                                                 .image = regions(xs, axes[column], ys, axes[row], look)};
             panel.rect = QRect(room.topLeft() + QPoint(column * cell.width(), row * cell.height()), cell) -
                          QMargins(0, 0, line / 2, line / 2);
-            if (QFontMetrics(look.font).horizontalAdvance(panel.title) > panel.rect.width()) panel.title.clear();
+            const QFontMetrics metrics(look.font);
+            if (column == row && (!look.isPrint || metrics.horizontalAdvance(panel.title) > panel.rect.width()))
+                panel.title = names[row];
+            if (metrics.horizontalAdvance(panel.y.label) > cell.height()) panel.y.label.clear();
+            panel.x.label = metrics.elidedText(panel.x.label, Qt::ElideLeft, panel.rect.width());
             const auto silence = [](Axis& axis) { axis = {{}, axis.range, false, Axis::Marks::Ticks, axis.step}; };
             if (row < count - 1) silence(panel.x);
             if (column > 0 && column < row) silence(panel.y);

@@ -23,6 +23,7 @@ constexpr double kNearHop = 0.15;
 /// Starts that are closer than this count as one.
 constexpr double kAlike = 0.5;
 
+constexpr int kStartsOfRound = 6;
 constexpr int kMostRounds = 40;
 
 /// How long a search goes on, by the quality of its best minimum.
@@ -31,9 +32,9 @@ struct Patience {
     int mostIdleRounds;
     /// A slow model's search is cut short after this much processor time, or so many times its first descent.
     double seconds;
-    double descents;
+    double descentsEach;
 };
-constexpr std::array<Patience, 3> kPatience{{{0.7, 2, 0.25, 0}, {2, 8, 0.4, 5}, {3, 10, 0.6, 25}}};
+constexpr std::array<Patience, 3> kPatience{{{0.7, 2, 0.25, 0}, {2, 8, 0.4, 5}, {3, 10, 0.6, 15}}};
 constexpr double kBriefSecondsEach = 0.05;
 /// Slower descents take turns, and each has all cores.
 constexpr double kQuickDescentSeconds = 0.1;
@@ -99,18 +100,21 @@ private:
     bool isGood() const { return quality() == FitQuality::Good; }
     const Patience& patience() const { return kPatience.at(static_cast<std::size_t>(quality())); }
     bool isBrief() const { return m_effort == SearchEffort::Brief; }
+    double furtherVariables() const { return std::max(static_cast<double>(m_starts.variableCount()) - 1, 1.0); }
     double briefSeconds() const { return kBriefSecondsEach * static_cast<double>(m_starts.variableCount()); }
 
-    bool isOutOfTime() const {
+    /// For so many more descents.
+    bool isOutOfTime(double descents = 0) const {
         if (m_minima.isEmpty() && m_seconds == m_firstSeconds) return false;
         if (isBrief()) return m_seconds > briefSeconds();
-        return m_seconds > std::max(patience().seconds, patience().descents * m_firstSeconds);
+        const double allowed = std::max(patience().seconds, patience().descentsEach * furtherVariables() * m_firstSeconds);
+        return m_seconds + descents * m_firstSeconds > allowed;
     }
 
     int idleRoundsAllowed() const {
         const auto variables = static_cast<int>(m_starts.variableCount());
         if (isBrief()) return isGood() ? 0 : variables - 1;
-        return std::min(static_cast<int>(patience().idleRoundsEach * std::max(variables - 1, 1)),
+        return std::min(static_cast<int>(patience().idleRoundsEach * furtherVariables()),
                         patience().mostIdleRounds);
     }
 
@@ -124,7 +128,7 @@ private:
         if (!isGood() && !isBrief()) first.push_back({given, true});
         tryAll(first);
         tryTwins();
-        for (int round = 0, idle = 0; round < kMostRounds && idle < idleRoundsAllowed() && !isOutOfTime(); ++round) {
+        for (int round = 0, idle = 0; round < kMostRounds && idle < idleRoundsAllowed() && !isOutOfTime(kStartsOfRound); ++round) {
             const bool gained = tryAll(randomStarts());
             idle = gained ? 0 : idle + 1;
             if (gained) tryTwins();

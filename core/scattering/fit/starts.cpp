@@ -1,6 +1,7 @@
 #include "core/scattering/fit/starts.h"
 
 #include <algorithm>
+#include <numeric>
 
 namespace farfield {
 namespace {
@@ -31,6 +32,8 @@ Starts::Starts(const Objective& objective) : m_objective(objective), m_given(obj
                                             [&](const Group& group) { return problem.free[group[0]].variable; });
         (same == m_groups.end() ? m_groups.emplace_back() : *same).push_back(i);
     }
+    // A search that goes on from an earlier one's result should not repeat its draws.
+    m_random.seed(std::hash<double>()(std::reduce(m_given.begin(), m_given.end())));
     const Particle& particle = problem.sets.front().particle;
     for (const Variable& variable : variablesOf(particle)) {
         const bool isFree = std::ranges::count(problem.free, variable, &FreeParameter::variable) > 0;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <mutex>
+#include <set>
 
 #include "core/error.h"
 #include "core/parallel.h"
@@ -66,12 +67,11 @@ constexpr double kFirstWidth = 0.1;
 /// In the criterion: odds of 20 to 1, and a lead that is too small to outweigh being the more common model.
 constexpr double kDecisiveLead = 6;
 constexpr double kLeadOfPlace = 0.02;
-constexpr std::size_t kFinalists = 4;
+constexpr std::size_t kFinalists = 3;
 
 struct Candidate {
     std::size_t family;
     Particle start;
-    SearchEffort effort = SearchEffort::Brief;
 };
 
 Particle withSettings(Particle particle, const QString& settings) {
@@ -90,8 +90,9 @@ public:
         for (std::size_t i = 0; i < kFamilies.size(); ++i)
             plain.push_back({i, withSettings(Particle(parseModel(kFamilies[i].model)), kFamilies[i].settings)});
         fitAll(plain, {0, 0.5});
-        fitAll(withWidths(), {0.5, 0.65});
-        fitAll(withStructures(), {0.65, 0.8});
+        fitAll(finalists(), {0.5, 0.6});
+        fitAll(withWidths(), {0.6, 0.7});
+        fitAll(withStructures(), {0.7, 0.8});
         fitAll(withWidths(), {0.8, 0.85});
         fitAll(finalists(), {0.85, 1});
         return ranking();
@@ -101,7 +102,6 @@ private:
     struct Entry {
         std::size_t family;
         Suggestion suggestion;
-        bool triedWidth = false;
     };
 
     double chi2Of(const Entry& entry) const { return entry.suggestion.minimum.chi2OfSets.front(); }
@@ -115,12 +115,17 @@ private:
                static_cast<double>(entry.suggestion.freeNames.size()) * std::log(m_curve.intensity.size());
     }
 
+    std::vector<const Entry*> inOrder() const {
+        std::vector<const Entry*> all(m_entries.size());
+        std::ranges::transform(m_entries, all.begin(), [](const Entry& entry) { return &entry; });
+        std::ranges::sort(all, {}, [&](const Entry* entry) { return criterionOf(*entry); });
+        return all;
+    }
+
     /// The best of each model.
     std::vector<const Entry*> leaders() const {
-        std::vector<const Entry*> all, best;
-        for (const Entry& entry : m_entries) all.push_back(&entry);
-        std::ranges::sort(all, {}, [&](const Entry* entry) { return criterionOf(*entry); });
-        for (const Entry* entry : all) {
+        std::vector<const Entry*> best;
+        for (const Entry* entry : inOrder()) {
             const auto isSameModel = [&](const Entry* other) {
                 return other->suggestion.particle().model() == entry->suggestion.particle().model();
             };
@@ -155,10 +160,11 @@ private:
 
     std::vector<Candidate> withWidths() {
         std::vector<Candidate> candidates;
-        for (Entry& entry : m_entries) {
+        for (const Entry* ranked : inOrder()) {
+            const Entry& entry = *ranked;
             const char* spread = kFamilies[entry.family].spread;
             Particle start = entry.suggestion.particle();
-            if (!spread || std::exchange(entry.triedWidth, true) || !mayWinWithOneMore(entry)) continue;
+            if (!spread || !mayWinWithOneMore(entry) || !m_triedWidths.insert(modelName(start.model())).second) continue;
             if (std::exchange(start.at(spread).dispersity.width, kFirstWidth) == 0)
                 candidates.push_back({entry.family, start});
         }
@@ -167,11 +173,14 @@ private:
 
     std::vector<Candidate> withStructures() const {
         std::vector<Candidate> candidates;
-        for (const Entry& entry : m_entries) {
+        std::set<std::size_t> tried;
+        for (const Entry* ranked : inOrder()) {
+            const Entry& entry = *ranked;
             const Family& family = kFamilies[entry.family];
             const Particle& bare = entry.suggestion.particle();
             if (!family.interacts || !mayWinWithOneMore(entry)) continue;
             if (family.spread && bare.at(family.spread).dispersity.isActive()) continue;
+            if (!tried.insert(entry.family).second) continue;
             for (const QString structure : kStructures) {
                 const Model model = parseModel(family.model + ('@' + structure.section(' ', 0, 0)));
                 candidates.push_back({entry.family, withSettings(bare.withModel(model), structure.section(' ', 1))});
@@ -180,11 +189,14 @@ private:
         return candidates;
     }
 
+    /// While nothing fits well, the leaders get a second search, and so do the particles with many minima.
     std::vector<Candidate> finalists() const {
         std::vector<Candidate> candidates;
         for (const Entry* entry : leaders()) {
-            if (entry->suggestion.minimum.quality == FitQuality::Good || candidates.size() == kFinalists) break;
-            candidates.push_back({entry->family, entry->suggestion.particle()});
+            const Suggestion& suggestion = entry->suggestion;
+            if (suggestion.minimum.quality == FitQuality::Good) break;
+            const bool hasShell = !hasStructure(*entry) && suggestion.freeNames.contains("sld_shell");
+            if (candidates.size() < kFinalists || hasShell) candidates.push_back({entry->family, suggestion.particle()});
         }
         return candidates;
     }
@@ -199,7 +211,7 @@ private:
         for (std::size_t i = 1; i + 1 < slds.size(); ++i) problem.free.push_back({{slds[i]}});
         validate(problem);
         fixRedundant(problem, m_model);
-        return {problem.freeNames(), searchMinima(problem, m_model, candidate.effort).best};
+        return {problem.freeNames(), searchMinima(problem, m_model, SearchEffort::Brief).best};
     }
 
     void fitAll(const std::vector<Candidate>& candidates, Range progress) {
@@ -223,6 +235,7 @@ private:
     const std::function<void(const Ranking&)>& m_onRanked;
     std::mutex m_mutex;
     std::vector<Entry> m_entries;
+    std::set<QString> m_triedWidths;  ///< By the model's name.
 };
 
 }  // namespace

@@ -121,10 +121,9 @@ QString convergenceOf(const Posterior& posterior) {
 }
 
 QString reportOf(const FitProblem& problem, const Posterior& posterior) {
-    QStringList lines{convergenceOf(posterior), "Medians, with 68% intervals:"};
+    QStringList lines{convergenceOf(posterior), "68% intervals:"};
     for (std::size_t i = 0; i < problem.free.size(); ++i) {
-        const Marginal& marginal = posterior.marginals[i];
-        lines << problem.nameOf(problem.free[i]) + '\t' + describe(marginal.median, marginal.interval68);
+        lines << problem.nameOf(problem.free[i]) + '\t' + describe(posterior.marginals[i].interval68);
     }
     return lines.join('\n');
 }

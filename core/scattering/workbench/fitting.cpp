@@ -136,12 +136,8 @@ void applySuggestion(ScatteringState& state, const Suggestion& suggestion) {
     state.forgetFit();
     for (auto& [key, settings] : state.variables) settings = {settings.slider, {}, false};
     for (const QString& name : suggestion.freeNames) state.variables[name].isFree = true;
-    if (!state.sets.isEmpty()) {
-        for (auto& [name, value] : state.editCurrentSet().values) {
-            if (const auto row = state.particle.find(QString(name).remove("_pd")))
-                value = Variable{*row, name.endsWith("_pd")}.get(state.particle);
-        }
-    }
+    for (const Variable& variable : variablesOf(state.particle))
+        state.setValue(variable.name(state.particle), variable.get(state.particle));
 }
 
 SeriesTable seriesTableOf(const ScatteringState& state, const FitProblem& problem, std::vector<FrameFit> frames) {
