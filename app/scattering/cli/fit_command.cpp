@@ -74,7 +74,8 @@ Writer fitTogether(Command& command, Fitter& fitter, ScatteringState state, cons
         addPosterior(json, problem, posterior);
     }
     printFit("Lowest minimum found: ", state.fits.front());
-    if (result.other && result.other->reducedChi2 < kWorthMentioning * std::max(result.best.reducedChi2, 1.0)) printMessage("Other minimum: " + state.fits.back().title);
+    if (result.other && result.other->reducedChi2 < kWorthMentioning * std::max(result.best.reducedChi2, 1.0))
+        printMessage("Other minimum: " + state.fits.back().title);
 
     return [&command, state, json, posterior, names = problem.freeNames()](const QString& path) {
         if (hasExtension(path, {"json"})) return writeJson(path, json);

@@ -110,7 +110,8 @@ void PosteriorWindow::showPosterior(QStringList names, Posterior posterior) {
     constexpr int kMostRows = 8;
     const int scrollBar = m_table->rowCount() > kMostRows ? style()->pixelMetric(QStyle::PM_ScrollBarExtent) : 0;
     const int rows = std::min(m_table->rowCount(), kMostRows) * m_table->verticalHeader()->defaultSectionSize();
-    m_table->setFixedSize(QSize(m_table->horizontalHeader()->length() + scrollBar, m_table->horizontalHeader()->sizeHint().height() + rows) +
+    m_table->setFixedSize(QSize(m_table->horizontalHeader()->length() + scrollBar,
+                                m_table->horizontalHeader()->sizeHint().height() + rows) +
                           2 * QSize(m_table->frameWidth(), m_table->frameWidth()));
     present();
 }

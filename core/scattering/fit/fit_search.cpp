@@ -107,15 +107,15 @@ private:
     bool isOutOfTime(double descents = 0) const {
         if (m_minima.isEmpty() && m_seconds == m_firstSeconds) return false;
         if (isBrief()) return m_seconds > briefSeconds();
-        const double allowed = std::max(patience().seconds, patience().descentsEach * furtherVariables() * m_firstSeconds);
+        const double allowed =
+            std::max(patience().seconds, patience().descentsEach * furtherVariables() * m_firstSeconds);
         return m_seconds + descents * m_firstSeconds > allowed;
     }
 
     int idleRoundsAllowed() const {
         const auto variables = static_cast<int>(m_starts.variableCount());
         if (isBrief()) return isGood() ? 0 : variables - 1;
-        return std::min(static_cast<int>(patience().idleRoundsEach * furtherVariables()),
-                        patience().mostIdleRounds);
+        return std::min(static_cast<int>(patience().idleRoundsEach * furtherVariables()), patience().mostIdleRounds);
     }
 
     void explore() {
@@ -128,7 +128,8 @@ private:
         if (!isGood() && !isBrief()) first.push_back({given, true});
         tryAll(first);
         tryTwins();
-        for (int round = 0, idle = 0; round < kMostRounds && idle < idleRoundsAllowed() && !isOutOfTime(kStartsOfRound); ++round) {
+        for (int round = 0, idle = 0; round < kMostRounds && idle < idleRoundsAllowed() && !isOutOfTime(kStartsOfRound);
+             ++round) {
             const bool gained = tryAll(randomStarts());
             idle = gained ? 0 : idle + 1;
             if (gained) tryTwins();

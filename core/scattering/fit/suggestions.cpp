@@ -164,7 +164,8 @@ private:
             const Entry& entry = *ranked;
             const char* spread = kFamilies[entry.family].spread;
             Particle start = entry.suggestion.particle();
-            if (!spread || !mayWinWithOneMore(entry) || !m_triedWidths.insert(modelName(start.model())).second) continue;
+            if (!spread || !mayWinWithOneMore(entry) || !m_triedWidths.insert(modelName(start.model())).second)
+                continue;
             if (std::exchange(start.at(spread).dispersity.width, kFirstWidth) == 0)
                 candidates.push_back({entry.family, start});
         }
@@ -196,7 +197,8 @@ private:
             const Suggestion& suggestion = entry->suggestion;
             if (suggestion.minimum.quality == FitQuality::Good) break;
             const bool hasShell = !hasStructure(*entry) && suggestion.freeNames.contains("sld_shell");
-            if (candidates.size() < kFinalists || hasShell) candidates.push_back({entry->family, suggestion.particle()});
+            if (candidates.size() < kFinalists || hasShell)
+                candidates.push_back({entry->family, suggestion.particle()});
         }
         return candidates;
     }

@@ -81,16 +81,21 @@ private slots:
     void misleadingStartsEndInTheBestMinimum_data() {
         QTest::addColumn<QString>("start");
         QTest::addColumn<double>("chi2");
-        QTest::newRow("sphere160_pd5") << "radius_polar_pd=0.05 radius_equatorial_pd=0.05 --free radius_polar,radius_equatorial" << 1.044;
-        QTest::newRow("prolate260x220") << "radius_polar=265 radius_equatorial=301 --free radius_polar,radius_equatorial" << 0.766;
-        QTest::newRow("saxs_micelle") << "--model core_shell_ellipsoid radius_equat_core=21.28 x_core=1.485 thick_shell=5.72 sld_shell=10.72 "
-                                         "sld_core=7.5 sld_solvent=9.4 --free radius_equat_core,x_core,thick_shell,sld_shell" << 1.146;
+        QTest::newRow("sphere160_pd5")
+            << "radius_polar_pd=0.05 radius_equatorial_pd=0.05 --free radius_polar,radius_equatorial" << 1.044;
+        QTest::newRow("prolate260x220")
+            << "radius_polar=265 radius_equatorial=301 --free radius_polar,radius_equatorial" << 0.766;
+        QTest::newRow("saxs_micelle")
+            << "--model core_shell_ellipsoid radius_equat_core=21.28 x_core=1.485 thick_shell=5.72 sld_shell=10.72 "
+               "sld_core=7.5 sld_solvent=9.4 --free radius_equat_core,x_core,thick_shell,sld_shell"
+            << 1.146;
     }
 
     void misleadingStartsEndInTheBestMinimum() {
         QFETCH(QString, start);
         QFETCH(double, chi2);
-        const QString path = QString(FARFIELD_SOURCE_DIR "/tests/samples/hard-fits/%1.csv").arg(QTest::currentDataTag());
+        const QString path =
+            QString(FARFIELD_SOURCE_DIR "/tests/samples/hard-fits/%1.csv").arg(QTest::currentDataTag());
         const QJsonObject fit = fitted('"' + path + "\" " + start + ",scale,background");
         QVERIFY(std::abs(fit["reduced_chi2"].toDouble() - chi2) < 1e-3);
     }
