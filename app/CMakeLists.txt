@@ -13,4 +13,4 @@ target_compile_definitions(farfield PRIVATE FARFIELD_VERSION="${PROJECT_VERSION}
 target_link_libraries(farfield PRIVATE farfield_app)
 
 find_library(QCUSTOMPLOT_LIBRARY NAMES QCustomPlotQt6 qcustomplot-qt6 REQUIRED)
-target_link_libraries(farfield_app PRIVATE ${QCUSTOMPLOT_LIBRARY} Qt6::PrintSupport)
+target_link_libraries(farfield_app PRIVATE ${QCUSTOMPLOT_LIBRARY} Qt6::PrintSupport Qt6::Svg)

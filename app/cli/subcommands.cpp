@@ -38,6 +38,7 @@ constexpr Subcommand kSubcommands[] = {
     {"fit", "Fit a scattering model to measured data", runFit},
     {"suggest", "Rank the common scattering models by how well they fit a curve", runSuggest},
     {"sld", "Compute a material's scattering length densities", runSld},
+    {"analyse", "Find Rg, the Porod invariant and P(r) of measured data", runAnalyse},
     {"convert", "Convert a location, or measured data, to another format", runConvert},
     {"devices", "List the devices that --device can name", runDevices},
 };

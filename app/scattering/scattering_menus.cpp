@@ -7,10 +7,12 @@
 #include <QMimeData>
 
 #include "app/scattering/controls/data_panel.h"
+#include "app/scattering/controls/figure_dialog.h"
 #include "app/scattering/controls/fit_panel.h"
 #include "app/scattering/controls/plot_panes.h"
 #include "app/scattering/controls/region_dialogs.h"
 #include "app/scattering/controls/sld_calculator.h"
+#include "app/scattering/figure.h"
 #include "app/scattering/scattering_workspace.h"
 #include "app/window/actions.h"
 #include "core/scattering/workbench/presets.h"
@@ -29,8 +31,7 @@ QString tr(const char* text) {
 
 void askToExport(ScatteringWorkspace& workspace, Shell& shell, Subject subject) {
     const bool isMap = subject == Subject::Map;
-    const QStringList filters{
-        tr("PNG figure (*.png)"), tr("PDF figure (*.pdf)"), tr("CSV table (*.csv)"),
+    const QStringList filters = figureFilters() + QStringList{tr("CSV table (*.csv)"),
         isMap ? tr("Model as 2D ASCII for SasView (*.dat)") : tr("Model as text for SasView (*.txt)")};
     const QString path =
         shell.askSavePath(isMap ? tr("Export Map") : tr("Export Curve"), filters, isMap ? "map" : "curve");
@@ -119,7 +120,7 @@ ScatteringMenus makeMenus(ScatteringWorkspace& workspace, Shell& shell, QMenu* p
                       action("&Freeze Curve", Qt::CTRL | Qt::Key_F, [&store] { freezeCurve(store); })});
 
     QAction* cut = action("Limits of the &Cut…", {}, [&] { editCut(&workspace, store); });
-    view->addAction(cut);
+    view->addActions({cut, action("Fi&gure…", {}, [&] { editFigure(&workspace, store); })});
 
     auto* dataMenu = new QMenu(tr("&Data"), &workspace);
     dataMenu->addActions({action("&Fit", Qt::CTRL | Qt::Key_Return, [&fit] { fit.start(); }),
@@ -127,7 +128,8 @@ ScatteringMenus makeMenus(ScatteringWorkspace& workspace, Shell& shell, QMenu* p
                           action("Sample the Posteri&or", {}, [&fit] { fit.startSampling(); }),
                           action("Su&ggest Models", {}, [&fit] { fit.suggest(); }),
                           action("&Match Scale", Qt::CTRL | Qt::Key_M, [&fit] { fit.matchScale(); }),
-                          action("&Stop Fitting or Masking", Qt::Key_Escape,
+                          action("Guinier, Porod a&nd P(r)…", Qt::CTRL | Qt::Key_G, [&data] { data.showAnalyses(); }),
+         action("&Stop Fitting or Masking", Qt::Key_Escape,
                                  [&] {
                                      fit.cancel();
                                      data.chooseTool(Tool::Navigate);

@@ -58,7 +58,7 @@ void runScatter(Command& command) {
     command.addOption("q", "FILE", "The points of a data file, smeared if it has a resolution.");
     addCutOptions(command, "Write an average over the map");
     addStateOptions(command);
-    command.addOutputOption({"csv", "png", "pdf", "dat", "txt", "toml"});
+    command.addOutputOption({"csv", "png", "pdf", "svg", "dat", "txt", "toml"});
     command.addComputeOptions();
     command.parse("[FILE] [PARAMETER=VALUE ...]", kMostArguments);
     command.requireOutput();

@@ -8,5 +8,6 @@ void runScatter(Command& command);
 void runFit(Command& command);
 void runSuggest(Command& command);
 void runSld(Command& command);
+void runAnalyse(Command& command);
 
 }  // namespace farfield

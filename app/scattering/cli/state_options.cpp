@@ -127,6 +127,9 @@ void chooseStyle(const Command& command, FigureSettings& figure) {
     figure.yLabel = command.text("y-label", figure.yLabel);
     figure.offset = command.number("offset", figure.offset, kFigureOffsets.low, kFigureOffsets.high);
     if (command.has("no-residuals")) figure.showsResiduals = false;
+}
+
+void chooseSize(const Command& command, FigureSettings& figure) {
     if (!command.has("inches")) return;
     const QStringList sides = command.text("inches").toLower().split('x');
     figure.width = sides.first().toDouble();
@@ -143,21 +146,40 @@ void chooseLabels(const Command& command, QList<DataSet>& sets) {
     for (qsizetype place = 0; place < labels.size(); ++place) sets[place].label = labels[place];
 }
 
+}  // namespace
+
 Range rangeOf(const Command& command, const QString& option) {
     const std::vector<double> ends = numbersOf(command, option, "LOW:HIGH");
     if (ends[0] >= ends[1]) throw InputError(QString("--%1 must give the lower number first").arg(option));
     return {ends[0], ends[1]};
 }
 
-}  // namespace
+void addMeasurementOptions(Command& command) {
+    addDataOptions(command);
+    command.addOption("q-range", "LOW:HIGH", "Use only the data in this range of q, in 1/Å.");
+    command.addOption("no-smearing", {}, "Ignore the data's resolution.");
+    command.addOption("label", "TEXT", "The next data set's name in the legend; it can be repeated.");
+    command.addOption("inches", "WxH", "A figure's size, such as 3.4x3.");
+}
+
+ScatteringState measurementsFromOptions(const Command& command, const QStringList& paths, const DataHandling& handling) {
+    ScatteringState state = stateFromFiles(command, paths, handling);
+    if (handling.arrangeSets) handling.arrangeSets(state);
+    const auto q = command.has("q-range") ? std::optional(rangeOf(command, "q-range")) : std::nullopt;
+    for (DataSet& set : state.sets) {
+        if (q) set.selection.q = q;
+        if (command.has("no-smearing")) set.smeared = false;
+    }
+    chooseSize(command, state.figure);
+    chooseLabels(command, state.sets);
+    return state;
+}
 
 void addStateOptions(Command& command) {
     command.addOption("model", "NAME",
                       "ellipsoid (the default), core_shell_ellipsoid or triaxial_ellipsoid; add @hardsphere for the "
                       "structure factor.");
-    addDataOptions(command);
-    command.addOption("q-range", "LOW:HIGH", "Use only the data in this range of q, in 1/Å.");
-    command.addOption("no-smearing", {}, "Ignore the data's resolution.");
+    addMeasurementOptions(command);
     command.addOption("view", "VIEW", "A curve's axes: " + curveViewNames().join(", ") + '.');
     command.addOption("colours", "NAME", "A map's colours: " + colourMapNames().join(", ") + '.');
     command.addOption("linear", {}, "A linear colour scale.");
@@ -167,9 +189,7 @@ void addStateOptions(Command& command) {
                       "A figure's title. In all its texts, R_{g} is a subscript and q^{4} a superscript.");
     command.addOption("x-label", "TEXT", "The label of a curve's abscissa.");
     command.addOption("y-label", "TEXT", "The label of the intensity.");
-    command.addOption("label", "TEXT", "The next data set's name in the legend; it can be repeated.");
     command.addOption("offset", "FACTOR", "Draw each data set this many times as high as the one before.");
-    command.addOption("inches", "WxH", "A figure's size, such as 3.4x3.");
     command.addOption("no-residuals", {}, "Leave the residuals out of a curve's figure.");
 }
 
@@ -184,22 +204,15 @@ ScatteringState stateFromOptions(const Command& command, const DataHandling& han
             paths << argument;
         }
     }
-    ScatteringState state = stateFromFiles(command, paths, handling);
+    ScatteringState state = measurementsFromOptions(command, paths, handling);
     if (command.has("model")) {
         const Model model = parseModel(command.text("model"));
         // Parameters of one name have different defaults in different models.
         state.particle = state.particle == Particle() ? Particle(model) : state.particle.withModel(model);
     }
-    if (handling.arrangeSets) handling.arrangeSets(state);
     assign(state, assignments);
 
-    const auto q = command.has("q-range") ? std::optional(rangeOf(command, "q-range")) : std::nullopt;
-    for (DataSet& set : state.sets) {
-        if (q) set.selection.q = q;
-        if (command.has("no-smearing")) set.smeared = false;
-    }
     chooseStyle(command, state.figure);
-    chooseLabels(command, state.sets);
     if (command.has("view")) {
         state.curve.view = CurveView(command.choice("view", curveViewNames()));
         state.resetCurveRange();

@@ -22,6 +22,10 @@ struct DataHandling {
 /// The options that `scatter` and `fit` share: the model, the data's columns, the selection and the figure's look.
 void addStateOptions(Command& command);
 
+/// The part of both that concerns no model, for a subcommand that has none.
+void addMeasurementOptions(Command& command);
+ScatteringState measurementsFromOptions(const Command& command, const QStringList& paths, const DataHandling& handling = {});
+
 /// From the files among the positional arguments, in any order: a saved workspace or figure, SasView's parameters, and
 /// measured data, which replace the workspace's. Then the options and the PARAMETER=VALUE arguments.
 ScatteringState stateFromOptions(const Command& command, const DataHandling& handling = {});
@@ -31,6 +35,9 @@ std::shared_ptr<const LoadedData> loadPositions(const Command& command, const QS
 
 /// Numbers between colons, as many as `form` shows, such as "QMIN:QMAX".
 std::vector<double> numbersOf(const Command& command, const QString& option, const QString& form);
+
+/// The same for LOW:HIGH.
+Range rangeOf(const Command& command, const QString& option);
 
 /// A figure or a table, as the extension says.
 void writeScene(Command& command, const QString& path, const ScatteringScene& scene);

@@ -7,6 +7,7 @@
 #include <QPlainTextEdit>
 #include <QToolButton>
 
+#include "app/scattering/analysis_window.h"
 #include "app/scattering/controls/bound_controls.h"
 #include "app/scattering/controls/columns_dialog.h"
 #include "app/scattering/controls/data_dialogs.h"
@@ -78,11 +79,12 @@ DataPanel::DataPanel(StateStore& store, DataLoader& loader, Shell& shell)
     QToolButton* more = toolButton(tr("More"), tr("Resolution, subtracting, scaling and merging"));
     more->setMenu(m_menu);
     more->setPopupMode(QToolButton::InstantPopup);
+    QToolButton* analyses = toolButton(tr("Analyse…"), tr("Guinier, Porod and P(r), which need no model (Ctrl+G)"));
     QToolButton* close = toolButton("✕", tr("Close the highlighted data sets"));
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(4);
-    layout->addLayout(rowOf({{add, 0}, {columns, 0}, {more, 0}, {new QWidget, 1}, {close, 0}}));
+    layout->addLayout(rowOf({{add, 0}, {columns, 0}, {analyses, 0}, {more, 0}, {new QWidget, 1}, {close, 0}}));
     layout->addWidget(m_list);
     layout->addLayout(rowOf({{m_summary, 1}, {m_smeared, 0}}));
     layout->addLayout(makeRangeRow());
@@ -90,6 +92,7 @@ DataPanel::DataPanel(StateStore& store, DataLoader& loader, Shell& shell)
     layout->addWidget(m_notes);
 
     connect(add, &QToolButton::clicked, this, [&shell] { shell.askToOpen(); });
+    connect(analyses, &QToolButton::clicked, this, &DataPanel::showAnalyses);
     connect(columns, &QToolButton::clicked, this, &DataPanel::showColumns);
     connect(close, &QToolButton::clicked, this,
             [this] { m_store.edit([this](ScatteringState& state) { state.removeSets(m_list->chosen()); }); });
@@ -182,6 +185,13 @@ void DataPanel::showColumns() {
                         std::tie(source.choices, source.positionsOnly) = std::tie(answer.choices, answer.positionsOnly);
                     });
                 });
+}
+
+void DataPanel::showAnalyses() {
+    if (!m_analyses) m_analyses = new AnalysisWindow(m_store, m_shell, this);
+    m_analyses->show();
+    m_analyses->raise();
+    m_analyses->activateWindow();
 }
 
 void DataPanel::refresh() {

@@ -27,6 +27,7 @@ public:
 
     void chooseTool(Tool tool);
     void showColumns();
+    void showAnalyses();
     /// What can be done with the highlighted sets.
     QList<QAction*> listActions() const;
 
@@ -48,6 +49,7 @@ private:
     std::shared_ptr<const LoadedData> m_described;
     DataList* m_list;
     QMenu* m_menu;
+    QWidget* m_analyses = nullptr;
     QPlainTextEdit* m_notes;
     QLabel* m_summary;
     QCheckBox* m_smeared;

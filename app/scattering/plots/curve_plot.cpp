@@ -30,9 +30,10 @@ CurvePlot::CurvePlot(StateStore& store, const LiveScene& map, const LiveScene& c
             if (source == &live()) update();
         });
     }
-    connect(&store, &StateStore::changed, this, [this, settings = state().curve, source = &live()]() mutable {
-        if (settings != state().curve || source != &live()) update();
+    connect(&store, &StateStore::changed, this, [this, settings = state().curve, figure = state().figure, source = &live()]() mutable {
+        if (settings != state().curve || figure != state().figure || source != &live()) update();
         settings = state().curve;
+        figure = state().figure;
         source = &live();
     });
 }

@@ -44,7 +44,7 @@ std::vector<Panel> mapPanels(const Frame& frame, const ScatteringState& state, Q
     const int line = look.line();
     const int gap = line * 9 / 4;  // Room for the numbers at the ends of two axes.
     const int barRoom = line * 27 / 4;
-    const QMargins margins(line * 11 / 2, count > 1 ? line * 3 / 2 : line * 3 / 4,
+    const QMargins margins(line * 11 / 2, count > 1 || !state.figure.title.isEmpty() ? line * 3 / 2 : line * 3 / 4,
                            hasSigmaBar ? barRoom - gap + line * 11 / 2 : barRoom, line * 3);
     const QRect room = QRect({}, size) - margins;
     const int side = std::max(std::min((room.width() - (count - 1) * gap) / count, room.height()), line);
@@ -54,16 +54,16 @@ std::vector<Panel> mapPanels(const Frame& frame, const ScatteringState& state, Q
     const bool showsCut = state.showsCut() && !(look.isPrint && state.cut.kind == Cut::Kind::Circular);
     const QStringList titles{"Measured", "Model", hasSigmaBar ? "(Measured − model) / error" : "|Measured − model|"};
     const QString unit = frame.scene.comparison ? frame.scene.state.data()->measurement().intensityUnit : "1/cm";
-    const Axis intensity{CurveTransform{CurveView::LogLog}.yLabel(unit), frame.picture.colourRange,
+    const Axis intensity{state.figure.yLabel.isEmpty() ? CurveTransform{CurveView::LogLog}.yLabel(unit) : state.figure.yLabel, frame.picture.colourRange,
                          colours.logarithmic};
     std::vector<Panel> panels;
     std::vector<Panel> bars;
     for (int index = 0; index < count; ++index) {
         panels.push_back({.rect = rect,
-                          .x = {"qx (Å⁻¹)", state.map.qx},
-                          .y = {index == 0 ? "qy (Å⁻¹)" : "", state.map.qy, false,
+                          .x = {"q_{x} (Å⁻¹)", state.map.qx},
+                          .y = {index == 0 ? "q_{y} (Å⁻¹)" : "", state.map.qy, false,
                                 index == 0 ? Axis::Marks::Numbers : Axis::Marks::Ticks},
-                          .title = count > 1 ? titles[index] : QString(),
+                          .title = index == 0 && !state.figure.title.isEmpty() ? state.figure.title : count > 1 ? titles[index] : QString(),
                           .image = frame.picture.images[index],
                           .imageArea = coveredArea(frame.picture.grid),
                           .outline = showsCut ? outlineOf(state.cut) : QPainterPath()});

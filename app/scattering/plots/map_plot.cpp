@@ -68,10 +68,11 @@ MapPlot::MapPlot(StateStore& store, const LiveScene& live) : PlotWidget(store), 
     setAccessibleName(tr("Map"));
     setFocusPolicy(Qt::StrongFocus);
     connect(&live, &LiveScene::updated, this, qOverload<>(&QWidget::update));
-    connect(&store, &StateStore::changed, this, [this, map = state().map, cut = state().cut]() mutable {
-        if (map != state().map || cut != state().cut) update();
+    connect(&store, &StateStore::changed, this, [this, map = state().map, cut = state().cut, figure = state().figure]() mutable {
+        if (map != state().map || cut != state().cut || figure != state().figure) update();
         map = state().map;
         cut = state().cut;
+        figure = state().figure;
     });
 }
 

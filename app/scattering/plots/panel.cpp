@@ -2,12 +2,30 @@
 
 #include <QFontMetrics>
 #include <QPalette>
+#include <algorithm>
 #include <array>
 #include <cmath>
 
 #include "core/scattering/display/colour_map.h"
 
 namespace farfield {
+namespace {
+
+QString powerOfTen(int exponent) {
+    QString text = "10";
+    for (const QChar digit : QString::number(exponent)) text += digit == '-' ? u'⁻' : u"⁰¹²³⁴⁵⁶⁷⁸⁹"[digit.digitValue()];
+    return text;
+}
+
+int exponentOf(double value) {
+    return int(std::floor(std::log10(std::abs(value)) + 1e-9));
+}
+
+bool isWhole(double value) {
+    return std::abs(value - std::round(value)) < 1e-4;
+}
+
+}  // namespace
 
 Look Look::forScreen(const QPalette& palette, const QFont& font) {
     const QColor background = palette.color(QPalette::Active, QPalette::Base);
@@ -18,13 +36,14 @@ Look Look::forScreen(const QPalette& palette, const QFont& font) {
     return {background, text, faint, QColor(isDark ? 0xff9e57 : 0xd9480f), QColor(isDark ? 0x74b4f2 : 0x1f5fa8), font};
 }
 
-Look Look::forPrint() {
+Look Look::forPrint(QSize size) {
     QPalette paper;
     paper.setColor(QPalette::Base, Qt::white);
     paper.setColor(QPalette::Text, Qt::black);
     QFont font("DejaVu Sans");
     font.setStyleHint(QFont::SansSerif);
-    font.setPixelSize(14);
+    constexpr int kWidestColumn = 450;
+    font.setPixelSize(size.isValid() && size.width() <= kWidestColumn ? 11 : 14);
     Look look = forScreen(paper, font);
     look.isPrint = true;
     return look;
@@ -68,6 +87,35 @@ QPointF Panel::toValue(QPointF pixel) const {
             y.valueAt(1 - (pixel.y() - rect.top()) / rect.height())};
 }
 
+QStringList formatTicks(const QList<double>& ticks, const Axis& axis) {
+    constexpr int kMostDecimals = 12;
+    QList<double> shown = ticks;
+    shown.removeIf([&](double tick) { return tick == 0 || !Range{-1e-6, 1 + 1e-6}.contains(axis.fractionAt(tick)); });
+    const auto isPlain = [&](double tick) { return Range{axis.logarithmic ? -3.0 : -4.0, 4}.contains(exponentOf(tick)); };
+    const auto mantissaOf = [](double tick) { return tick / std::pow(10, exponentOf(tick)); };
+    const bool arePowers = axis.logarithmic && shown.size() > 1 && std::ranges::all_of(shown, [&](double tick) { return isWhole(mantissaOf(tick)) && mantissaOf(tick) < 1.5; });
+    const bool arePlain = !arePowers && std::ranges::all_of(shown, isPlain);
+    const int exponent = arePlain || shown.isEmpty() ? 0 : std::max(exponentOf(shown.first()), exponentOf(shown.last()));
+    const double unit = std::pow(10, exponent);
+    int decimals = 0;
+    while (decimals < kMostDecimals && !std::ranges::all_of(shown, [&](double tick) {
+        const double digits = tick / unit * std::pow(10, decimals);
+        return isWhole(digits) && std::abs(digits) > 0.5;
+    })) ++decimals;
+
+    QStringList labels;
+    for (const double tick : ticks) {
+        if (tick == 0 || (axis.logarithmic && arePlain)) {
+            labels << formatNumber(tick, 8);
+        } else if (axis.logarithmic) {
+            labels << (arePowers ? "" : formatNumber(mantissaOf(tick), 8) + "×") + powerOfTen(exponentOf(tick));
+        } else {
+            labels << QString::number(tick / unit, 'f', decimals).replace('-', u'−') + (arePlain ? "" : "×" + powerOfTen(exponent));
+        }
+    }
+    return labels;
+}
+
 QString formatNumber(double value, int digits) {
     const double size = std::abs(value);
     if (size == 0 || !std::isfinite(value) || (size >= 0.9995e-3 && size < 99999.5)) {
@@ -75,11 +123,7 @@ QString formatNumber(double value, int digits) {
     }
     const QString text = QString::number(value, 'e', digits - 1);
     const QString mantissa = QString::number(text.section('e', 0, 0).toDouble(), 'g', digits).replace('-', u'−');
-    QString result = mantissa == "1" ? "10" : mantissa + "×10";
-    for (const QChar digit : QString::number(text.section('e', 1).toInt())) {
-        result += digit == '-' ? u'⁻' : u"⁰¹²³⁴⁵⁶⁷⁸⁹"[digit.digitValue()];
-    }
-    return result;
+    return (mantissa == "1" ? "" : mantissa + "×") + powerOfTen(text.section('e', 1).toInt());
 }
 
 }  // namespace farfield

@@ -23,7 +23,8 @@ struct Look {
     bool isPrint = false;
 
     static Look forScreen(const QPalette& palette, const QFont& font);
-    static Look forPrint();
+    /// A figure that is as narrow as a journal's column has smaller type.
+    static Look forPrint(QSize size = {});
 
     /// The height of a line of text, in which margins are measured.
     int line() const;
@@ -48,7 +49,7 @@ struct Axis {
 };
 
 struct Series {
-    enum class Style { Line, Dashes, Points, Area, Stems, Band };
+    enum class Style { Line, Dashes, Points, Area, Stems, Band, Thread };  ///< A thread is one thin line among hundreds.
 
     Style style = Style::Line;
     QColor colour;
@@ -57,9 +58,11 @@ struct Series {
     QList<double> y = {};      ///< NaN leaves a gap.
     QList<double> below = {};  ///< The lengths of the error bars. A band reaches from y up by `above`.
     QList<double> above = {};
+    int marker = 0;  ///< Points of different numbers have different shapes.
 };
 
-/// One pair of axes with what is drawn in it, as a plain value: the same for the screen, a PNG and a PDF.
+/// One pair of axes with what is drawn in it, as a plain value: the same for the screen and for files. In its texts,
+/// R_{g} is a subscript and q^{4} a superscript.
 struct Panel {
     QRect rect;  ///< Within the axes. Numbers and labels lie around it.
     Axis x = {};
@@ -67,16 +70,20 @@ struct Panel {
     QString title = {};
     bool hasGrid = false;
     bool numbersOnRight = false;
-    Qt::Alignment legendPlace = Qt::AlignTop | Qt::AlignRight;
     std::vector<Series> series = {};
     QImage image = {};
     QRectF imageArea = {};           ///< In the axes' units; all of the panel if null.
     QPainterPath outline = {};       ///< Over the image, in the axes' units.
     std::vector<Range> shaded = {};  ///< Intervals of x.
+    std::vector<double> limits = {};  ///< Values of x that are marked by a line, to be dragged.
+    QString note = {};                ///< Small, above the right corner.
 
     QPointF toPixel(QPointF value) const;
     QPointF toValue(QPointF pixel) const;
 };
+
+/// The numbers of one axis, all in one style.
+QStringList formatTicks(const QList<double>& ticks, const Axis& axis);
 
 /// Such as 0.025 or 2.5×10⁻⁷.
 QString formatNumber(double value, int digits = 4);

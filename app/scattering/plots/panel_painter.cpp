@@ -2,19 +2,35 @@
 
 #include <qcustomplot.h>
 
+#include "app/scattering/plots/legend.h"
+#include "app/scattering/plots/plot_text.h"
+#include "app/scattering/plots/series_painter.h"
+
 namespace farfield {
 namespace {
 
 constexpr int kTickLength = 4;
+constexpr int kLabelPadding = 3;
 
 template <class Ticker>
 class Labelled : public Ticker {
+public:
+    explicit Labelled(Axis axis) : m_axis(std::move(axis)) {}
+
 protected:
-    QString getTickLabel(double tick, const QLocale&, QChar, int) override { return formatNumber(tick, 8); }
+    QList<QString> createLabelVector(const QList<double>& ticks, const QLocale&, QChar, int) override {
+        return formatTicks(ticks, m_axis);
+    }
+
+private:
+    Axis m_axis;
 };
 
 /// Under two decades, QCustomPlot's own would space its numbers linearly and crowd them at the top.
 class LogTicker final : public Labelled<QCPAxisTickerLog> {
+public:
+    using Labelled::Labelled;
+
 protected:
     QList<double> createTickVector(double step, const QCPRange& range) override {
         const double ratio = range.upper / range.lower;
@@ -44,13 +60,13 @@ private:
 QSharedPointer<QCPAxisTicker> tickerFor(const Axis& axis, int roomForNumbers) {
     QSharedPointer<QCPAxisTicker> ticker;
     if (axis.logarithmic) {
-        ticker.reset(new LogTicker);
+        ticker.reset(new LogTicker(axis));
     } else if (axis.step > 0) {
-        auto* fixed = new Labelled<QCPAxisTickerFixed>;
+        auto* fixed = new Labelled<QCPAxisTickerFixed>(axis);
         fixed->setTickStep(axis.step);
         ticker.reset(fixed);
     } else {
-        ticker.reset(new Labelled<QCPAxisTicker>);
+        ticker.reset(new Labelled<QCPAxisTicker>(axis));
     }
     ticker->setTickCount(
         std::clamp(roomForNumbers, 2, axis.logarithmic && axis.range.high > 3 * axis.range.low ? 12 : 6));
@@ -70,69 +86,17 @@ void setUpAxis(QCPAxis& target, const Axis& axis, bool isLabelled, int roomForNu
     target.setTicker(tickerFor(axis, roomForNumbers));
     target.setTicks(hasTicks);
     target.setTickLabels(isLabelled && axis.marks == Axis::Marks::Numbers);
-    target.setLabel(isLabelled ? axis.label : QString());
     target.setTickLength(isOutside ? 0 : kTickLength + 1, isOutside ? kTickLength : 0);
     target.setSubTickLength(isOutside ? 0 : 2, isOutside ? 2 : 0);
     target.setTickLabelPadding(target.orientation() == Qt::Horizontal && !isOutside ? 6 : 3);
-    target.setLabelPadding(3);
     target.setBasePen(pen);
     target.setTickPen(pen);
     target.setSubTickPen(pen);
     target.setTickLabelColor(look.text);
-    target.setLabelColor(look.text);
     target.setTickLabelFont(look.font);
-    target.setLabelFont(look.font);
     target.grid()->setVisible(isLabelled && panel.hasGrid);
     target.grid()->setPen(look.isPrint ? QPen(Qt::NoPen) : QPen(look.faint, 1));
     target.grid()->setZeroLinePen(QPen(QColor(128, 128, 128, 160), 1));
-}
-
-QCPGraph* addSeries(QCustomPlot& plot, const QCPAxisRect& rect, const Series& series, const Look& look) {
-    using enum Series::Style;
-    QCPGraph* graph = plot.addGraph(rect.axis(QCPAxis::atBottom), rect.axis(QCPAxis::atLeft));
-    graph->setData(series.x, series.y, std::ranges::is_sorted(series.x));
-    graph->setName(series.name);
-    graph->setPen(QPen(series.colour, series.style == Line ? 1.8 : 1,
-                       series.style == Dashes ? Qt::DashLine : Qt::SolidLine, Qt::FlatCap, Qt::BevelJoin));
-    graph->setLineStyle(series.style == Points  ? QCPGraph::lsNone
-                        : series.style == Stems ? QCPGraph::lsImpulse
-                                                : QCPGraph::lsLine);
-    QColor pale = series.colour;
-    pale.setAlpha(series.colour.alpha() * 2 / 5);
-    if (series.style == Area || series.style == Band) graph->setBrush(pale);
-    if (series.style == Band) {
-        QList<double> top(series.y.size());
-        std::ranges::transform(series.y, series.above, top.begin(), std::plus());
-        graph->setChannelFillGraph(addSeries(plot, rect, {Line, Qt::transparent, {}, series.x, top}, look));
-        graph->setPen(Qt::NoPen);
-    }
-    if (series.style == Points)
-        graph->setScatterStyle({QCPScatterStyle::ssDisc, QPen(series.colour, 0), series.colour, 3});
-    if (series.below.isEmpty()) return graph;
-    auto* bars = new QCPErrorBars(graph->keyAxis(), graph->valueAxis());
-    bars->setLayer("grid");
-    bars->setDataPlottable(graph);
-    bars->setData(series.below, series.above);
-    bars->setPen(QPen(pale, look.isPrint ? 0.8 : 1));
-    bars->setWhiskerWidth(0);
-    bars->setSymbolGap(0);
-    return graph;
-}
-
-void addLegend(QCPAxisRect& rect, const QList<QCPGraph*>& graphs, Qt::Alignment place, const Look& look) {
-    auto* legend = new QCPLegend;
-    rect.insetLayout()->addElement(legend, place);
-    rect.insetLayout()->setMargins({6, 6, 6, 6});
-    legend->setLayer("legend");
-    QColor veil = look.background;
-    veil.setAlpha(200);
-    legend->setBrush(veil);
-    legend->setBorderPen(Qt::NoPen);
-    legend->setFont(look.font);
-    legend->setTextColor(look.text);
-    legend->setIconSize(20, look.line());
-    legend->setRowSpacing(0);
-    for (QCPGraph* graph : graphs) graph->addToLegend(legend);
 }
 
 std::unique_ptr<QCPAxisRect> build(QCustomPlot& plot, const Panel& panel, const Look& look) {
@@ -146,12 +110,6 @@ std::unique_ptr<QCPAxisRect> build(QCustomPlot& plot, const Panel& panel, const 
     setUpAxis(*rect->axis(QCPAxis::atTop), panel.x, false, across, panel, look);
     setUpAxis(*rect->axis(QCPAxis::atLeft), panel.y, !panel.numbersOnRight, upwards, panel, look);
     setUpAxis(*rect->axis(QCPAxis::atRight), panel.y, panel.numbersOnRight, upwards, panel, look);
-    QList<QCPGraph*> named;
-    for (const Series& series : panel.series) {
-        QCPGraph* graph = addSeries(plot, *rect, series, look);
-        if (!series.name.isEmpty()) named << graph;
-    }
-    if (named.size() > 1) addLegend(*rect, named, panel.legendPlace, look);
     for (const auto phase : {QCPAxisRect::upPreparation, QCPAxisRect::upMargins, QCPAxisRect::upLayout})
         rect->update(phase);
     return rect;
@@ -163,26 +121,29 @@ void drawImage(QPainter& painter, const Panel& panel, const Look& look) {
     const QRectF target = panel.imageArea.isNull() ? QRectF(panel.rect)
                                                    : QRectF(panel.toPixel(panel.imageArea.bottomLeft()),
                                                             panel.toPixel(panel.imageArea.topRight()));
+    const QTransform toImage = QTransform::fromTranslate(-target.left(), -target.top()) *
+                               QTransform::fromScale(panel.image.width() / target.width(), panel.image.height() / target.height());
+    const QRectF seen = target & QRectF(panel.rect);
+    if (seen.isEmpty()) return;
+    QRectF source = toImage.mapRect(seen);
     QImage image = panel.image;
     if (look.isPrint) {
         // A PDF viewer would blur a small image.
         const int factor = kPrintPixels / 2 / std::max(image.width(), image.height()) + 1;
         image = image.width() > 2 * kPrintPixels ? image.scaledToWidth(2 * kPrintPixels, Qt::SmoothTransformation)
                                                  : image.scaled(image.size() * factor);
+        source = QTransform::fromScale(double(image.width()) / panel.image.width(), double(image.height()) / panel.image.height()).mapRect(source);
+        image = image.copy(source.toRect());
+        source = image.rect();
     }
     painter.setRenderHint(QPainter::SmoothPixmapTransform,
                           target.width() * painter.device()->devicePixelRatio() < 2 * panel.image.width());
     painter.setRenderHint(QPainter::LosslessImageRendering);
-    painter.drawImage(target, image);
+    painter.drawImage(seen, image, source);
 }
 
 void drawBackdrop(QPainter& painter, const Panel& panel, const Look& look) {
-    painter.setFont(look.font);
-    painter.setPen(look.text);
-    painter.drawText(QRect(panel.rect.left(), panel.rect.top() - look.line() - 3, panel.rect.width(), look.line()),
-                     Qt::AlignCenter, painter.fontMetrics().elidedText(panel.title, Qt::ElideLeft, panel.rect.width()));
     painter.save();
-    painter.setClipRect(panel.rect);
     for (const Range& interval : panel.shaded) {
         const auto pixelAt = [&](double x) {
             return panel.toPixel({std::clamp(x, panel.x.range.low, panel.x.range.high), panel.y.range.low}).x();
@@ -197,9 +158,57 @@ void drawBackdrop(QPainter& painter, const Panel& panel, const Look& look) {
         const QPointF unit = panel.toPixel({1, 1}) - origin;
         const QPainterPath outline = QTransform(unit.x(), 0, 0, unit.y(), origin.x(), origin.y()).map(panel.outline);
         painter.setRenderHint(QPainter::Antialiasing);
-        painter.strokePath(outline.translated(1, 1), QPen(QColor(0, 0, 0, 130), 1));
-        painter.strokePath(outline, QPen(Qt::white, 1));
+        for (const QPolygonF& loop : outline.toSubpathPolygons()) {
+            for (const QPolygonF& part : clippedLine(loop, panel.rect)) {
+                painter.setPen(QPen(QColor(0, 0, 0, 130), 1));
+                painter.drawPolyline(part.translated(1, 1));
+                painter.setPen(QPen(Qt::white, 1));
+                painter.drawPolyline(part);
+            }
+        }
     }
+    painter.restore();
+}
+
+void drawLimits(QPainter& painter, const Panel& panel, const Look& look) {
+    for (const double limit : panel.limits) {
+        const double share = panel.x.fractionAt(limit);
+        if (!Range{0, 1}.contains(share)) continue;
+        const double x = panel.rect.left() + share * panel.rect.width();
+        painter.setPen(QPen(look.model, 1, Qt::DashLine));
+        painter.drawLine(QLineF(x, panel.rect.top(), x, panel.rect.bottom()));
+        if (look.isPrint) continue;
+        painter.setPen(look.model);
+        painter.setBrush(look.background);
+        painter.drawRoundedRect(QRectF(x - 3.5, panel.rect.top() + 8, 7, look.line()), 3, 3);
+    }
+}
+
+void drawTexts(QPainter& painter, const Panel& panel, const QCPAxisRect& axes, const Look& look) {
+    const QRectF rect = panel.rect;
+    const double half = look.line() / 2.0;
+    const auto reachOf = [&](QCPAxis::AxisType side) {
+        const QCPAxis& axis = *axes.axis(side);
+        double numbers = side == QCPAxis::atBottom ? look.line() : 0;
+        for (const QString& number : side == QCPAxis::atBottom ? QStringList() : axis.tickVectorLabels())
+            numbers = std::max(numbers, widthOfText(number, look.font));
+        return axis.tickLengthOut() + (axis.tickLabels() ? axis.tickLabelPadding() + numbers : 0) + kLabelPadding + half;
+    };
+    QFont small = look.font;
+    small.setPixelSize(QFontInfo(look.font).pixelSize() * 4 / 5);
+    const bool hasNote = !panel.note.isEmpty();
+    const QString note = textWithin(panel.note, small, rect.width() * (panel.title.isEmpty() ? 1 : 0.6));
+    painter.setPen(look.text);
+    painter.setFont(small);
+    drawPlotText(painter, {rect.right(), rect.top() - half - 1}, 1, note);
+    painter.setFont(look.font);
+    drawPlotText(painter, {hasNote ? rect.left() : rect.center().x(), rect.top() - half - kLabelPadding}, hasNote ? 0 : 0.5,
+                 textWithin(panel.title, look.font, rect.width() - (hasNote ? widthOfText(note, small) + half : 0)));
+    drawPlotText(painter, {rect.center().x(), rect.bottom() + reachOf(QCPAxis::atBottom)}, 0.5, panel.x.label);
+    painter.save();
+    painter.translate(panel.numbersOnRight ? rect.right() + reachOf(QCPAxis::atRight) : rect.left() - reachOf(QCPAxis::atLeft), rect.center().y());
+    painter.rotate(-90);
+    drawPlotText(painter, {}, 0.5, panel.y.label);
     painter.restore();
 }
 
@@ -207,7 +216,6 @@ void drawBackdrop(QPainter& painter, const Panel& panel, const Look& look) {
 
 PanelPainter::PanelPainter() : m_plot(std::make_unique<QCustomPlot>()) {
     m_plot->plotLayout()->clear();
-    m_plot->setAutoAddPlottableToLegend(false);
     m_plot->setBackground(Qt::NoBrush);
 }
 
@@ -221,10 +229,48 @@ void PanelPainter::paint(QPaintDevice& device, QSize size, const std::vector<Pan
     std::vector<std::unique_ptr<QCPAxisRect>> rects;
     for (const Panel& panel : panels) {
         drawBackdrop(painter, panel, look);
+        painter.save();
+        drawThreads(painter, panel, look);
+        for (const Series& series : panel.series) {
+            if (series.style != Series::Style::Thread) drawSeries(painter, panel, series, look);
+        }
+        painter.restore();
         rects.push_back(build(*m_plot, panel, look));
     }
     m_plot->toPainter(&painter, size.width(), size.height());
-    m_plot->clearPlottables();
+    painter.setAntialiasing(true);
+    for (std::size_t index = 0; index < panels.size(); ++index) {
+        drawLimits(painter, panels[index], look);
+        drawTexts(painter, panels[index], *rects[index], look);
+        Legend(panels[index], look).draw(painter);
+    }
+}
+
+void PanelPainter::drawThreads(QPainter& painter, const Panel& panel, const Look& look) {
+    const auto isThread = [](const Series& series) { return series.style == Series::Style::Thread; };
+    const auto draw = [&](QPainter& target) {
+        for (const Series& series : panel.series) {
+            if (isThread(series)) drawSeries(target, panel, series, look);
+        }
+    };
+    if (look.isPrint || std::ranges::none_of(panel.series, isThread)) return draw(painter);
+    const double ratio = painter.device()->devicePixelRatio();
+    std::size_t hash = qHashMulti(0, panel.rect, ratio, panel.x.range.low, panel.x.range.high, panel.y.range.low, panel.y.range.high, panel.y.logarithmic);
+    for (const Series& series : panel.series) {
+        if (!isThread(series)) continue;
+        for (const QList<double>* values : {&series.x, &series.y})
+            hash = qHashBits(values->constData(), values->size() * sizeof(double), hash + series.colour.rgba());
+    }
+    if (std::exchange(m_threadsHash, hash) != hash) {
+        m_threads = QImage(panel.rect.size() * ratio, QImage::Format_ARGB32_Premultiplied);
+        if (m_threads.isNull()) return;
+        m_threads.setDevicePixelRatio(ratio);
+        m_threads.fill(Qt::transparent);
+        QPainter target(&m_threads);
+        target.translate(-panel.rect.topLeft());
+        draw(target);
+    }
+    painter.drawImage(panel.rect.topLeft(), m_threads);
 }
 
 }  // namespace farfield

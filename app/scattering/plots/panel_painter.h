@@ -5,10 +5,11 @@
 #include "app/scattering/plots/panel.h"
 
 class QCustomPlot;
+class QPainter;
 
 namespace farfield {
 
-/// Draws panels with QCustomPlot, on the GUI thread.
+/// Draws panels, their axes with QCustomPlot, on the GUI thread.
 class PanelPainter {
 public:
     PanelPainter();
@@ -17,7 +18,12 @@ public:
     void paint(QPaintDevice& device, QSize size, const std::vector<Panel>& panels, const Look& look);
 
 private:
+    void drawThreads(QPainter& painter, const Panel& panel, const Look& look);
+
     std::unique_ptr<QCustomPlot> m_plot;
+    /// Hundreds of measured curves are drawn once, and not at each move of a slider.
+    QImage m_threads;
+    std::size_t m_threadsHash = 0;
 };
 
 }  // namespace farfield

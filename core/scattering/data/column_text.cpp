@@ -172,6 +172,8 @@ private:
         if (fits && (isNumbers || (isBelowStart && row.startsWithNumber && !m_isAmongWords))) return addRow(row);
         if ((isNumbers && !m_tables.empty()) || ((isNumbers || isBelowStart || fits) && looksLikeRow(row, line)))
             return (m_isAmongWords || m_tables.empty() ? m_linesAmongWords : m_linesLeftOut).push_back(m_line);
+        // A word before a row's first number.
+        if (fits && !m_tables.empty() && !m_isAmongWords && row.wordCount == 1) m_linesAmongWords.push_back(m_line);
         ++m_gap;
         if (row.kind == TextRow::Kind::Blank) return;
         if (row.kind != TextRow::Kind::Comment) m_isAmongWords = true;

@@ -65,10 +65,7 @@ private:
     double m_perSpan;
 };
 
-/// A quarter of the colour over grey.
-QRgb dimmed(QRgb colour) {
-    return 0xff606060 + ((colour >> 2) & 0x3f3f3f);
-}
+constexpr QRgb kMasked = qRgb(176, 176, 176);
 
 template <class ColourOfCell>
 QImage paint(const QGrid& grid, QImage::Format format, const ColourOfCell& colourOf) {
@@ -113,7 +110,7 @@ MapPicture MapPicture::of(const ScatteringScene& scene) {
             paint(picture.grid, QImage::Format_ARGB32_Premultiplied, [&](std::size_t cell) -> QRgb {
                 const std::int32_t pixel = pixelOfCell[cell];
                 if (pixel < 0) return 0;
-                return residuals && std::isnan((*residuals)[pixel]) ? dimmed(colourOfPixel(pixel))
+                return residuals && std::isnan((*residuals)[pixel]) ? kMasked
                                                                     : colourOfPixel(pixel);
             }));
     };
@@ -122,7 +119,7 @@ MapPicture MapPicture::of(const ScatteringScene& scene) {
     if (residuals && scale.residualsInSigmas) {
         const Colouring signedColour(divergingColourTable(), {-kResidualReach, kResidualReach}, false);
         addImage(
-            [&](std::size_t pixel) { return signedColour(std::isnan((*residuals)[pixel]) ? 0 : (*residuals)[pixel]); });
+            [&](std::size_t pixel) { return signedColour((*residuals)[pixel]); });
     } else if (residuals) {
         addImage([&](std::size_t pixel) { return colour(std::abs(measured[pixel] - model[pixel])); });
     }

@@ -25,7 +25,7 @@ struct AnalysisLimits {
 };
 
 inline constexpr Range kDmaxLimits{1, 1e7};
-inline constexpr Range kSmoothingLimits{-12, 12};
+inline constexpr Range kSmoothingLimits{-12, 2};
 
 /// An entry of the workspace's list of measurements. Entries are M1, M2, … by their place in it.
 struct DataSet {

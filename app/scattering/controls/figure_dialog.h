@@ -1,0 +1,12 @@
+#pragma once
+
+class QWidget;
+
+namespace farfield {
+
+class StateStore;
+
+/// The title, the labels, the size and the offset between data sets.
+void editFigure(QWidget* parent, StateStore& store);
+
+}  // namespace farfield
