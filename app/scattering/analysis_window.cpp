@@ -28,10 +28,13 @@ public:
 
 protected:
     std::vector<Panel> layOut(const Look& look) const override {
-        return m_window.analysis() ? analysisPanels(*m_window.analysis(), state().currentSet().limits, size(), look) : std::vector<Panel>();
+        return m_window.analysis() ? analysisPanels(*m_window.analysis(), state().currentSet().limits, size(), look)
+                                   : std::vector<Panel>();
     }
     QString placeholder() const override { return {}; }
-    Qt::CursorShape cursorAt(const Panel& panel, QPointF) const override { return panel.limits.empty() ? Qt::ArrowCursor : Qt::SplitHCursor; }
+    Qt::CursorShape cursorAt(const Panel& panel, QPointF) const override {
+        return panel.limits.empty() ? Qt::ArrowCursor : Qt::SplitHCursor;
+    }
     void resetRange(ScatteringState& state) const override { state.editCurrentSet().limits = {}; }
 
     Drag dragFrom(const Panel& panel, QPointF pixel) const override {
@@ -56,7 +59,12 @@ private:
 }  // namespace
 
 AnalysisWindow::AnalysisWindow(StateStore& store, Shell& shell, QWidget* parent)
-    : QDialog(parent), m_store(store), m_shell(shell), m_plot(new AnalysisPlot(store, *this)), m_report(plainLabel()), m_smoothing(new QSlider(Qt::Horizontal)) {
+    : QDialog(parent),
+      m_store(store),
+      m_shell(shell),
+      m_plot(new AnalysisPlot(store, *this)),
+      m_report(plainLabel()),
+      m_smoothing(new QSlider(Qt::Horizontal)) {
     setWindowTitle(tr("Guinier, Porod and P(r)"));
     resize(58 * fontMetrics().height(), 42 * fontMetrics().height());
     m_report->setObjectName("Analysis report");
@@ -67,12 +75,15 @@ AnalysisWindow::AnalysisWindow(StateStore& store, Shell& shell, QWidget* parent)
     m_report->setFixedHeight(7 * fontMetrics().height());
     m_smoothing->setObjectName("Smoothing");
     m_smoothing->setAccessibleName(tr("Smoothing of P(r)"));
-    m_smoothing->setRange(int(kSmoothingLimits.low * kSliderStepsPerDecade), int(kSmoothingLimits.high * kSliderStepsPerDecade));
+    m_smoothing->setRange(int(kSmoothingLimits.low * kSliderStepsPerDecade),
+                          int(kSmoothingLimits.high * kSliderStepsPerDecade));
     QToolButton* limits = toolButton(tr("Limits…"), tr("Type the limits; they can also be dragged in the plots"));
     QToolButton* automatic = toolButton(tr("Automatic"), tr("Find all limits and the smoothing from the data"));
     QToolButton* save = toolButton(tr("Export…"), tr("Save as a figure, as numbers, or P(r) as a table"));
     auto* row = new QHBoxLayout;
-    for (QWidget* control : std::initializer_list<QWidget*>{limits, automatic, plainLabel(tr("Smoothing of P(r)")), m_smoothing}) row->addWidget(control);
+    for (QWidget* control :
+         std::initializer_list<QWidget*>{limits, automatic, plainLabel(tr("Smoothing of P(r)")), m_smoothing})
+        row->addWidget(control);
     row->addStretch();
     row->addWidget(save);
     auto* layout = new QVBoxLayout(this);
@@ -82,9 +93,12 @@ AnalysisWindow::AnalysisWindow(StateStore& store, Shell& shell, QWidget* parent)
 
     connect(limits, &QToolButton::clicked, this, &AnalysisWindow::askForLimits);
     connect(save, &QToolButton::clicked, this, &AnalysisWindow::askToExport);
-    connect(automatic, &QToolButton::clicked, this, [this] { m_store.edit([](ScatteringState& state) { state.editCurrentSet().limits = {}; }); });
+    connect(automatic, &QToolButton::clicked, this,
+            [this] { m_store.edit([](ScatteringState& state) { state.editCurrentSet().limits = {}; }); });
     connect(m_smoothing, &QSlider::valueChanged, this, [this](int position) {
-        m_store.edit([&](ScatteringState& state) { state.editCurrentSet().limits.smoothing = position / kSliderStepsPerDecade; }, "smoothing");
+        m_store.edit(
+            [&](ScatteringState& state) { state.editCurrentSet().limits.smoothing = position / kSliderStepsPerDecade; },
+            "smoothing");
     });
     connect(&store, &StateStore::changed, this, &AnalysisWindow::follow);
     connect(&m_worker, &Worker::finished, this, &AnalysisWindow::follow);
@@ -125,7 +139,8 @@ void AnalysisWindow::present(std::shared_ptr<const Analysis> analysis, const QSt
 void AnalysisWindow::askForLimits() {
     if (!m_analysis) return;
     const Range all{m_analysis->curve.q.front(), m_analysis->curve.q.back()};
-    const Range guinierNow = m_analysis->guinier ? m_analysis->guinier->q : all, porodNow = m_analysis->porod ? m_analysis->porod->q : all;
+    const Range guinierNow = m_analysis->guinier ? m_analysis->guinier->q : all,
+                porodNow = m_analysis->porod ? m_analysis->porod->q : all;
     if (all.low == all.high) return;
     const double dmaxNow = m_analysis->distances ? m_analysis->distances->dmax.value : kDmaxLimits.low;
     auto* dialog = new FormDialog(this, tr("Limits of the Analyses"));
@@ -145,10 +160,13 @@ void AnalysisWindow::askForLimits() {
 
 void AnalysisWindow::askToExport() {
     if (!m_analysis) return;
-    const QString path = m_shell.askSavePath(tr("Export Analyses"), figureFilters() << tr("All results (*.json)") << tr("P(r) as a table (*.csv)"), "analyses");
+    const QString path =
+        m_shell.askSavePath(tr("Export Analyses"),
+                            figureFilters() << tr("All results (*.json)") << tr("P(r) as a table (*.csv)"), "analyses");
     if (path.isEmpty() || !m_analysis) return;
-    const std::function<void()> write = isFigureFile(path) ? drawFigure(path, *m_analysis, m_store.state())
-                                                           : [path, analysis = m_analysis] { writeAnalyses(path, {*analysis}); };
+    const std::function<void()> write = isFigureFile(path)
+                                            ? drawFigure(path, *m_analysis, m_store.state())
+                                            : [path, analysis = m_analysis] { writeAnalyses(path, {*analysis}); };
     m_shell.runExport(path, [&shell = m_shell, path, write](const JobControl&, const Worker::Deliver& deliver) {
         write();
         deliver([&shell, path] { shell.showStatus(tr("Exported %1").arg(path)); });

@@ -79,7 +79,9 @@ std::function<void()> drawFigure(const QString& path, const Analysis& analysis, 
 std::function<void()> drawFigure(const QString& path, const Frame& frame) {
     const ScatteringState& state = frame.scene.state;
     const bool isMap = state.subject == Subject::Map;
-    const QSize size = sizeOf(state.figure, !isMap ? QSize(600, 460) : frame.picture.images.size() == 1 ? QSize(600, 490) : QSize(1160, 400));
+    const QSize size = sizeOf(state.figure, !isMap                             ? QSize(600, 460)
+                                            : frame.picture.images.size() == 1 ? QSize(600, 490)
+                                                                               : QSize(1160, 400));
     const Look look = Look::forPrint(size);
     const std::vector<Panel> panels =
         isMap ? mapPanels(frame, state, size, look) : curvePanels(frame.scene, state, size, look);

@@ -31,8 +31,9 @@ QString tr(const char* text) {
 
 void askToExport(ScatteringWorkspace& workspace, Shell& shell, Subject subject) {
     const bool isMap = subject == Subject::Map;
-    const QStringList filters = figureFilters() + QStringList{tr("CSV table (*.csv)"),
-        isMap ? tr("Model as 2D ASCII for SasView (*.dat)") : tr("Model as text for SasView (*.txt)")};
+    const QStringList filters =
+        figureFilters() + QStringList{tr("CSV table (*.csv)"), isMap ? tr("Model as 2D ASCII for SasView (*.dat)")
+                                                                     : tr("Model as text for SasView (*.txt)")};
     const QString path =
         shell.askSavePath(isMap ? tr("Export Map") : tr("Export Curve"), filters, isMap ? "map" : "curve");
     if (!path.isEmpty()) workspace.exportTo(path, subject);
@@ -129,7 +130,7 @@ ScatteringMenus makeMenus(ScatteringWorkspace& workspace, Shell& shell, QMenu* p
                           action("Su&ggest Models", {}, [&fit] { fit.suggest(); }),
                           action("&Match Scale", Qt::CTRL | Qt::Key_M, [&fit] { fit.matchScale(); }),
                           action("Guinier, Porod a&nd P(r)…", Qt::CTRL | Qt::Key_G, [&data] { data.showAnalyses(); }),
-         action("&Stop Fitting or Masking", Qt::Key_Escape,
+                          action("&Stop Fitting or Masking", Qt::Key_Escape,
                                  [&] {
                                      fit.cancel();
                                      data.chooseTool(Tool::Navigate);

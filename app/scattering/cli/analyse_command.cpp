@@ -14,13 +14,15 @@ void chooseLimits(const Command& command, AnalysisLimits& limits) {
     const auto chooseRange = [&](const char* option, std::optional<Range>& limit) {
         if (!command.has(option)) return;
         const Range q = rangeOf(command, option);
-        if (q.low < 0 || q.high > kLargestQ) throw InputError(QString("--%1 must lie between 0 and %2").arg(option).arg(kLargestQ));
+        if (q.low < 0 || q.high > kLargestQ)
+            throw InputError(QString("--%1 must lie between 0 and %2").arg(option).arg(kLargestQ));
         limit = q;
     };
     chooseRange("guinier", limits.guinier);
     chooseRange("porod", limits.porod);
     if (command.has("dmax")) limits.dmax = command.number("dmax", 0, kDmaxLimits.low, kDmaxLimits.high);
-    if (command.has("smoothing")) limits.smoothing = command.number("smoothing", 0, kSmoothingLimits.low, kSmoothingLimits.high);
+    if (command.has("smoothing"))
+        limits.smoothing = command.number("smoothing", 0, kSmoothingLimits.low, kSmoothingLimits.high);
 }
 
 }  // namespace
@@ -45,7 +47,9 @@ void runAnalyse(Command& command) {
     if (analyses.empty()) throw InputError("name the data: farfield analyse DATA -o OUT.json");
     for (const QString& path : command.outputs()) {
         if (analyses.size() > 1 && !hasExtension(path, {"csv"}))
-            throw InputError(QString("%1 takes one data set, not %2; a .csv file has a row for each").arg(path).arg(analyses.size()));
+            throw InputError(QString("%1 takes one data set, not %2; a .csv file has a row for each")
+                                 .arg(path)
+                                 .arg(analyses.size()));
     }
     const Stopwatch computing;
     parallelFor(analyses.size(), [&](std::size_t index) {
@@ -53,7 +57,8 @@ void runAnalyse(Command& command) {
         analyses[index] = namingFile(set.name(), [&] { return analyse(set, state.cut, command.control()); });
     });
     const double computeMilliseconds = computing.milliseconds();
-    for (const Analysis& analysis : analyses) printNotes(analysis.set.name(), analyses.size() > 1 ? analysis.notes : reportOf(analysis));
+    for (const Analysis& analysis : analyses)
+        printNotes(analysis.set.name(), analyses.size() > 1 ? analysis.notes : reportOf(analysis));
 
     const Stopwatch writing;
     for (const QString& path : command.outputs()) {

@@ -26,7 +26,10 @@ void editFigure(QWidget* parent, StateStore& store) {
         edit->setNumber(inches > 0 ? std::optional(inches) : std::nullopt);
         return [=] {
             if (edit->number() && !kFigureInches.contains(edit->number().value_or(0)))
-                throw InputError(QObject::tr("%1 must lie between %2 and %3.").arg(label).arg(kFigureInches.low).arg(kFigureInches.high));
+                throw InputError(QObject::tr("%1 must lie between %2 and %3.")
+                                     .arg(label)
+                                     .arg(kFigureInches.low)
+                                     .arg(kFigureInches.high));
             return edit->number().value_or(0);
         };
     };
@@ -39,9 +42,12 @@ void editFigure(QWidget* parent, StateStore& store) {
     auto* residuals = new QCheckBox(QObject::tr("Residuals below an exported curve"));
     residuals->setChecked(shown.showsResiduals);
     dialog->form().addRow(residuals);
-    dialog->form().addRow(plainLabel(QObject::tr("R_{g} gives a subscript, and q^{4} a superscript.\nDouble-click a data set in the list to rename it in the legend.")));
+    dialog->form().addRow(
+        plainLabel(QObject::tr("R_{g} gives a subscript, and q^{4} a superscript.\nDouble-click a data set in the list "
+                               "to rename it in the legend.")));
     dialog->ask([=, &store] {
-        const FigureSettings typed{title->text(), xLabel->text(), yLabel->text(), width(), height(), offset(), residuals->isChecked()};
+        const FigureSettings typed{title->text(), xLabel->text(), yLabel->text(),        width(),
+                                   height(),      offset(),       residuals->isChecked()};
         store.edit([&](ScatteringState& state) { state.figure = typed; });
     });
 }

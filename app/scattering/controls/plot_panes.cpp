@@ -98,13 +98,15 @@ QWidget* makeCurvePane(StateStore& store, QWidget* plot, QAction* exportCurve) {
     QObject::connect(freeze, &QToolButton::clicked, &store, [&store] { freezeCurve(store); });
     QObject::connect(clear, &QToolButton::clicked, &store,
                      [&store] { store.edit([](State& state) { state.frozen.clear(); }); });
-    QToolButton* figure = toolButton(QObject::tr("Figure…"), QObject::tr("Title, labels, size, and offsets between data sets"));
+    QToolButton* figure =
+        toolButton(QObject::tr("Figure…"), QObject::tr("Title, labels, size, and offsets between data sets"));
     QObject::connect(figure, &QToolButton::clicked, &store, [&store, plot] { editFigure(plot, store); });
-    return makePane(store, {view, nullptr, clear, freeze, figure, exportButton(exportCurve)}, plot, [=](const State& state) {
-        view->setEnabled(!state.showsCut() || state.cut.kind != Cut::Kind::Annulus);
-        figure->setVisible(!state.sets.isEmpty());
-        clear->setVisible(!state.frozen.empty());
-    });
+    return makePane(store, {view, nullptr, clear, freeze, figure, exportButton(exportCurve)}, plot,
+                    [=](const State& state) {
+                        view->setEnabled(!state.showsCut() || state.cut.kind != Cut::Kind::Annulus);
+                        figure->setVisible(!state.sets.isEmpty());
+                        clear->setVisible(!state.frozen.empty());
+                    });
 }
 
 }  // namespace farfield

@@ -27,13 +27,15 @@ Panel dataPanel(const Analysis& analysis, CurveTransform view, Range shown, Rang
         series.x << view.x(curve.q[i]);
         series.y << yAt(0);
         if (curve.areErrorsAssumed) continue;
-        series.below << yAt(0) - yAt(std::isnan(yAt(-curve.error[i])) ? -curve.intensity[i] * (1 - 1e-6) : -curve.error[i]);
+        series.below << yAt(0) -
+                            yAt(std::isnan(yAt(-curve.error[i])) ? -curve.intensity[i] * (1 - 1e-6) : -curve.error[i]);
         series.above << yAt(curve.error[i]) - yAt(0);
     }
     const Range x{view.x(shown.low), view.x(shown.high)};
     return {.rect = {},
             .x = {view.xLabel(), x, view.isLogarithmic()},
-            .y = {view.yLabel(analysis.set.data->measurement().intensityUnit), united(extentOf(inside, x), extentOf(outside, x)), view.isLogarithmic()},
+            .y = {view.yLabel(analysis.set.data->measurement().intensityUnit),
+                  united(extentOf(inside, x), extentOf(outside, x)), view.isLogarithmic()},
             .hasGrid = true,
             .series = {outside, inside},
             .note = hidden > 0 ? counted(hidden, "point") + " ≤ 0 not shown" : QString()};
@@ -47,13 +49,22 @@ void finish(Panel& panel, Series model) {
 Panel guinierPanel(const Analysis& analysis, const AnalysisLimits& limits, const Look& look) {
     const std::vector<double>& q = analysis.curve.q;
     const auto& fit = analysis.guinier;
-    const Range used = limits.guinier.value_or(fit ? fit->q : Range{q.front(), q[std::min<std::size_t>(q.size() - 1, 10)]});
+    const Range used =
+        limits.guinier.value_or(fit ? fit->q : Range{q.front(), q[std::min<std::size_t>(q.size() - 1, 10)]});
     const CurveTransform view{CurveView::Guinier};
-    Panel panel = dataPanel(analysis, view, {0, std::max(1.15 * used.high, fit ? std::min(1.8 / fit->rg.value, 1.05 * q.back()) : 2 * used.high)}, used, look);
+    Panel panel =
+        dataPanel(analysis, view,
+                  {0, std::max(1.15 * used.high, fit ? std::min(1.8 / fit->rg.value, 1.05 * q.back()) : 2 * used.high)},
+                  used, look);
     panel.title = fit ? QString("Guinier: R_{g} = %1 Å").arg(describe(fit->rg)) : "Guinier: no range";
     panel.limits = {view.x(used.low), view.x(used.high)};
     Series line{Line, look.model};
-    if (fit) line = {Line, look.model, {}, {0, view.x(fit->q.high)}, {std::log(fit->i0.value), std::log(fit->intensityAt(fit->q.high))}};
+    if (fit)
+        line = {Line,
+                look.model,
+                {},
+                {0, view.x(fit->q.high)},
+                {std::log(fit->i0.value), std::log(fit->intensityAt(fit->q.high))}};
     finish(panel, line);
     return panel;
 }
@@ -87,7 +98,8 @@ Panel distancesPanel(const Analysis& analysis, const AnalysisLimits& limits, con
         band.y << fit->p[i] - fit->error[i];
         band.above << 2 * fit->error[i];
     }
-    panel.title = QString("D_{max} = %1 Å, R_{g} = %2 Å").arg(formatNumber(fit->dmax.value, 3), formatNumber(fit->rg.value, 3));
+    panel.title =
+        QString("D_{max} = %1 Å, R_{g} = %2 Å").arg(formatNumber(fit->dmax.value, 3), formatNumber(fit->rg.value, 3));
     panel.x.range = {0, std::max(1.08 * dmax, analysis.guinier && !look.isPrint ? 5 * analysis.guinier->rg.value : 0)};
     const Range extent = extentOf(line, panel.x.range);
     const double margin = std::max(0.06 * (extent.high - extent.low), 1e-200);
@@ -115,12 +127,15 @@ Panel transformPanel(const Analysis& analysis, const Look& look) {
 
 }  // namespace
 
-std::vector<Panel> analysisPanels(const Analysis& analysis, const AnalysisLimits& limits, QSize size, const Look& look) {
-    std::vector<Panel> panels{guinierPanel(analysis, limits, look), porodPanel(analysis, limits, look), distancesPanel(analysis, limits, look), transformPanel(analysis, look)};
+std::vector<Panel> analysisPanels(const Analysis& analysis, const AnalysisLimits& limits, QSize size,
+                                  const Look& look) {
+    std::vector<Panel> panels{guinierPanel(analysis, limits, look), porodPanel(analysis, limits, look),
+                              distancesPanel(analysis, limits, look), transformPanel(analysis, look)};
     const int line = look.line();
     const QSize cell = size / 2;
     for (int index = 0; index < std::ssize(panels); ++index) {
-        panels[index].rect = QRect({index % 2 * cell.width(), index / 2 * cell.height()}, cell) - QMargins(line * 13 / 2, line * 7 / 4, line * 3 / 2, line * 11 / 4);
+        panels[index].rect = QRect({index % 2 * cell.width(), index / 2 * cell.height()}, cell) -
+                             QMargins(line * 13 / 2, line * 7 / 4, line * 3 / 2, line * 11 / 4);
         makeRoomForLegend(panels[index], look);
     }
     return panels;

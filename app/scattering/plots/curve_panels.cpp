@@ -44,9 +44,11 @@ public:
             m_layers.push_back({of, place, rank, factorOf(rank)});
         };
         const auto later = std::ranges::lower_bound(scene.others, scene.state.current, {}, &OverlaidSet::place);
-        for (auto other = scene.others.begin(); other != later && !isCrowd(); ++other) addLayer(other->curves, other->place);
+        for (auto other = scene.others.begin(); other != later && !isCrowd(); ++other)
+            addLayer(other->curves, other->place);
         addLayer(curves, scene.state.current);
-        for (auto other = later; other != scene.others.end() && !isCrowd(); ++other) addLayer(other->curves, other->place);
+        for (auto other = later; other != scene.others.end() && !isCrowd(); ++other)
+            addLayer(other->curves, other->place);
     }
 
     bool isCrowd() const { return m_places.size() > kMostOverlaidSets; }
@@ -74,7 +76,8 @@ public:
         if (m_view.view == CurveView::Kratky || m_view.view == CurveView::Porod) shown = united(shown, {0, 0});
         return {.rect = {},
                 .x = m_x,
-                .y = {orElse(m_state.figure.yLabel, m_view.yLabel(intensityUnit())), rounded(shown, m_view.isLogarithmic()), m_view.isLogarithmic()},
+                .y = {orElse(m_state.figure.yLabel, m_view.yLabel(intensityUnit())),
+                      rounded(shown, m_view.isLogarithmic()), m_view.isLogarithmic()},
                 .title = orElse(m_state.figure.title, usualTitle()),
                 .hasGrid = true,
                 .series = std::move(series),
@@ -87,8 +90,10 @@ public:
         Range extent{-2.9, 2.9};
         for (const Layer& layer : m_layers) {
             if (layer.curves.model.empty()) continue;
-            Series& points = series.emplace_back(Series{.style = Points, .colour = colourOf(layer), .marker = markerOf(layer)});
-            for (std::size_t i = 0; i < layer.curves.residuals.size(); ++i) add(points, layer.curves.x[i], layer.curves.residuals[i]);
+            Series& points =
+                series.emplace_back(Series{.style = Points, .colour = colourOf(layer), .marker = markerOf(layer)});
+            for (std::size_t i = 0; i < layer.curves.residuals.size(); ++i)
+                add(points, layer.curves.x[i], layer.curves.residuals[i]);
             extent = united(extent, extentOf(points, m_x.range));
         }
         const double largest = std::max(-extent.low, extent.high);
@@ -111,8 +116,10 @@ public:
         for (qsizetype place = 0; place < count; ++place)
             isEven = isEven && std::abs(values[place] - values.front() - step * double(place)) < step / 2;
         QImage image(1, int(count), QImage::Format_RGB32);
-        for (int place = 0; place < count; ++place) image.setPixelColor(0, int(count) - 1 - place, m_look.ofSet(place, count));
-        const Range range = isEven ? Range{values.front() - step / 2, values.back() + step / 2} : Range{0.5, double(count) + 0.5};
+        for (int place = 0; place < count; ++place)
+            image.setPixelColor(0, int(count) - 1 - place, m_look.ofSet(place, count));
+        const Range range =
+            isEven ? Range{values.front() - step / 2, values.back() + step / 2} : Range{0.5, double(count) + 0.5};
         return {.rect = {},
                 .x = {.label = {}, .marks = Axis::Marks::None},
                 .y = {isEven && (values.front() != 1 || step != 1) ? "Series value" : "Data set", range},
@@ -131,9 +138,12 @@ private:
     /// None, unless all sets are known to be in one.
     QString intensityUnit() const {
         if (!m_scene.comparison) return "1/cm";
-        const auto unitOf = [this](qsizetype place) { return m_scene.state.sets[place].data->measurement().intensityUnit; };
+        const auto unitOf = [this](qsizetype place) {
+            return m_scene.state.sets[place].data->measurement().intensityUnit;
+        };
         const QString first = unitOf(m_places.first());
-        return std::ranges::all_of(m_places, [&](qsizetype place) { return unitOf(place) == first; }) ? first : QString();
+        return std::ranges::all_of(m_places, [&](qsizetype place) { return unitOf(place) == first; }) ? first
+                                                                                                      : QString();
     }
 
     double factorOf(int rank) const {
@@ -144,17 +154,21 @@ private:
     QColor colourOf(const Layer& layer) const {
         // In a long list of which few are shown, neighbours would have nearly the same colour.
         const qsizetype count = m_scene.state.sets.size();
-        return isCrowd() ? m_look.text : count > kMostOverlaidSets ? m_look.ofSet(layer.rank, 1) : m_look.ofSet(layer.place, count);
+        return isCrowd()                   ? m_look.text
+               : count > kMostOverlaidSets ? m_look.ofSet(layer.rank, 1)
+                                           : m_look.ofSet(layer.place, count);
     }
     int markerOf(const Layer& layer) const { return isCrowd() ? 0 : layer.rank; }
 
     Axis xAxis() const {
-        if (m_isAzimuthal) return {orElse(m_state.figure.xLabel, "Azimuth (°)"), {0, 360}, false, Axis::Marks::Numbers, 90};
+        if (m_isAzimuthal)
+            return {orElse(m_state.figure.xLabel, "Azimuth (°)"), {0, 360}, false, Axis::Marks::Numbers, 90};
         Range q = m_state.curve.q;
         if (m_scene.isMap() && !m_curves.x.empty()) {
             const auto rangeOf = [this](const std::vector<double>& x) {
                 const auto positive = std::ranges::upper_bound(x, 0.0);
-                return positive == x.end() ? kNothing : Range{m_view.isLogarithmic() ? *positive / 1.1 : 0, x.back() * 1.05};
+                return positive == x.end() ? kNothing
+                                           : Range{m_view.isLogarithmic() ? *positive / 1.1 : 0, x.back() * 1.05};
             };
             Range all = rangeOf(m_curves.x);
             for (const OverlaidSet& other : m_scene.others) all = united(all, rangeOf(other.curves.x));
@@ -162,7 +176,9 @@ private:
         }
         if (q.high <= q.low) q = {q.low / 2, std::max(2 * q.high, 1e-6)};
         if (m_view.isLogarithmic() && q.low <= 0) q.low = q.high / 1000;
-        return {orElse(m_state.figure.xLabel, m_view.xLabel()), {m_view.x(q.low), m_view.x(q.high)}, m_view.isLogarithmic()};
+        return {orElse(m_state.figure.xLabel, m_view.xLabel()),
+                {m_view.x(q.low), m_view.x(q.high)},
+                m_view.isLogarithmic()};
     }
 
     bool add(Series& series, double x, double y) const {
@@ -176,7 +192,8 @@ private:
     void addModels(std::vector<Series>& series, const Layer& layer) const {
         const Curves& curves = layer.curves;
         const auto addLine = [&](Series line, const std::vector<double>& intensity) {
-            for (std::size_t i = 0; i < intensity.size(); ++i) add(line, curves.x[i], m_view.y(curves.x[i], layer.factor * intensity[i]));
+            for (std::size_t i = 0; i < intensity.size(); ++i)
+                add(line, curves.x[i], m_view.y(curves.x[i], layer.factor * intensity[i]));
             if (!intensity.empty()) series.push_back(std::move(line));
         };
         for (std::size_t i = 0; i < curves.frozen.size(); ++i)
@@ -193,9 +210,14 @@ private:
 
     Series measured(const Layer& layer, bool used) {
         const Curves& curves = layer.curves;
-        Series series{.style = Points, .colour = used ? colourOf(layer) : QColor(165, 165, 165), .name = used ? nameOf(layer) : "", .marker = markerOf(layer)};
+        Series series{.style = Points,
+                      .colour = used ? colourOf(layer) : QColor(165, 165, 165),
+                      .name = used ? nameOf(layer) : "",
+                      .marker = markerOf(layer)};
         for (std::size_t i = 0; i < curves.x.size(); ++i) {
-            const auto yAt = [&](double offset) { return m_view.y(curves.x[i], layer.factor * (curves.measured[i] + offset)); };
+            const auto yAt = [&](double offset) {
+                return m_view.y(curves.x[i], layer.factor * (curves.measured[i] + offset));
+            };
             if (std::isnan(curves.residuals[i]) == used) continue;
             const bool isShown = add(series, curves.x[i], yAt(0));
             m_hidden += !isShown && used && (curves.x[i] == 0 || m_x.range.contains(m_view.x(curves.x[i]))) ? 1 : 0;
@@ -211,7 +233,8 @@ private:
 
     std::vector<Series> threads() {
         const QList<DataSet>& sets = m_scene.state.sets;
-        const std::size_t most = std::max<std::size_t>((m_look.isPrint ? kMostThreadPointsInPrint : kMostThreadPointsOnScreen) / m_places.size(), 20);
+        const std::size_t most = std::max<std::size_t>(
+            (m_look.isPrint ? kMostThreadPointsInPrint : kMostThreadPointsOnScreen) / m_places.size(), 20);
         std::vector<Series> series;
         for (int rank = 0; rank < m_places.size(); ++rank) {
             const DataSet& set = sets[m_places[rank]];
@@ -220,7 +243,8 @@ private:
             const std::vector<std::uint8_t> used = set.usedPoints();
             const double factor = factorOf(rank);
             // Evenly spaced points crowd together at the top of a logarithmic axis, so the bins follow the axis.
-            const double ratio = std::pow(m_x.range.high / m_x.range.low, 1 / double(most)), width = (m_x.range.high - m_x.range.low) / double(most);
+            const double ratio = std::pow(m_x.range.high / m_x.range.low, 1 / double(most)),
+                         width = (m_x.range.high - m_x.range.low) / double(most);
             Series& thread = series.emplace_back(Series{Thread, m_look.ofSet(m_places[rank], sets.size())});
             for (std::size_t first = 0, end = 0; first < q.size(); first = end) {
                 const double edge = m_x.logarithmic ? q[first] * ratio : m_view.qAt(m_view.x(q[first]) + width);
@@ -262,16 +286,19 @@ private:
 
 }  // namespace
 
-std::vector<Panel> curvePanels(const ScatteringScene& scene, const ScatteringState& state, QSize size, const Look& look) {
+std::vector<Panel> curvePanels(const ScatteringScene& scene, const ScatteringState& state, QSize size,
+                               const Look& look) {
     if (!scene.curves) return {};
     CurveLayout layout(scene, *scene.curves, state, look);
     const int line = look.line();
     std::vector<Panel> panels{layout.intensities()};
     const Axis& y = panels[0].y;
-    const bool hasLongNumbers = !y.logarithmic && state.curve.view != CurveView::Guinier && !Range{0.01, 1e4}.contains(y.range.high);
+    const bool hasLongNumbers =
+        !y.logarithmic && state.curve.view != CurveView::Guinier && !Range{0.01, 1e4}.contains(y.range.high);
     const bool hasHeading = !panels[0].title.isEmpty() || !panels[0].note.isEmpty();
-    const QRect room = QRect({}, size) - QMargins(line * (hasLongNumbers ? 13 : 10) / 2, hasHeading ? line * 3 / 2 : line,
-                                                  layout.isCrowd() ? line * 6 : line * 3 / 2, line * 11 / 4);
+    const QRect room =
+        QRect({}, size) - QMargins(line * (hasLongNumbers ? 13 : 10) / 2, hasHeading ? line * 3 / 2 : line,
+                                   layout.isCrowd() ? line * 6 : line * 3 / 2, line * 11 / 4);
     panels[0].rect = room;
     if (!scene.curves->residuals.empty() && (state.figure.showsResiduals || !look.isPrint)) {
         const int height = std::max(room.height() / 5, 5 * line / 2);

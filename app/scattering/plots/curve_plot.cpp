@@ -30,12 +30,13 @@ CurvePlot::CurvePlot(StateStore& store, const LiveScene& map, const LiveScene& c
             if (source == &live()) update();
         });
     }
-    connect(&store, &StateStore::changed, this, [this, settings = state().curve, figure = state().figure, source = &live()]() mutable {
-        if (settings != state().curve || figure != state().figure || source != &live()) update();
-        settings = state().curve;
-        figure = state().figure;
-        source = &live();
-    });
+    connect(&store, &StateStore::changed, this,
+            [this, settings = state().curve, figure = state().figure, source = &live()]() mutable {
+                if (settings != state().curve || figure != state().figure || source != &live()) update();
+                settings = state().curve;
+                figure = state().figure;
+                source = &live();
+            });
 }
 
 std::vector<Panel> CurvePlot::layOut(const Look& look) const {

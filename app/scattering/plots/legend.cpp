@@ -35,8 +35,11 @@ Legend::Legend(const Panel& panel, const Look& look) : m_panel(panel), m_look(lo
 
     // The first free place wins, so that the legend stays where it is while a curve moves a little.
     m_covered = std::numeric_limits<int>::max();
-    for (const QPointF place : {QPointF(0, 1), QPointF(1, 0), QPointF(0, 0), QPointF(1, 1), QPointF(0.5, 1), QPointF(0.5, 0)}) {
-        const QRectF box(room.topLeft() + QPointF(place.x() * (room.width() - size.width()), place.y() * (room.height() - size.height())), size);
+    for (const QPointF place :
+         {QPointF(0, 1), QPointF(1, 0), QPointF(0, 0), QPointF(1, 1), QPointF(0.5, 1), QPointF(0.5, 0)}) {
+        const QRectF box(room.topLeft() + QPointF(place.x() * (room.width() - size.width()),
+                                                  place.y() * (room.height() - size.height())),
+                         size);
         if (const int covered = coveredBy(box.adjusted(-kGap, -kGap, kGap, kGap)); covered < m_covered) {
             m_box = box;
             m_covered = covered;
@@ -53,7 +56,8 @@ int Legend::coveredBy(const QRectF& box) const {
     for (const Series& series : m_panel.series) {
         const qsizetype stride = 1 + series.x.size() / kMostSamples;
         for (qsizetype i = 0; i < series.x.size(); i += stride) {
-            const qsizetype next = series.style == Series::Style::Points ? i : std::min(i + stride, series.x.size() - 1);
+            const qsizetype next =
+                series.style == Series::Style::Points ? i : std::min(i + stride, series.x.size() - 1);
             const bool isAcross = series.x[next] >= across.low && series.x[i] <= across.high;
             const auto [bottom, top] = std::minmax(series.y[i], series.y[next]);
             count += isAcross && top >= low.y() && bottom <= high.y() ? 1 : 0;
@@ -85,7 +89,8 @@ void Legend::draw(QPainter& painter) const {
 void makeRoomForLegend(Panel& panel, const Look& look) {
     constexpr int kMostSteps = 12;
     constexpr double kGrowth = 1.08;
-    for (int step = 0; step < kMostSteps && Legend(panel, look).coversData(); ++step) panel.y.range.high = panel.y.valueAt(kGrowth);
+    for (int step = 0; step < kMostSteps && Legend(panel, look).coversData(); ++step)
+        panel.y.range.high = panel.y.valueAt(kGrowth);
 }
 
 }  // namespace farfield

@@ -54,8 +54,9 @@ std::vector<Panel> mapPanels(const Frame& frame, const ScatteringState& state, Q
     const bool showsCut = state.showsCut() && !(look.isPrint && state.cut.kind == Cut::Kind::Circular);
     const QStringList titles{"Measured", "Model", hasSigmaBar ? "(Measured − model) / error" : "|Measured − model|"};
     const QString unit = frame.scene.comparison ? frame.scene.state.data()->measurement().intensityUnit : "1/cm";
-    const Axis intensity{state.figure.yLabel.isEmpty() ? CurveTransform{CurveView::LogLog}.yLabel(unit) : state.figure.yLabel, frame.picture.colourRange,
-                         colours.logarithmic};
+    const Axis intensity{
+        state.figure.yLabel.isEmpty() ? CurveTransform{CurveView::LogLog}.yLabel(unit) : state.figure.yLabel,
+        frame.picture.colourRange, colours.logarithmic};
     std::vector<Panel> panels;
     std::vector<Panel> bars;
     for (int index = 0; index < count; ++index) {
@@ -63,7 +64,9 @@ std::vector<Panel> mapPanels(const Frame& frame, const ScatteringState& state, Q
                           .x = {"q_{x} (Å⁻¹)", state.map.qx},
                           .y = {index == 0 ? "q_{y} (Å⁻¹)" : "", state.map.qy, false,
                                 index == 0 ? Axis::Marks::Numbers : Axis::Marks::Ticks},
-                          .title = index == 0 && !state.figure.title.isEmpty() ? state.figure.title : count > 1 ? titles[index] : QString(),
+                          .title = index == 0 && !state.figure.title.isEmpty() ? state.figure.title
+                                   : count > 1                                 ? titles[index]
+                                                                               : QString(),
                           .image = frame.picture.images[index],
                           .imageArea = coveredArea(frame.picture.grid),
                           .outline = showsCut ? outlineOf(state.cut) : QPainterPath()});

@@ -68,12 +68,13 @@ MapPlot::MapPlot(StateStore& store, const LiveScene& live) : PlotWidget(store), 
     setAccessibleName(tr("Map"));
     setFocusPolicy(Qt::StrongFocus);
     connect(&live, &LiveScene::updated, this, qOverload<>(&QWidget::update));
-    connect(&store, &StateStore::changed, this, [this, map = state().map, cut = state().cut, figure = state().figure]() mutable {
-        if (map != state().map || cut != state().cut || figure != state().figure) update();
-        map = state().map;
-        cut = state().cut;
-        figure = state().figure;
-    });
+    connect(&store, &StateStore::changed, this,
+            [this, map = state().map, cut = state().cut, figure = state().figure]() mutable {
+                if (map != state().map || cut != state().cut || figure != state().figure) update();
+                map = state().map;
+                cut = state().cut;
+                figure = state().figure;
+            });
 }
 
 std::vector<Panel> MapPlot::layOut(const Look& look) const {

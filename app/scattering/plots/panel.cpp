@@ -91,17 +91,23 @@ QStringList formatTicks(const QList<double>& ticks, const Axis& axis) {
     constexpr int kMostDecimals = 12;
     QList<double> shown = ticks;
     shown.removeIf([&](double tick) { return tick == 0 || !Range{-1e-6, 1 + 1e-6}.contains(axis.fractionAt(tick)); });
-    const auto isPlain = [&](double tick) { return Range{axis.logarithmic ? -3.0 : -4.0, 4}.contains(exponentOf(tick)); };
+    const auto isPlain = [&](double tick) {
+        return Range{axis.logarithmic ? -3.0 : -4.0, 4}.contains(exponentOf(tick));
+    };
     const auto mantissaOf = [](double tick) { return tick / std::pow(10, exponentOf(tick)); };
-    const bool arePowers = axis.logarithmic && shown.size() > 1 && std::ranges::all_of(shown, [&](double tick) { return isWhole(mantissaOf(tick)) && mantissaOf(tick) < 1.5; });
+    const bool arePowers = axis.logarithmic && shown.size() > 1 && std::ranges::all_of(shown, [&](double tick) {
+                               return isWhole(mantissaOf(tick)) && mantissaOf(tick) < 1.5;
+                           });
     const bool arePlain = !arePowers && std::ranges::all_of(shown, isPlain);
-    const int exponent = arePlain || shown.isEmpty() ? 0 : std::max(exponentOf(shown.first()), exponentOf(shown.last()));
+    const int exponent =
+        arePlain || shown.isEmpty() ? 0 : std::max(exponentOf(shown.first()), exponentOf(shown.last()));
     const double unit = std::pow(10, exponent);
     int decimals = 0;
     while (decimals < kMostDecimals && !std::ranges::all_of(shown, [&](double tick) {
-        const double digits = tick / unit * std::pow(10, decimals);
-        return isWhole(digits) && std::abs(digits) > 0.5;
-    })) ++decimals;
+               const double digits = tick / unit * std::pow(10, decimals);
+               return isWhole(digits) && std::abs(digits) > 0.5;
+           }))
+        ++decimals;
 
     QStringList labels;
     for (const double tick : ticks) {
@@ -110,7 +116,8 @@ QStringList formatTicks(const QList<double>& ticks, const Axis& axis) {
         } else if (axis.logarithmic) {
             labels << (arePowers ? "" : formatNumber(mantissaOf(tick), 8) + "×") + powerOfTen(exponentOf(tick));
         } else {
-            labels << QString::number(tick / unit, 'f', decimals).replace('-', u'−') + (arePlain ? "" : "×" + powerOfTen(exponent));
+            labels << QString::number(tick / unit, 'f', decimals).replace('-', u'−') +
+                          (arePlain ? "" : "×" + powerOfTen(exponent));
         }
     }
     return labels;

@@ -49,7 +49,15 @@ struct Axis {
 };
 
 struct Series {
-    enum class Style { Line, Dashes, Points, Area, Stems, Band, Thread };  ///< A thread is one thin line among hundreds.
+    enum class Style {
+        Line,
+        Dashes,
+        Points,
+        Area,
+        Stems,
+        Band,
+        Thread
+    };  ///< A thread is one thin line among hundreds.
 
     Style style = Style::Line;
     QColor colour;
@@ -72,9 +80,9 @@ struct Panel {
     bool numbersOnRight = false;
     std::vector<Series> series = {};
     QImage image = {};
-    QRectF imageArea = {};           ///< In the axes' units; all of the panel if null.
-    QPainterPath outline = {};       ///< Over the image, in the axes' units.
-    std::vector<Range> shaded = {};  ///< Intervals of x.
+    QRectF imageArea = {};            ///< In the axes' units; all of the panel if null.
+    QPainterPath outline = {};        ///< Over the image, in the axes' units.
+    std::vector<Range> shaded = {};   ///< Intervals of x.
     std::vector<double> limits = {};  ///< Values of x that are marked by a line, to be dragged.
     QString note = {};                ///< Small, above the right corner.
 

@@ -121,8 +121,9 @@ void drawImage(QPainter& painter, const Panel& panel, const Look& look) {
     const QRectF target = panel.imageArea.isNull() ? QRectF(panel.rect)
                                                    : QRectF(panel.toPixel(panel.imageArea.bottomLeft()),
                                                             panel.toPixel(panel.imageArea.topRight()));
-    const QTransform toImage = QTransform::fromTranslate(-target.left(), -target.top()) *
-                               QTransform::fromScale(panel.image.width() / target.width(), panel.image.height() / target.height());
+    const QTransform toImage =
+        QTransform::fromTranslate(-target.left(), -target.top()) *
+        QTransform::fromScale(panel.image.width() / target.width(), panel.image.height() / target.height());
     const QRectF seen = target & QRectF(panel.rect);
     if (seen.isEmpty()) return;
     QRectF source = toImage.mapRect(seen);
@@ -132,7 +133,9 @@ void drawImage(QPainter& painter, const Panel& panel, const Look& look) {
         const int factor = kPrintPixels / 2 / std::max(image.width(), image.height()) + 1;
         image = image.width() > 2 * kPrintPixels ? image.scaledToWidth(2 * kPrintPixels, Qt::SmoothTransformation)
                                                  : image.scaled(image.size() * factor);
-        source = QTransform::fromScale(double(image.width()) / panel.image.width(), double(image.height()) / panel.image.height()).mapRect(source);
+        source = QTransform::fromScale(double(image.width()) / panel.image.width(),
+                                       double(image.height()) / panel.image.height())
+                     .mapRect(source);
         image = image.copy(source.toRect());
         source = image.rect();
     }
@@ -192,7 +195,8 @@ void drawTexts(QPainter& painter, const Panel& panel, const QCPAxisRect& axes, c
         double numbers = side == QCPAxis::atBottom ? look.line() : 0;
         for (const QString& number : side == QCPAxis::atBottom ? QStringList() : axis.tickVectorLabels())
             numbers = std::max(numbers, widthOfText(number, look.font));
-        return axis.tickLengthOut() + (axis.tickLabels() ? axis.tickLabelPadding() + numbers : 0) + kLabelPadding + half;
+        return axis.tickLengthOut() + (axis.tickLabels() ? axis.tickLabelPadding() + numbers : 0) + kLabelPadding +
+               half;
     };
     QFont small = look.font;
     small.setPixelSize(QFontInfo(look.font).pixelSize() * 4 / 5);
@@ -202,11 +206,14 @@ void drawTexts(QPainter& painter, const Panel& panel, const QCPAxisRect& axes, c
     painter.setFont(small);
     drawPlotText(painter, {rect.right(), rect.top() - half - 1}, 1, note);
     painter.setFont(look.font);
-    drawPlotText(painter, {hasNote ? rect.left() : rect.center().x(), rect.top() - half - kLabelPadding}, hasNote ? 0 : 0.5,
+    drawPlotText(painter, {hasNote ? rect.left() : rect.center().x(), rect.top() - half - kLabelPadding},
+                 hasNote ? 0 : 0.5,
                  textWithin(panel.title, look.font, rect.width() - (hasNote ? widthOfText(note, small) + half : 0)));
     drawPlotText(painter, {rect.center().x(), rect.bottom() + reachOf(QCPAxis::atBottom)}, 0.5, panel.x.label);
     painter.save();
-    painter.translate(panel.numbersOnRight ? rect.right() + reachOf(QCPAxis::atRight) : rect.left() - reachOf(QCPAxis::atLeft), rect.center().y());
+    painter.translate(
+        panel.numbersOnRight ? rect.right() + reachOf(QCPAxis::atRight) : rect.left() - reachOf(QCPAxis::atLeft),
+        rect.center().y());
     painter.rotate(-90);
     drawPlotText(painter, {}, 0.5, panel.y.label);
     painter.restore();
@@ -255,7 +262,8 @@ void PanelPainter::drawThreads(QPainter& painter, const Panel& panel, const Look
     };
     if (look.isPrint || std::ranges::none_of(panel.series, isThread)) return draw(painter);
     const double ratio = painter.device()->devicePixelRatio();
-    std::size_t hash = qHashMulti(0, panel.rect, ratio, panel.x.range.low, panel.x.range.high, panel.y.range.low, panel.y.range.high, panel.y.logarithmic);
+    std::size_t hash = qHashMulti(0, panel.rect, ratio, panel.x.range.low, panel.x.range.high, panel.y.range.low,
+                                  panel.y.range.high, panel.y.logarithmic);
     for (const Series& series : panel.series) {
         if (!isThread(series)) continue;
         for (const QList<double>* values : {&series.x, &series.y})

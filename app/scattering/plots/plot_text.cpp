@@ -22,7 +22,8 @@ std::vector<Run> runsOf(const QString& text, const QFont& font) {
     qsizetype done = 0;
     for (const auto& match : script.globalMatch(text)) {
         runs.push_back({text.mid(done, match.capturedStart() - done), font, 0});
-        runs.push_back({match.captured(2), small, size * (match.captured(1) == '_' ? kSubscriptDrop : kSuperscriptDrop)});
+        runs.push_back(
+            {match.captured(2), small, size * (match.captured(1) == '_' ? kSubscriptDrop : kSuperscriptDrop)});
         done = match.capturedEnd();
     }
     runs.push_back({text.mid(done), font, 0});

@@ -50,7 +50,8 @@ void drawLine(QPainter& painter, const QPolygonF& line, const QRectF& box, const
     for (const QPolygonF& part : clippedLine(thinned(line, grainOf(look)), box)) painter.drawPolyline(part);
 }
 
-void fillBetween(QPainter& painter, const QPolygonF& upper, const QPolygonF& lower, const QRectF& box, const QColor& colour) {
+void fillBetween(QPainter& painter, const QPolygonF& upper, const QPolygonF& lower, const QRectF& box,
+                 const QColor& colour) {
     QPolygonF outline = upper;
     std::reverse_copy(lower.begin(), lower.end(), std::back_inserter(outline));
     outline.removeIf([](QPointF point) { return !isFinite(point); });
@@ -65,7 +66,8 @@ void drawUprights(QPainter& painter, const QPolygonF& from, const QPolygonF& to,
     QList<QLineF> lines;
     for (qsizetype i = 0; i < from.size(); ++i) {
         if (!isFinite(from[i]) || !isFinite(to[i]) || from[i].x() < box.left() || from[i].x() > box.right()) continue;
-        const double a = std::clamp(from[i].y(), box.top(), box.bottom()), b = std::clamp(to[i].y(), box.top(), box.bottom());
+        const double a = std::clamp(from[i].y(), box.top(), box.bottom()),
+                     b = std::clamp(to[i].y(), box.top(), box.bottom());
         if (std::abs(a - b) > kMarkerRadius) lines << QLineF(from[i].x(), a, from[i].x(), b);
     }
     painter.drawLines(lines);
@@ -89,7 +91,8 @@ void drawMarker(QPainter& painter, QPointF centre, const Series& series) {
 }
 
 /// On the screen, a marker is drawn once and then copied, which is many times faster.
-void drawMarkers(QPainter& painter, const QPolygonF& pixels, const QRectF& box, const Series& series, const Look& look) {
+void drawMarkers(QPainter& painter, const QPolygonF& pixels, const QRectF& box, const Series& series,
+                 const Look& look) {
     constexpr int kSide = 8;
     const QPointF middle(kSide / 2.0, kSide / 2.0);
     const auto prepare = [&](QPainter& target) {
@@ -159,7 +162,8 @@ void drawSeries(QPainter& painter, const Panel& panel, const Series& series, con
     }
     if (series.style == Points) return drawMarkers(painter, pixels, box, series, look);
     const double width = series.style == Line ? 1.6 : series.style == Thread && look.isPrint ? 0.6 : 1;
-    painter.setPen(QPen(series.colour, width, series.style == Dashes ? Qt::DashLine : Qt::SolidLine, Qt::FlatCap, Qt::BevelJoin));
+    painter.setPen(
+        QPen(series.colour, width, series.style == Dashes ? Qt::DashLine : Qt::SolidLine, Qt::FlatCap, Qt::BevelJoin));
     series.style == Stems ? drawUprights(painter, floor, pixels, box) : drawLine(painter, pixels, box, look);
 }
 

@@ -62,14 +62,20 @@ double peakOf(const Function& function, Range range, int steps) {
 class Transform {
 public:
     Transform(const MeasuredCurve& curve, double dmax)
-        : m_curve(curve), m_dmax(dmax), m_terms(std::min(int(curve.q.back() * dmax / pi) + kSpareTerms, kMostTerms), Numbers(curve.size())) {
+        : m_curve(curve),
+          m_dmax(dmax),
+          m_terms(std::min(int(curve.q.back() * dmax / pi) + kSpareTerms, kMostTerms), Numbers(curve.size())) {
         // Three points average a pinhole's normal distribution up to the fifth order.
-        const std::vector<std::pair<double, double>> nodes = curve.dq.empty() ? std::vector{std::pair(0.0, 1.0)}
-                : std::vector<std::pair<double, double>>{{-std::sqrt(3.0), 1.0 / 6}, {0, 2.0 / 3}, {std::sqrt(3.0), 1.0 / 6}};
+        const std::vector<std::pair<double, double>> nodes =
+            curve.dq.empty() ? std::vector{std::pair(0.0, 1.0)}
+                             : std::vector<std::pair<double, double>>{
+                                   {-std::sqrt(3.0), 1.0 / 6}, {0, 2.0 / 3}, {std::sqrt(3.0), 1.0 / 6}};
         for (std::size_t i = 0; i < curve.size(); ++i) {
             for (const auto& [offset, weight] : nodes) {
-                const double x = std::max(std::abs(curve.q[i] + (offset == 0 ? 0 : offset * curve.dq[i])) * dmax, 1e-9), sine = std::sin(x);
-                for (int k = 1; k <= std::ssize(m_terms); ++k) m_terms[k - 1][i] += weight * transformOf(k, x, sine) / (k * k);
+                const double x = std::max(std::abs(curve.q[i] + (offset == 0 ? 0 : offset * curve.dq[i])) * dmax, 1e-9),
+                             sine = std::sin(x);
+                for (int k = 1; k <= std::ssize(m_terms); ++k)
+                    m_terms[k - 1][i] += weight * transformOf(k, x, sine) / (k * k);
             }
         }
         std::vector<Numbers> columns;
@@ -90,7 +96,8 @@ public:
         // Below this, what is left of the sum of squares is rounding.
         const double left = std::max(m_squares - dot(explained, explained), 1e-12 * m_squares);
         double evidence = -0.5 * double(m_curve.size() - 1) * std::log(left);
-        for (std::size_t k = 0; k < lower.size(); ++k) evidence -= std::log(lower[k][k] / std::sqrt(weightOf(smoothing)));
+        for (std::size_t k = 0; k < lower.size(); ++k)
+            evidence -= std::log(lower[k][k] / std::sqrt(weightOf(smoothing)));
         return std::isfinite(evidence) ? evidence : -HUGE_VAL;
     }
 
@@ -119,13 +126,15 @@ public:
             result.intensity[i] += result.background;
             result.reducedChi2 += std::pow((result.intensity[i] - m_curve.intensity[i]) / m_curve.error[i], 2);
         }
-        const double channels = std::min((m_curve.q.back() - m_curve.q.front()) * m_dmax / pi + 1, double(m_curve.size()) / 2);
+        const double channels =
+            std::min((m_curve.q.back() - m_curve.q.front()) * m_dmax / pi + 1, double(m_curve.size()) / 2);
         result.reducedChi2 /= double(m_curve.size()) - channels;
         const double scatter = m_curve.areErrorsAssumed ? std::sqrt(result.reducedChi2) : 1;
 
         for (int step = 0; step <= kDistances; ++step) {
             const double share = double(step) / kDistances;
-            const Quantity p = estimate(eachTerm([&](int k) { return share * std::sin(k * pi * share) / (4 * pi * pi * m_dmax * k * k); }));
+            const Quantity p = estimate(
+                eachTerm([&](int k) { return share * std::sin(k * pi * share) / (4 * pi * pi * m_dmax * k * k); }));
             result.r.push_back(share * m_dmax);
             result.p.push_back(step == kDistances ? 0 : p.value);
             result.error.push_back(step == kDistances ? 0 : scatter * p.uncertainty);
@@ -175,7 +184,8 @@ private:
 };
 
 /// The mean and the deviation of Dmax under its posterior: a coarse scan, then a fine one over what matters.
-Quantity likelyDmax(const MeasuredCurve& curve, Range range, std::optional<double> smoothing, const JobControl& control) {
+Quantity likelyDmax(const MeasuredCurve& curve, Range range, std::optional<double> smoothing,
+                    const JobControl& control) {
     constexpr int kSteps = 24;
     constexpr double kNegligible = 8;  // In the logarithm of the evidence
     Numbers sizes(kSteps + 1), evidence(kSteps + 1);
@@ -221,7 +231,8 @@ std::optional<DistanceDistribution> findDistances(const MeasuredCurve& curve, co
     const Quantity size = dmax ? Quantity{*dmax} : likelyDmax(fitted, search, smoothing, control);
     if (!std::isfinite(size.value)) return std::nullopt;
     const Transform transform(fitted, size.value);
-    DistanceDistribution result = transform.solve(smoothing ? std::max(*smoothing, kSmoothings.low) : transform.bestSmoothing());
+    DistanceDistribution result =
+        transform.solve(smoothing ? std::max(*smoothing, kSmoothings.low) : transform.bestSmoothing());
     if (!std::isfinite(result.reducedChi2)) return std::nullopt;
     result.dmax = size;
     result.isAtEndOfSearch = !dmax && size.value + 2 * size.uncertainty > 0.98 * search.high;

@@ -7,7 +7,7 @@ namespace farfield {
 
 /// P(r), for which I(q) = 4π ∫ P(r) sin(qr)/(qr) dr + background.
 struct DistanceDistribution {
-    Quantity dmax;  ///< Its uncertainty is 0 if it was given.
+    Quantity dmax;         ///< Its uncertainty is 0 if it was given.
     double smoothing = 0;  ///< The decimal logarithm of the weight of smoothness.
     Quantity rg = {};
     Quantity i0 = {};
@@ -18,7 +18,7 @@ struct DistanceDistribution {
     std::vector<double> r = {};
     std::vector<double> p = {};
     std::vector<double> error = {};
-    std::vector<double> q = {};  ///< Where the data were fitted,
+    std::vector<double> q = {};          ///< Where the data were fitted,
     std::vector<double> intensity = {};  ///< and the fit there.
 };
 

@@ -35,7 +35,10 @@ public:
         const double variance = scalesErrors ? chi2 : 1;
         const double rg = std::sqrt(-3 * slope), i0 = std::exp(m_y - slope * m_x);
         return GuinierFit{{rg, 1.5 / rg * std::sqrt(variance / m_xx)},
-                          {i0, i0 * std::sqrt(variance * (1 / m_weight + m_x * m_x / m_xx))}, m_q, m_count, chi2};
+                          {i0, i0 * std::sqrt(variance * (1 / m_weight + m_x * m_x / m_xx))},
+                          m_q,
+                          m_count,
+                          chi2};
     }
 
 private:
@@ -73,7 +76,8 @@ double doubtOf(const GuinierFit& fit, const MeasuredCurve& curve) {
         bend = std::max((std::abs(early->rg.value - late->rg.value) - 2 * noise) / fit.rg.value - kNaturalBend, 0.0);
     }
     constexpr double kBiasOfLateStart = 0.02;
-    return std::hypot(scatterOfRg(fit, curve.areErrorsAssumed) / fit.rg.value, bend) + kBiasOfLateStart * std::pow(fit.q.low * fit.rg.value, 2);
+    return std::hypot(scatterOfRg(fit, curve.areErrorsAssumed) / fit.rg.value, bend) +
+           kBiasOfLateStart * std::pow(fit.q.low * fit.rg.value, 2);
 }
 
 }  // namespace
@@ -99,7 +103,10 @@ std::optional<GuinierFit> findGuinier(const MeasuredCurve& curve) {
         // A flat stretch behind a steep fall is background, however straight.
         const auto before = curve.intensity.begin() + std::ptrdiff_t(first);
         constexpr double kMostFall = 10;
-        if (first > 0 && std::count_if(curve.intensity.begin(), before, [&](double value) { return value > kMostFall * fit->i0.value; }) > std::ptrdiff_t(first / 4)) continue;
+        if (first > 0 && std::count_if(curve.intensity.begin(), before, [&](double value) {
+                             return value > kMostFall * fit->i0.value;
+                         }) > std::ptrdiff_t(first / 4))
+            continue;
         if (const double doubt = doubtOf(*fit, curve); doubt < leastDoubt) {
             best = fit;
             leastDoubt = doubt;

@@ -11,7 +11,7 @@ struct MeasuredCurve {
     std::vector<double> q;
     std::vector<double> intensity;
     std::vector<double> error;
-    std::vector<double> dq = {};  ///< Empty without a pinhole resolution.
+    std::vector<double> dq = {};    ///< Empty without a pinhole resolution.
     bool areErrorsAssumed = false;  ///< Uncertainties are then scaled to the scatter about a fit.
 
     std::size_t size() const { return q.size(); }

@@ -51,7 +51,8 @@ std::optional<PorodFit> fitPorod(const MeasuredCurve& whole, Range range, const 
     const double span = q.back() - q[first];
     double mean = 0, spread = 0;
     for (std::size_t i = first; i < q.size(); ++i) mean += widthAt(q, i, first) / span * std::pow(q[i], 4);
-    for (std::size_t i = first; i < q.size(); ++i) spread += widthAt(q, i, first) / span * std::pow(std::pow(q[i], 4) - mean, 2);
+    for (std::size_t i = first; i < q.size(); ++i)
+        spread += widthAt(q, i, first) / span * std::pow(std::pow(q[i], 4) - mean, 2);
     Weights ofConstant(q.size()), ofBackground(q.size()), ofInvariant(q.size());
     for (std::size_t i = first; i < q.size(); ++i) {
         const double fourth = std::pow(q[i], 4), weight = widthAt(q, i, first) / span * fourth;
@@ -61,9 +62,11 @@ std::optional<PorodFit> fitPorod(const MeasuredCurve& whole, Range range, const 
     double ofLevel = std::pow(q.front(), 3) / 3;
     const double below = guinier ? integralOf(*guinier, q.front()) : ofLevel * curve.intensity.front();
     for (std::size_t i = 0; i < q.size(); ++i) ofLevel += ofInvariant[i] = widthAt(q, i) * q[i] * q[i];
-    for (std::size_t i = first; i < q.size(); ++i) ofInvariant[i] += ofConstant[i] / q.back() - ofLevel * ofBackground[i];
+    for (std::size_t i = first; i < q.size(); ++i)
+        ofInvariant[i] += ofConstant[i] / q.back() - ofLevel * ofBackground[i];
 
-    PorodFit fit{weighted(ofConstant, curve), weighted(ofBackground, curve), {q[first], q.back()}, weighted(ofInvariant, curve)};
+    PorodFit fit{
+        weighted(ofConstant, curve), weighted(ofBackground, curve), {q[first], q.back()}, weighted(ofInvariant, curve)};
     const double invariant = fit.invariant.value += below;
     fit.shareBelow = below / invariant;
     fit.shareAbove = fit.constant.value / q.back() / invariant;

@@ -110,16 +110,14 @@ MapPicture MapPicture::of(const ScatteringScene& scene) {
             paint(picture.grid, QImage::Format_ARGB32_Premultiplied, [&](std::size_t cell) -> QRgb {
                 const std::int32_t pixel = pixelOfCell[cell];
                 if (pixel < 0) return 0;
-                return residuals && std::isnan((*residuals)[pixel]) ? kMasked
-                                                                    : colourOfPixel(pixel);
+                return residuals && std::isnan((*residuals)[pixel]) ? kMasked : colourOfPixel(pixel);
             }));
     };
     if (residuals) addImage([&](std::size_t pixel) { return colour(measured[pixel]); });
     addImage([&](std::size_t pixel) { return colour(model[pixel]); });
     if (residuals && scale.residualsInSigmas) {
         const Colouring signedColour(divergingColourTable(), {-kResidualReach, kResidualReach}, false);
-        addImage(
-            [&](std::size_t pixel) { return signedColour((*residuals)[pixel]); });
+        addImage([&](std::size_t pixel) { return signedColour((*residuals)[pixel]); });
     } else if (residuals) {
         addImage([&](std::size_t pixel) { return colour(std::abs(measured[pixel] - model[pixel])); });
     }

@@ -22,8 +22,9 @@ MeasuredCurve curveOf(const DataSet& set, const Cut& cutOfMap) {
     const Measurement& points = data.measurement();
     if (data.intensity().empty()) throw InputError("there are no measured intensities to analyse");
     if (set.smeared && points.has(ColumnRole::SlitLength)) {
-        throw InputError("these analyses do not hold for slit-smeared data; desmear them, fit a model, or ignore the "
-                         "slit (untick Smear, or --no-smearing)");
+        throw InputError(
+            "these analyses do not hold for slit-smeared data; desmear them, fit a model, or ignore the "
+            "slit (untick Smear, or --no-smearing)");
     }
     const std::vector<std::uint8_t> used = set.usedPoints();
     MeasuredCurve curve{{}, {}, {}, {}, !data.hasOwnErrors()};
@@ -31,7 +32,11 @@ MeasuredCurve curveOf(const DataSet& set, const Cut& cutOfMap) {
         const Cut cut = set.cut.value_or(cutOfMap);
         if (cut.kind == Cut::Kind::Annulus) throw InputError("an annulus is no curve against q; choose another cut");
         const CutBins bins(cut, data.sampling(false), used);
-        curve = {bins.positions(), bins.means(data.intensity()), bins.errorsOfMeans(data.errors()), {}, !data.hasOwnErrors()};
+        curve = {bins.positions(),
+                 bins.means(data.intensity()),
+                 bins.errorsOfMeans(data.errors()),
+                 {},
+                 !data.hasOwnErrors()};
         if (set.smeared && points.hasResolution()) curve.dq = bins.means(points[ColumnRole::DqParallel]);
     }
     for (std::size_t row = 0; row < used.size() && !data.isMap(); ++row) {
@@ -62,7 +67,8 @@ QStringList doubtsOn(const Analysis& analysis) {
     noteIf(porod && porod->constant.value < 3 * porod->constant.uncertainty,
            "The data show no q⁻⁴ tail in the Porod range, so the invariant is unreliable.");
     noteIf(porod && porod->shareBelow + porod->shareAbove > kLargeShare, "Most of the invariant is extrapolated.");
-    noteIf(porod && !guinier, "Without a Guinier range, the invariant may lack much of what lies below the first point.");
+    noteIf(porod && !guinier,
+           "Without a Guinier range, the invariant may lack much of what lies below the first point.");
     noteIf(!distances, "There are too few points for P(r).");
     noteIf(distances && distances->isAtEndOfSearch, "The data do not bound Dmax.");
     noteIf(distances && !curve.areErrorsAssumed && distances->reducedChi2 > kPoorChi2, "P(r) fits poorly.");
@@ -83,8 +89,10 @@ QJsonArray arrayOf(const std::vector<double>& values) {
 }
 
 void writeRows(const QString& path, const std::vector<Analysis>& analyses) {
-    const QStringList keys{"guinier_rg", "guinier_rg_uncertainty", "guinier_i0", "guinier_i0_uncertainty", "pr_dmax", "pr_dmax_uncertainty",
-                           "pr_rg", "pr_rg_uncertainty", "pr_i0", "pr_i0_uncertainty", "porod_constant", "porod_background", "porod_volume"};
+    const QStringList keys{"guinier_rg",  "guinier_rg_uncertainty", "guinier_i0",     "guinier_i0_uncertainty",
+                           "pr_dmax",     "pr_dmax_uncertainty",    "pr_rg",          "pr_rg_uncertainty",
+                           "pr_i0",       "pr_i0_uncertainty",      "porod_constant", "porod_background",
+                           "porod_volume"};
     QList<DataSet> sets;
     std::vector<std::vector<double>> values(keys.size() + 2);
     for (const Analysis& analysis : analyses) {
@@ -119,7 +127,10 @@ QString describe(const Quantity& quantity) {
     if (!std::isfinite(quantity.value)) return "not defined";
     if (!(quantity.uncertainty > 1e-6 * std::abs(quantity.value))) return QString::number(quantity.value, 'g', 4);
     const int place = int(std::floor(std::log10(quantity.uncertainty)));
-    if (place >= -5 && place <= 3) return QString("%1 ± %2").arg(quantity.value, 0, 'f', std::max(1 - place, 0)).arg(quantity.uncertainty, 0, 'f', std::max(1 - place, 0));
+    if (place >= -5 && place <= 3)
+        return QString("%1 ± %2")
+            .arg(quantity.value, 0, 'f', std::max(1 - place, 0))
+            .arg(quantity.uncertainty, 0, 'f', std::max(1 - place, 0));
     return QString("%1 ± %2").arg(quantity.value, 0, 'g', 4).arg(quantity.uncertainty, 0, 'g', 2);
 }
 
@@ -132,17 +143,21 @@ QStringList reportOf(const Analysis& analysis) {
     if (const auto& fit = analysis.guinier) {
         lines << QString("Guinier: Rg %1 Å, I(0) %2, from %3 at q·Rg %4 to %5; reduced χ² %6")
                      .arg(describe(fit->rg), withUnit(fit->i0), counted(fit->points, "point"))
-                     .arg(fit->q.low * fit->rg.value, 0, 'f', 2).arg(fit->q.high * fit->rg.value, 0, 'f', 2).arg(fit->reducedChi2, 0, 'g', 3);
+                     .arg(fit->q.low * fit->rg.value, 0, 'f', 2)
+                     .arg(fit->q.high * fit->rg.value, 0, 'f', 2)
+                     .arg(fit->reducedChi2, 0, 'g', 3);
     }
     if (const auto& fit = analysis.porod) {
         lines << QString("Porod: constant %1, background %2; invariant %3, %4% of it extrapolated")
-                         .arg(withUnit(fit->constant, "Å⁻⁴"), withUnit(fit->background), withUnit(fit->invariant, "Å⁻³"))
+                         .arg(withUnit(fit->constant, "Å⁻⁴"), withUnit(fit->background),
+                              withUnit(fit->invariant, "Å⁻³"))
                          .arg(100 * (fit->shareBelow + fit->shareAbove), 0, 'f', 0) +
                      (fit->volume ? QString("; volume %1 Å³").arg(*fit->volume, 0, 'g', 3) : QString());
     }
     if (const auto& fit = analysis.distances) {
         lines << QString("P(r): Dmax %1 Å, Rg %2 Å, I(0) %3; reduced χ² %4")
-                     .arg(describe(fit->dmax), describe(fit->rg), withUnit(fit->i0)).arg(fit->reducedChi2, 0, 'g', 3);
+                     .arg(describe(fit->dmax), describe(fit->rg), withUnit(fit->i0))
+                     .arg(fit->reducedChi2, 0, 'g', 3);
     }
     return lines + analysis.notes;
 }
@@ -151,22 +166,31 @@ QJsonObject toJson(const Analysis& analysis) {
     QJsonObject json{{"data", toJson(analysis.set)}, {"notes", QJsonArray::fromStringList(analysis.notes)}};
     for (const char* key : {"guinier", "porod", "invariant", "pr"}) json[key] = QJsonValue::Null;
     if (const auto& fit = analysis.guinier) {
-        QJsonObject part{{"q_range", QJsonArray{fit->q.low, fit->q.high}}, {"points", qint64(fit->points)}, {"reduced_chi2", fit->reducedChi2}};
+        QJsonObject part{{"q_range", QJsonArray{fit->q.low, fit->q.high}},
+                         {"points", qint64(fit->points)},
+                         {"reduced_chi2", fit->reducedChi2}};
         put(part, "rg", fit->rg);
         put(part, "i0", fit->i0);
         json["guinier"] = part;
     }
     if (const auto& fit = analysis.porod) {
-        QJsonObject part{{"q_range", QJsonArray{fit->q.low, fit->q.high}}, {"invariant_share_below", fit->shareBelow},
-                         {"invariant_share_above", fit->shareAbove}, {"volume", fit->volume ? QJsonValue(*fit->volume) : QJsonValue()}};
+        QJsonObject part{{"q_range", QJsonArray{fit->q.low, fit->q.high}},
+                         {"invariant_share_below", fit->shareBelow},
+                         {"invariant_share_above", fit->shareAbove},
+                         {"volume", fit->volume ? QJsonValue(*fit->volume) : QJsonValue()}};
         put(part, "constant", fit->constant);
         put(part, "background", fit->background);
         put(json, "invariant", fit->invariant);
         json["porod"] = part;
     }
     if (const auto& fit = analysis.distances) {
-        QJsonObject part{{"q_range", QJsonArray{fit->q.front(), fit->q.back()}}, {"smoothing", fit->smoothing}, {"background", fit->background},
-                         {"reduced_chi2", fit->reducedChi2}, {"r", arrayOf(fit->r)}, {"p", arrayOf(fit->p)}, {"p_uncertainty", arrayOf(fit->error)}};
+        QJsonObject part{{"q_range", QJsonArray{fit->q.front(), fit->q.back()}},
+                         {"smoothing", fit->smoothing},
+                         {"background", fit->background},
+                         {"reduced_chi2", fit->reducedChi2},
+                         {"r", arrayOf(fit->r)},
+                         {"p", arrayOf(fit->p)},
+                         {"p_uncertainty", arrayOf(fit->error)}};
         put(part, "dmax", fit->dmax);
         put(part, "rg", fit->rg);
         put(part, "i0", fit->i0);
@@ -177,7 +201,8 @@ QJsonObject toJson(const Analysis& analysis) {
 
 void writeAnalyses(const QString& path, const std::vector<Analysis>& analyses) {
     if (hasExtension(path, {"json"}))
-        return writeWholeFile(path, [&](QIODevice& file) { file.write(QJsonDocument(toJson(analyses.front())).toJson()); });
+        return writeWholeFile(path,
+                              [&](QIODevice& file) { file.write(QJsonDocument(toJson(analyses.front())).toJson()); });
     if (analyses.size() > 1) return writeRows(path, analyses);
     const auto& distances = analyses.front().distances;
     if (!distances) throw InputError(path + ": there is no P(r) to write");

@@ -256,6 +256,7 @@ private slots:
         QVERIFY(mentions(read("0.1 5.O\n" + rows), "1 row without 2 numbers, the first on line 1"));
         QVERIFY(mentions(read("q I\n5.25\n# moved\n" + rows), "the first on line 2"));
         QVERIFY(mentions(read("0.1 5 1\n0.2 4 1\n0.3O 3.l 0.5\n0.4 2 1\n"), "on line 3"));
+        QVERIFY(mentions(read("0.1 5\nabout0.15 4.5\n" + rows), "on line 2"));
         QVERIFY(mentions(read("０.１ 5.5\n" + rows), "on line 1"));
         for (const char* title : {"Run 17\n", "Lysozyme 2.5 mg/ml\n", "6.0 14.5 1e8\nq I\n", "# 0.1 5\n"})
             QVERIFY2(read(title + rows).notes.isEmpty(), title);
