@@ -21,7 +21,7 @@ ColumnChoices chosenColumns(const Command& command) {
 
 TypedResolution chosenResolution(const Command& command) {
     return {command.number("dq-percent", 0, 0, 100) / 100, command.number("dq", 0, 0, 10),
-            command.number("slit-length", 0, 0, 10)};
+            command.number("slit-length", 0, 0, 10), command.number("slit-width", 0, 0, 10)};
 }
 
 std::vector<std::size_t> chosenIndices(const Command& command, const QString& path,
@@ -88,6 +88,7 @@ void addDataOptions(Command& command) {
                       "A pinhole resolution of P% of q, in place of the file's; one standard deviation.");
     command.addOption("dq", "DQ", "A constant one, in 1/Å. The two add in quadrature.");
     command.addOption("slit-length", "L", "A slit's half-length, in 1/Å.");
+    command.addOption("slit-width", "W", "Its half-width, along q.");
     command.addOption("subtract", "FILE", "Subtract this buffer or background from each data set.");
     command.addOption("subtract-factor", "F", "Multiply it by F first.");
     command.addOption("subtract-data-set", "N", "Which of its data sets.");

@@ -100,7 +100,7 @@ ScatteringState stateFromFiles(const Command& command, const QStringList& paths,
         throw InputError(QString("%1 and %2 each set all parameters; give one")
                              .arg(parameters.begin()->first, parameters.rbegin()->first));
     }
-    for (const char* option : {"subtract", "dq-percent", "dq", "slit-length"}) {
+    for (const char* option : {"subtract", "dq-percent", "dq", "slit-length", "slit-width"}) {
         if (command.has(option) && measurements.isEmpty() && !workspaces.isEmpty())
             throw InputError(
                 QString("--%1 is for data files, and not for the data in %2").arg(option, workspaces.first()));

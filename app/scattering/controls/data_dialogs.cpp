@@ -50,12 +50,13 @@ void editResolution(const ChosenSets& chosen) {
     const TypedResolution shown = chosen.store.state().data()->source().resolution;
     const auto percent = dialog->addNumber(tr("dq / q (%)"), 100 * shown.relativeDq, {0, 100});
     const auto dq = dialog->addNumber(tr("Constant dq (Å⁻¹)"), shown.dq, {0, 10});
-    const auto slit = dialog->addNumber(tr("Slit length (Å⁻¹)"), shown.slitLength, {0, 10});
+    const auto slit = dialog->addNumber(tr("Slit's half-length (Å⁻¹)"), shown.slitLength, {0, 10});
+    const auto width = dialog->addNumber(tr("Slit's half-width (Å⁻¹)"), shown.slitWidth, {0, 10});
     dialog->form().addRow(
-        plainLabel(tr("dq is one standard deviation; its two parts add in quadrature.\nWith all three at 0, the file's "
+        plainLabel(tr("dq is one standard deviation; its two parts add in quadrature.\nWith all at 0, the file's "
                       "own resolution holds.")));
     dialog->ask([=] {
-        chosen.loader.retake(chosen.places, [typed = TypedResolution{percent() / 100, dq(), slit()}](
+        chosen.loader.retake(chosen.places, [typed = TypedResolution{percent() / 100, dq(), slit(), width()}](
                                                 DataSource& source) { source.resolution = typed; });
     });
 }

@@ -214,7 +214,7 @@ void DataPanel::describe(const LoadedData& loaded) {
         notes << tr("The data are too large to be held in a saved file, which will refer to their path.");
     m_notes->setPlainText("⚠ " + notes.join("\n⚠ "));
     m_notes->setVisible(!notes.isEmpty());
-    const QString resolution = points.has(ColumnRole::SlitLength) ? tr("slit")
+    const QString resolution = points.hasSlit() ? tr("slit")
                                : points.hasResolution()           ? tr("pinhole")
                                                                   : tr("no resolution");
     m_summary->setText(QStringList{counted(points.size(), "point"),

@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <numeric>
+#include <utility>
 
 #include "core/scattering/fit/linear_algebra.h"
 
 // P(r) = r Σ c_k sin(kπr/Dmax), whose transform is known (Moore 1980). Smoothness is a normal prior on c_k with a
-// variance that falls as 1/k⁴. Its weight and Dmax are those with the highest evidence (Hansen 2000), taken over an
+// variance that falls as 1/k⁵, and no slope at Dmax. Its weight and Dmax are those with the highest evidence (Hansen 2000), taken over an
 // unknown scale of the errors, since files often have that wrong.
 
 namespace farfield {
@@ -31,6 +33,17 @@ double transformOf(int k, double x, double sine) {
     const double node = k * pi;
     if (std::abs(x - node) < 1e-6) return k / (2 * node * node);
     return (k % 2 == 1 ? k : -k) * sine / (x * (node * node - x * x));
+}
+
+double deviationOf(int k) {
+    return 1 / (k * k * std::sqrt(k));
+}
+
+/// Of one term of P(r) at Dmax, scaled so that the prior all but forbids it.
+double slopeOf(std::size_t index) {
+    constexpr double kStiffness = 100;
+    const int k = int(index) + 1;
+    return kStiffness * (k % 2 == 1 ? k : -k) * deviationOf(k);
 }
 
 Numbers solveLower(const SquareMatrix& lower, Numbers values) {
@@ -57,7 +70,7 @@ double peakOf(const Function& function, Range range, int steps) {
     return inner(0.5);
 }
 
-/// The linear problem for one Dmax. Each term is divided by k², so that the prior is the same for all, and the
+/// The linear problem for one Dmax. Each term is multiplied by its prior deviation, so that the prior is the same for all, and the
 /// background is taken out by subtracting weighted means.
 class Transform {
 public:
@@ -75,7 +88,7 @@ public:
                 const double x = std::max(std::abs(curve.q[i] + (offset == 0 ? 0 : offset * curve.dq[i])) * dmax, 1e-9),
                              sine = std::sin(x);
                 for (int k = 1; k <= std::ssize(m_terms); ++k)
-                    m_terms[k - 1][i] += weight * transformOf(k, x, sine) / (k * k);
+                    m_terms[k - 1][i] += weight * transformOf(k, x, sine) * deviationOf(k);
             }
         }
         std::vector<Numbers> columns;
@@ -134,12 +147,12 @@ public:
         for (int step = 0; step <= kDistances; ++step) {
             const double share = double(step) / kDistances;
             const Quantity p = estimate(
-                eachTerm([&](int k) { return share * std::sin(k * pi * share) / (4 * pi * pi * m_dmax * k * k); }));
+                eachTerm([&](int k) { return share * std::sin(k * pi * share) * deviationOf(k) / (4 * pi * pi * m_dmax); }));
             result.r.push_back(share * m_dmax);
             result.p.push_back(step == kDistances ? 0 : p.value);
             result.error.push_back(step == kDistances ? 0 : scatter * p.uncertainty);
         }
-        const auto forward = [](int k) { return (k % 2 == 1 ? 1 : -1) / (pi * pi * k * k * k); };
+        const auto forward = [](int k) { return (k % 2 == 1 ? 1 : -1) * deviationOf(k) / (pi * pi * k); };
         const auto moment = [&](int k) { return forward(k) * m_dmax * m_dmax / 2 * (1 - 6 / std::pow(k * pi, 2)); };
         const Quantity i0 = estimate(eachTerm(forward));
         const double square = estimate(eachTerm(moment)).value / i0.value;
@@ -171,7 +184,12 @@ private:
 
     SquareMatrix factorFor(double smoothing) const {
         SquareMatrix matrix = m_products;
-        for (std::size_t k = 0; k < matrix.size(); ++k) matrix[k][k] += weightOf(smoothing);
+        const double weight = weightOf(smoothing);
+        Numbers slopes(matrix.size());
+        for (std::size_t k = 0; k < slopes.size(); ++k) slopes[k] = slopeOf(k);
+        for (std::size_t k = 0; k < matrix.size(); ++k) {
+            for (std::size_t l = 0; l < matrix.size(); ++l) matrix[k][l] += weight * ((k == l ? 1 : 0) + slopes[k] * slopes[l]);
+        }
         return choleskyFactor(matrix);
     }
 
@@ -215,6 +233,17 @@ Quantity likelyDmax(const MeasuredCurve& curve, Range range, std::optional<doubl
     return {mean, std::max(std::sqrt(std::max(squares / total - mean * mean, 0.0)), (sizes[1] - sizes[0]) / 2)};
 }
 
+/// Repulsion between particles adds a negative tail, which the evidence would take into Dmax. This is where P(r) falls
+/// to 0 before such a tail, if there is one.
+std::optional<double> startOfNegativeTail(const DistanceDistribution& fit) {
+    constexpr double kShortestTail = 0.2;
+    std::size_t end = 0;
+    for (std::size_t i = 0; i < fit.p.size(); ++i) end = fit.p[i] > 2 * fit.error[i] ? i : end;
+    while (end + 1 < fit.p.size() && fit.p[end] > 0) ++end;
+    const bool isNegative = std::reduce(fit.p.begin() + std::ptrdiff_t(end), fit.p.end()) < 0;
+    return isNegative && end > 0 && fit.r[end] < (1 - kShortestTail) * fit.r.back() ? std::optional(fit.r[end]) : std::nullopt;
+}
+
 }  // namespace
 
 std::optional<DistanceDistribution> findDistances(const MeasuredCurve& curve, const std::optional<GuinierFit>& guinier,
@@ -230,13 +259,22 @@ std::optional<DistanceDistribution> findDistances(const MeasuredCurve& curve, co
 
     const Quantity size = dmax ? Quantity{*dmax} : likelyDmax(fitted, search, smoothing, control);
     if (!std::isfinite(size.value)) return std::nullopt;
-    const Transform transform(fitted, size.value);
-    DistanceDistribution result =
-        transform.solve(smoothing ? std::max(*smoothing, kSmoothings.low) : transform.bestSmoothing());
-    if (!std::isfinite(result.reducedChi2)) return std::nullopt;
-    result.dmax = size;
-    result.isAtEndOfSearch = !dmax && size.value + 2 * size.uncertainty > 0.98 * search.high;
-    return result;
+    const auto solveFor = [&](double largest) {
+        const Transform transform(fitted, largest);
+        return transform.solve(smoothing ? *smoothing : transform.bestSmoothing());
+    };
+    DistanceDistribution result = solveFor(size.value);
+    if (const std::optional<double> end = dmax || !guinier ? std::nullopt : startOfNegativeTail(result)) {
+        // P(r) ends without a slope, and so somewhat beyond where it crossed 0.
+        constexpr double kTaper = 0.1;
+        result = solveFor((1 + kTaper) * *end);
+        result.dmax.uncertainty = kTaper * *end;
+        result.hadNegativeTail = true;
+    } else {
+        result.dmax = size;
+        result.isAtEndOfSearch = !dmax && size.value + 2 * size.uncertainty > 0.98 * search.high;
+    }
+    return std::isfinite(result.reducedChi2) ? std::optional(result) : std::nullopt;
 }
 
 }  // namespace farfield

@@ -14,6 +14,7 @@ struct DistanceDistribution {
     double background = 0;
     double reducedChi2 = 0;
     bool isAtEndOfSearch = false;  ///< The data would like a still larger Dmax.
+    bool hadNegativeTail = false;  ///< Dmax was put before it.
 
     std::vector<double> r = {};
     std::vector<double> p = {};

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
+#include <span>
 
 namespace farfield {
 namespace {
@@ -68,19 +70,28 @@ std::optional<GuinierFit> longestFrom(const MeasuredCurve& curve, std::size_t fi
 
 /// The relative error of Rg: from noise, from a bend in the range, and from starting late.
 double doubtOf(const GuinierFit& fit, const MeasuredCurve& curve) {
-    const double middle = std::hypot(fit.q.low, fit.q.high) / std::sqrt(2.0);
-    const auto early = fitGuinier(curve, {fit.q.low, middle}), late = fitGuinier(curve, {middle, fit.q.high});
-    double bend = 0;
-    if (early && late) {
-        const double noise = std::hypot(early->rg.uncertainty, late->rg.uncertainty);
-        bend = std::max((std::abs(early->rg.value - late->rg.value) - 2 * noise) / fit.rg.value - kNaturalBend, 0.0);
-    }
-    constexpr double kBiasOfLateStart = 0.02;
-    return std::hypot(scatterOfRg(fit, curve.areErrorsAssumed) / fit.rg.value, bend) +
+    // Leaving out the early half would move Rg by about this share of the bend.
+    constexpr double kBiasOfBend = 0.25;
+    constexpr double kBiasOfLateStart = 0.15;
+    return std::hypot(scatterOfRg(fit, curve.areErrorsAssumed) / fit.rg.value, kBiasOfBend * bendOf(fit, curve)) +
            kBiasOfLateStart * std::pow(fit.q.low * fit.rg.value, 2);
 }
 
+/// A late range after which the curve falls no further is the background, however straight it is.
+bool isBackground(const GuinierFit& fit, const MeasuredCurve& curve) {
+    const auto tail = std::span(curve.intensity).last(1 + curve.size() / 10);
+    return fit.q.low > 2 * curve.q.front() && std::reduce(tail.begin(), tail.end()) / double(tail.size()) > 0.4 * fit.i0.value;
+}
+
 }  // namespace
+
+double bendOf(const GuinierFit& fit, const MeasuredCurve& curve) {
+    const double middle = std::hypot(fit.q.low, fit.q.high) / std::sqrt(2.0);
+    const auto early = fitGuinier(curve, {fit.q.low, middle}), late = fitGuinier(curve, {middle, fit.q.high});
+    if (!early || !late) return 0;
+    const double difference = early->rg.value - late->rg.value, noise = std::hypot(early->rg.uncertainty, late->rg.uncertainty);
+    return std::copysign(std::max((std::abs(difference) - 2 * noise) / fit.rg.value - kNaturalBend, 0.0), difference);
+}
 
 double GuinierFit::intensityAt(double position) const {
     return i0.value * std::exp(-std::pow(position * rg.value, 2) / 3);
@@ -99,14 +110,7 @@ std::optional<GuinierFit> findGuinier(const MeasuredCurve& curve) {
     for (std::size_t first = 0; first < curve.size(); first += 1 + first / 20) {
         if (best && curve.q[first] * best->rg.value > 2 * kLatestStart && leastDoubt < kNaturalBend) break;
         const std::optional<GuinierFit> fit = longestFrom(curve, first);
-        if (!fit || fit->q.low * fit->rg.value > kLatestStart) continue;
-        // A flat stretch behind a steep fall is background, however straight.
-        const auto before = curve.intensity.begin() + std::ptrdiff_t(first);
-        constexpr double kMostFall = 10;
-        if (first > 0 && std::count_if(curve.intensity.begin(), before, [&](double value) {
-                             return value > kMostFall * fit->i0.value;
-                         }) > std::ptrdiff_t(first / 4))
-            continue;
+        if (!fit || fit->q.low * fit->rg.value > kLatestStart || isBackground(*fit, curve)) continue;
         if (const double doubt = doubtOf(*fit, curve); doubt < leastDoubt) {
             best = fit;
             leastDoubt = doubt;

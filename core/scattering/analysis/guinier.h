@@ -23,6 +23,10 @@ inline constexpr double kGuinierLimit = 1.3;
 /// Empty if fewer than three points are positive, or the intensity does not fall.
 std::optional<GuinierFit> fitGuinier(const MeasuredCurve& curve, Range q);
 
+/// By what share Rg is larger in the early half of the range than in the late one, beyond noise and beyond what any
+/// compact shape does. Aggregates make it positive, and repulsion negative.
+double bendOf(const GuinierFit& fit, const MeasuredCurve& curve);
+
 /// The range up to kGuinierLimit that gives Rg best, which leaves out first points that bend or scatter.
 std::optional<GuinierFit> findGuinier(const MeasuredCurve& curve);
 

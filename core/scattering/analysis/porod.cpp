@@ -33,11 +33,15 @@ double integralOf(const GuinierFit& guinier, double end) {
 }  // namespace
 
 Range usualPorodRange(const MeasuredCurve& curve, const std::optional<GuinierFit>& guinier) {
-    constexpr Range kTimesRg{5, 20};
-    const double last = curve.q.back();
-    if (!guinier) return {last / 3, last};
-    const double high = std::min(kTimesRg.high / guinier->rg.value, last);
-    return {std::min(kTimesRg.low / guinier->rg.value, high / 2), high};
+    constexpr double kWantedPrecision = 0.03;
+    const auto endingAt = [&](double high) { return Range{std::min(high, curve.q.back()) / 3, std::min(high, curve.q.back())}; };
+    if (!guinier) return endingAt(HUGE_VAL);
+    for (const double timesRg : {20.0, 12.0}) {
+        const Range range = endingAt(timesRg / guinier->rg.value);
+        const auto fit = fitPorod(curve, range, guinier);
+        if (fit && fit->invariant.uncertainty < kWantedPrecision * fit->invariant.value) return range;
+    }
+    return endingAt(8 / guinier->rg.value);
 }
 
 std::optional<PorodFit> fitPorod(const MeasuredCurve& whole, Range range, const std::optional<GuinierFit>& guinier) {

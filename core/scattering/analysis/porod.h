@@ -16,7 +16,7 @@ struct PorodFit {
     std::optional<double> volume = {};  ///< 2π² I(0) / invariant, in Å³.
 };
 
-/// Some fringes wide, where the law should hold and before the background is all that is left.
+/// Some fringes wide, where the law should hold and before noise or the background is all that is left.
 Range usualPorodRange(const MeasuredCurve& curve, const std::optional<GuinierFit>& guinier);
 
 /// Empty for fewer than three points.

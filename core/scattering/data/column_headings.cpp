@@ -35,6 +35,7 @@ ColumnRole roleOfName(const QString& name) {
         {whole(spread + "qpar(?:a|all|allel)?|dqx"), DqParallel},
         {whole(spread + "qperp(?:endicular)?|dqy"), DqPerpendicular},
         {whole("slitlength|dql"), SlitLength},
+        {whole("slitwidth|dqw"), SlitWidth},
         {whole(spread + "[qx]|q" + spread + "|q?res(?:olution)?"), Dq},
         {whole(spread + "s?" + intensity + "?|" + intensity + spread), Uncertainty},
         {whole("shadow(?:factor)?|fsubs"), Shadow},

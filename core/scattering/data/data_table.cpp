@@ -8,7 +8,7 @@ namespace farfield {
 
 const QStringList& columnRoleNames() {
     static const QStringList names{"ignore",           "q",        "qx",       "qy",          "two_theta",
-                                   "intensity",        "error",    "dq",       "slit_length", "dq_parallel",
+                                   "intensity",        "error",    "dq",       "slit_length", "slit_width", "dq_parallel",
                                    "dq_perpendicular", "sigma_qx", "sigma_qy", "shadow",      "mask"};
     return names;
 }

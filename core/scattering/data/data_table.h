@@ -29,6 +29,7 @@ enum class ColumnRole {
     Uncertainty,  ///< Of the intensity; files call it the error.
     Dq,
     SlitLength,
+    SlitWidth,
     DqParallel,
     DqPerpendicular,
     SigmaQx,  ///< Resolution along the detector's axes, as in old NIST files.

@@ -68,22 +68,23 @@ void takeMapResolution(Measurement& data, const DataTable& table, const DataColu
 }
 
 void takeCurveResolution(Measurement& data, const DataTable& table, const DataColumn& leader) {
-    for (const ColumnRole role : {Dq, SlitLength}) take(data, table, role, leader);
+    for (const ColumnRole role : {Dq, SlitLength, SlitWidth}) take(data, table, role, leader);
     // NIST writes a slit length as a negative dq, also in files that join USANS to SANS.
     if (!data.has(SlitLength) && std::ranges::any_of(data[Dq], [](double dq) { return dq < 0; })) {
         for (double& dq : data[Dq]) data[SlitLength].push_back(dq < 0 ? std::exchange(dq, 0) : 0);
         data.notes << "A negative dq is taken as the slit length, as in NIST's USANS files.";
     }
     for (double& length : data[SlitLength]) length = std::abs(length);
-    for (std::size_t row = 0; row < data.size() && data.has(Dq) && data.has(SlitLength); ++row) {
-        if (std::isnan(data[Dq][row]) && data[SlitLength][row] > 0) data[Dq][row] = 0;
-        if (std::isnan(data[SlitLength][row]) && data[Dq][row] > 0) data[SlitLength][row] = 0;
+    // A point has a pinhole or a slit, and the other's cells may be empty.
+    for (std::size_t row = 0; row < data.size() && data.hasSlit(); ++row) {
+        const auto isSet = [&](ColumnRole role) { return data.has(role) && data[role][row] > 0; };
+        for (const ColumnRole role : {Dq, SlitLength, SlitWidth}) {
+            if (data.has(role) && std::isnan(data[role][row]) && (isSet(Dq) || isSet(SlitLength) || isSet(SlitWidth))) data[role][row] = 0;
+        }
     }
-    for (const ColumnRole role : {Dq, SlitLength}) {
+    for (const ColumnRole role : {Dq, SlitLength, SlitWidth}) {
         if (allZero(data[role])) data[role] = {};
     }
-    const auto width = std::ranges::find(table.columns, "dQw", &DataColumn::heading);
-    if (width != table.columns.end() && !allZero(width->values)) data.notes << "The slit's width (dQw) is not used.";
 }
 
 void takeAngle(Measurement& data, const DataColumn& angle, double wavelength) {
@@ -183,7 +184,7 @@ std::vector<ColumnRole> Measurement::roles() const {
 }
 
 bool Measurement::hasResolution() const {
-    return has(Dq) || has(SlitLength) || has(DqParallel);
+    return has(Dq) || hasSlit() || has(DqParallel);
 }
 
 double Measurement::qAt(std::size_t row) const {
@@ -208,7 +209,7 @@ Measurement Measurement::selected(std::span<const std::size_t> rows) const {
 
 Sampling Measurement::sampling(bool smeared) const {
     const auto width = [&](ColumnRole role) { return smeared ? (*this)[role] : std::vector<double>(); };
-    if (!isMap()) return std::make_shared<const CurvePoints>(CurvePoints{(*this)[Q], width(Dq), width(SlitLength)});
+    if (!isMap()) return std::make_shared<const CurvePoints>(CurvePoints{(*this)[Q], width(Dq), width(SlitLength), width(SlitWidth)});
     return std::make_shared<const DetectorPoints>(
         DetectorPoints{(*this)[Qx], (*this)[Qy], width(DqParallel), width(DqPerpendicular)});
 }

@@ -23,6 +23,7 @@ public:
     std::vector<ColumnRole> roles() const;
 
     bool isMap() const { return has(ColumnRole::Qx); }
+    bool hasSlit() const { return has(ColumnRole::SlitLength) || has(ColumnRole::SlitWidth); }
     bool hasResolution() const;
     std::size_t size() const { return (*this)[isMap() ? ColumnRole::Qx : ColumnRole::Q].size(); }
     /// The magnitude of q.

@@ -179,7 +179,7 @@ private:
         (!isSlit && add(names.value(0), Dq)) || add(m_group.attribute({"Q_uncertainty", "Q_uncertainties"}), Dq) ||
             add("Qdev", Dq);
         add(isSlit ? names[1] : "dQl", SlitLength);
-        if (add(isSlit ? names[0] : "dQw", Ignored)) m_fields.back().column.heading = "dQw";
+        add(isSlit ? names[0] : "dQw", SlitWidth);
     }
 
     /// Where each combination of the dimensions lies in a field, the last dimension running fastest.

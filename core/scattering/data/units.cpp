@@ -34,7 +34,7 @@ void applyRemarks(DataTable& table, const QString& text) {
                                               R"(|unit">([^<]+)<[^<]*<[^<]*>scattering.vector)",
                                           kAnyCase | QRegularExpression::MultilineOption);
     static const QRegularExpression ownHeadings(
-        R"(^(?:(?:q|qx\Wqy)(?:\W(?:intensity|dq|slit_length).*)?|<X> <Y> <dY> <dX>|Data columns.* Qx - Qy.*)$)",
+        R"(^(?:(?:q|qx\Wqy)(?:\W(?:intensity|dq|slit_length|slit_width).*)?|<X> <Y> <dY> <dX>|Data columns.* Qx - Qy.*)$)",
         QRegularExpression::MultilineOption);
     static const QRegularExpression wavelength(
         R"((?:wavelength|lambda|λ)[ _]*[(\[]?(\pL*)[)\]]?[ \t:=,;]+(\d*\.?\d+(?:e[-+]?\d+)?)[ \t]*(\pL*))", kAnyCase);

@@ -15,13 +15,14 @@ namespace farfield {
 namespace {
 
 constexpr double kPoorChi2 = 3;
+constexpr double kLargeBend = 0.03;
 constexpr double kLargeShare = 0.5;
 
 MeasuredCurve curveOf(const DataSet& set, const Cut& cutOfMap) {
     const LoadedData& data = *set.data;
     const Measurement& points = data.measurement();
     if (data.intensity().empty()) throw InputError("there are no measured intensities to analyse");
-    if (set.smeared && points.has(ColumnRole::SlitLength)) {
+    if (set.smeared && points.hasSlit()) {
         throw InputError(
             "these analyses do not hold for slit-smeared data; desmear them, fit a model, or ignore the "
             "slit (untick Smear, or --no-smearing)");
@@ -63,6 +64,9 @@ QStringList doubtsOn(const Analysis& analysis) {
     noteIf(guinier && guinier->q.high * guinier->rg.value > 1.05 * kGuinierLimit,
            "The Guinier range passes q·Rg = 1.3, where the law fails.");
     noteIf(guinier && !curve.areErrorsAssumed && guinier->reducedChi2 > kPoorChi2, "Guinier's law fits poorly.");
+    const double bend = guinier ? bendOf(*guinier, curve) : 0;
+    noteIf(bend > kLargeBend, "The Guinier plot bends up at low q, as with aggregates or a wide spread of sizes.");
+    noteIf(bend < -kLargeBend, "The Guinier plot bends down at low q, as with particles that repel each other.");
     noteIf(!porod, "The Porod range has fewer than three points.");
     noteIf(porod && porod->constant.value < 3 * porod->constant.uncertainty,
            "The data show no q⁻⁴ tail in the Porod range, so the invariant is unreliable.");
@@ -70,6 +74,8 @@ QStringList doubtsOn(const Analysis& analysis) {
     noteIf(porod && !guinier,
            "Without a Guinier range, the invariant may lack much of what lies below the first point.");
     noteIf(!distances, "There are too few points for P(r).");
+    noteIf(distances && distances->hadNegativeTail, "A larger Dmax only adds a negative tail, as with particles that repel each other.");
+    noteIf(distances && !(distances->i0.value > 0 && distances->rg.value > 0), "P(r) is not that of separate particles.");
     noteIf(distances && distances->isAtEndOfSearch, "The data do not bound Dmax.");
     noteIf(distances && !curve.areErrorsAssumed && distances->reducedChi2 > kPoorChi2, "P(r) fits poorly.");
     noteIf(distances && guinier && !(std::abs(distances->rg.value / guinier->rg.value - 1) < 0.1),
@@ -124,7 +130,7 @@ Analysis analyse(const DataSet& set, const Cut& cutOfMap, const JobControl& cont
 }
 
 QString describe(const Quantity& quantity) {
-    if (!std::isfinite(quantity.value)) return "not defined";
+    if (!std::isfinite(quantity.value)) return "?";
     if (!(quantity.uncertainty > 1e-6 * std::abs(quantity.value))) return QString::number(quantity.value, 'g', 4);
     const int place = int(std::floor(std::log10(quantity.uncertainty)));
     if (place >= -5 && place <= 3)

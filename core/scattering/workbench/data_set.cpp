@@ -70,7 +70,7 @@ Measurement DataSet::usedMeasurement() const {
 QString DataSet::smearing() const {
     const Measurement& points = data->measurement();
     if (!smeared || !points.hasResolution()) return "none";
-    if (!points.has(ColumnRole::SlitLength)) return "pinhole";
+    if (!points.hasSlit()) return "pinhole";
     return points.has(ColumnRole::Dq) ? "pinhole and slit" : "slit";
 }
 
@@ -92,7 +92,7 @@ QJsonObject toJson(const DataSet& set) {
                      {"errors", set.data->hasOwnErrors() ? "measured" : "assumed"}};
     if (const TypedResolution& typed = source.resolution; typed != TypedResolution())
         json["resolution"] =
-            QJsonObject{{"dq_over_q", typed.relativeDq}, {"dq", typed.dq}, {"slit_length", typed.slitLength}};
+            QJsonObject{{"dq_over_q", typed.relativeDq}, {"dq", typed.dq}, {"slit_length", typed.slitLength}, {"slit_width", typed.slitWidth}};
     if (set.cut) json["cut"] = set.cut->description();
     return json;
 }

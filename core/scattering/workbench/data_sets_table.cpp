@@ -73,12 +73,13 @@ QVariantMap sourceTable(const DataSource& source) {
     add("dq_over_q", source.resolution.relativeDq);
     add("dq", source.resolution.dq);
     add("slit_length", source.resolution.slitLength);
+    add("slit_width", source.resolution.slitWidth);
     return table;
 }
 
 TypedResolution readResolution(const Table& table) {
     const auto width = [&](const char* key) { return readNumber(table, key, {0, kLargestQ}).value_or(0); };
-    return {width("dq_over_q"), width("dq"), width("slit_length")};
+    return {width("dq_over_q"), width("dq"), width("slit_length"), width("slit_width")};
 }
 
 QVariantMap settingsTable(const DataSet& set) {

@@ -27,9 +27,10 @@ std::vector<double> assumedErrors(const std::vector<double>& intensity) {
 
 void applyResolution(Measurement& data, const TypedResolution& typed) {
     using enum ColumnRole;
-    if (data.isMap() && typed.slitLength > 0) throw InputError("a map cannot have a slit length");
-    for (const ColumnRole role : {Dq, SlitLength, DqParallel, DqPerpendicular}) data[role].clear();
+    if (data.isMap() && typed.slitLength + typed.slitWidth > 0) throw InputError("a map cannot have a slit");
+    for (const ColumnRole role : {Dq, SlitLength, SlitWidth, DqParallel, DqPerpendicular}) data[role].clear();
     if (typed.slitLength > 0) data[SlitLength].assign(data.size(), typed.slitLength);
+    if (typed.slitWidth > 0) data[SlitWidth].assign(data.size(), typed.slitWidth);
     if (typed.dq == 0 && typed.relativeDq == 0) return;
     std::vector<double>& widths = data[data.isMap() ? DqParallel : Dq];
     for (std::size_t row = 0; row < data.size(); ++row)

@@ -13,7 +13,8 @@ namespace farfield {
 struct TypedResolution {
     double relativeDq = 0;  ///< dq / q; it adds to `dq` in quadrature.
     double dq = 0;
-    double slitLength = 0;
+    double slitLength = 0;  ///< Half of it, as in CurvePoints.
+    double slitWidth = 0;
 
     bool operator==(const TypedResolution&) const = default;
 };

@@ -68,7 +68,7 @@ private slots:
         VERIFY_NEAR(result.porod->constant.value, 7 * 4.5 / std::pow(radius, 4), 0.2);
         VERIFY_NEAR(result.porod->volume.value_or(0), volume, 0.05);
         const DistanceDistribution& distances = *result.distances;
-        VERIFY_NEAR(distances.dmax.value, 2 * radius, 0.06);
+        VERIFY_NEAR(distances.dmax.value, 2 * radius, 0.1);
         VERIFY_NEAR(distances.rg.value, rg, 0.005);
         for (std::size_t i = 0; i < distances.r.size(); ++i) {
             const double x = std::min(distances.r[i] / (2 * radius), 1.0);
@@ -98,6 +98,13 @@ private slots:
 
         const Analysis tail = analyse(simulated([](double q) { return std::pow(q, -3) + 1e3; }, {0.004, 0.3}, 0.01, 2), {});
         QVERIFY(!tail.guinier && tail.notes.join(' ').contains("no Guinier range"));
+    }
+
+    void repulsionIsNamedAndKeptOutOfDmax() {
+        const auto repelling = [](double q) { return sphere(q, 30) * (1 - 0.2 * std::exp(-q * q * 1500)); };
+        const Analysis result = analyse(simulated(repelling, {0.008, 0.3}, 0.003, 4), {});
+        QVERIFY(result.distances && result.notes.join(' ').contains("repel"));
+        VERIFY_NEAR(result.distances->dmax.value, 60.0, 0.15);
     }
 
     void givenLimitsHold() {

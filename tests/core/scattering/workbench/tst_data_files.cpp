@@ -223,6 +223,11 @@ private slots:
         if (entry.value("quiet").toBool()) QCOMPARE(data.notes, QStringList());
     }
 
+    void aSlitKeepsItsWidth() {
+        const Measurement data = measurementIn(readDataFile(kAwkwardFolder + "slit-named.h5").front());
+        QCOMPARE(std::get<std::shared_ptr<const CurvePoints>>(data.sampling(true))->slitWidth, Numbers(6, 1e-5));
+    }
+
     void ownHeadingsMeanInverseAngstroms() {
         QCOMPARE(read("q,intensity\n1,5\n3,4\n")[Q], (Numbers{1, 3}));
         writeSasViewText(m_folder.filePath("wide.txt"), read("q,intensity\n1,5\n3,4\n"));
