@@ -214,9 +214,9 @@ void DataPanel::describe(const LoadedData& loaded) {
         notes << tr("The data are too large to be held in a saved file, which will refer to their path.");
     m_notes->setPlainText("⚠ " + notes.join("\n⚠ "));
     m_notes->setVisible(!notes.isEmpty());
-    const QString resolution = points.hasSlit() ? tr("slit")
-                               : points.hasResolution()           ? tr("pinhole")
-                                                                  : tr("no resolution");
+    const QString resolution = points.hasSlit()         ? tr("slit")
+                               : points.hasResolution() ? tr("pinhole")
+                                                        : tr("no resolution");
     m_summary->setText(QStringList{counted(points.size(), "point"),
                                    loaded.hasOwnErrors() ? tr("errors") : tr("no errors"),
                                    source.resolution == TypedResolution() ? resolution : tr("typed %1").arg(resolution)}

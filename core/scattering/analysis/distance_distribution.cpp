@@ -9,8 +9,8 @@
 #include "core/scattering/fit/linear_algebra.h"
 
 // P(r) = r Σ c_k sin(kπr/Dmax), whose transform is known (Moore 1980). Smoothness is a normal prior on c_k with a
-// variance that falls as 1/k⁵, and no slope at Dmax. Its weight and Dmax are those with the highest evidence (Hansen 2000), taken over an
-// unknown scale of the errors, since files often have that wrong.
+// variance that falls as 1/k⁵, and no slope at Dmax. Its weight and Dmax are those with the highest evidence (Hansen
+// 2000), taken over an unknown scale of the errors, since files often have that wrong.
 
 namespace farfield {
 namespace {
@@ -70,8 +70,8 @@ double peakOf(const Function& function, Range range, int steps) {
     return inner(0.5);
 }
 
-/// The linear problem for one Dmax. Each term is multiplied by its prior deviation, so that the prior is the same for all, and the
-/// background is taken out by subtracting weighted means.
+/// The linear problem for one Dmax. Each term is multiplied by its prior deviation, so that the prior is the same for
+/// all, and the background is taken out by subtracting weighted means.
 class Transform {
 public:
     Transform(const MeasuredCurve& curve, double dmax)
@@ -146,8 +146,8 @@ public:
 
         for (int step = 0; step <= kDistances; ++step) {
             const double share = double(step) / kDistances;
-            const Quantity p = estimate(
-                eachTerm([&](int k) { return share * std::sin(k * pi * share) * deviationOf(k) / (4 * pi * pi * m_dmax); }));
+            const Quantity p = estimate(eachTerm(
+                [&](int k) { return share * std::sin(k * pi * share) * deviationOf(k) / (4 * pi * pi * m_dmax); }));
             result.r.push_back(share * m_dmax);
             result.p.push_back(step == kDistances ? 0 : p.value);
             result.error.push_back(step == kDistances ? 0 : scatter * p.uncertainty);
@@ -188,7 +188,8 @@ private:
         Numbers slopes(matrix.size());
         for (std::size_t k = 0; k < slopes.size(); ++k) slopes[k] = slopeOf(k);
         for (std::size_t k = 0; k < matrix.size(); ++k) {
-            for (std::size_t l = 0; l < matrix.size(); ++l) matrix[k][l] += weight * ((k == l ? 1 : 0) + slopes[k] * slopes[l]);
+            for (std::size_t l = 0; l < matrix.size(); ++l)
+                matrix[k][l] += weight * ((k == l ? 1 : 0) + slopes[k] * slopes[l]);
         }
         return choleskyFactor(matrix);
     }
@@ -241,7 +242,8 @@ std::optional<double> startOfNegativeTail(const DistanceDistribution& fit) {
     for (std::size_t i = 0; i < fit.p.size(); ++i) end = fit.p[i] > 2 * fit.error[i] ? i : end;
     while (end + 1 < fit.p.size() && fit.p[end] > 0) ++end;
     const bool isNegative = std::reduce(fit.p.begin() + std::ptrdiff_t(end), fit.p.end()) < 0;
-    return isNegative && end > 0 && fit.r[end] < (1 - kShortestTail) * fit.r.back() ? std::optional(fit.r[end]) : std::nullopt;
+    return isNegative && end > 0 && fit.r[end] < (1 - kShortestTail) * fit.r.back() ? std::optional(fit.r[end])
+                                                                                    : std::nullopt;
 }
 
 }  // namespace

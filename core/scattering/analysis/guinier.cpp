@@ -80,7 +80,8 @@ double doubtOf(const GuinierFit& fit, const MeasuredCurve& curve) {
 /// A late range after which the curve falls no further is the background, however straight it is.
 bool isBackground(const GuinierFit& fit, const MeasuredCurve& curve) {
     const auto tail = std::span(curve.intensity).last(1 + curve.size() / 10);
-    return fit.q.low > 2 * curve.q.front() && std::reduce(tail.begin(), tail.end()) / double(tail.size()) > 0.4 * fit.i0.value;
+    return fit.q.low > 2 * curve.q.front() &&
+           std::reduce(tail.begin(), tail.end()) / double(tail.size()) > 0.4 * fit.i0.value;
 }
 
 }  // namespace
@@ -89,7 +90,8 @@ double bendOf(const GuinierFit& fit, const MeasuredCurve& curve) {
     const double middle = std::hypot(fit.q.low, fit.q.high) / std::sqrt(2.0);
     const auto early = fitGuinier(curve, {fit.q.low, middle}), late = fitGuinier(curve, {middle, fit.q.high});
     if (!early || !late) return 0;
-    const double difference = early->rg.value - late->rg.value, noise = std::hypot(early->rg.uncertainty, late->rg.uncertainty);
+    const double difference = early->rg.value - late->rg.value,
+                 noise = std::hypot(early->rg.uncertainty, late->rg.uncertainty);
     return std::copysign(std::max((std::abs(difference) - 2 * noise) / fit.rg.value - kNaturalBend, 0.0), difference);
 }
 

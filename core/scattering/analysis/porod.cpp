@@ -34,7 +34,9 @@ double integralOf(const GuinierFit& guinier, double end) {
 
 Range usualPorodRange(const MeasuredCurve& curve, const std::optional<GuinierFit>& guinier) {
     constexpr double kWantedPrecision = 0.03;
-    const auto endingAt = [&](double high) { return Range{std::min(high, curve.q.back()) / 3, std::min(high, curve.q.back())}; };
+    const auto endingAt = [&](double high) {
+        return Range{std::min(high, curve.q.back()) / 3, std::min(high, curve.q.back())};
+    };
     if (!guinier) return endingAt(HUGE_VAL);
     for (const double timesRg : {20.0, 12.0}) {
         const Range range = endingAt(timesRg / guinier->rg.value);

@@ -15,8 +15,9 @@ constexpr double kNaN = std::numeric_limits<double>::quiet_NaN();
 
 ColumnRole roleOfElement(const QString& name) {
     using enum ColumnRole;
-    static const QHash<QString, ColumnRole> roles{{"Q", Q},     {"I", Intensity},    {"Idev", Uncertainty},
-                                                  {"Qdev", Dq}, {"dQl", SlitLength}, {"dQw", SlitWidth}, {"Shadowfactor", Shadow}};
+    static const QHash<QString, ColumnRole> roles{
+        {"Q", Q},           {"I", Intensity},        {"Idev", Uncertainty}, {"Qdev", Dq}, {"dQl", SlitLength},
+        {"dQw", SlitWidth}, {"Shadowfactor", Shadow}};
     return roles.value(name, Ignored);
 }
 

@@ -139,8 +139,7 @@ void writeSasViewText(const QString& path, const Measurement& data, const JobCon
 QStringList writeMeasurement(const QString& path, const Measurement& data, const JobControl& control) {
     if (!hasExtension(path, {"csv"})) {
         writeSasViewText(path, data, control);
-        return data.hasSlit() ? QStringList{"SasView's text has no place for a slit; CSV keeps it."}
-                                    : QStringList();
+        return data.hasSlit() ? QStringList{"SasView's text has no place for a slit; CSV keeps it."} : QStringList();
     }
     std::vector<NamedColumn> columns = columnsOf(data);
     const std::vector<double> zeros(data.has(Uncertainty) ? 0 : data.size());

@@ -7,9 +7,10 @@
 namespace farfield {
 
 const QStringList& columnRoleNames() {
-    static const QStringList names{"ignore",           "q",        "qx",       "qy",          "two_theta",
-                                   "intensity",        "error",    "dq",       "slit_length", "slit_width", "dq_parallel",
-                                   "dq_perpendicular", "sigma_qx", "sigma_qy", "shadow",      "mask"};
+    static const QStringList names{"ignore",      "q",          "qx",          "qy",
+                                   "two_theta",   "intensity",  "error",       "dq",
+                                   "slit_length", "slit_width", "dq_parallel", "dq_perpendicular",
+                                   "sigma_qx",    "sigma_qy",   "shadow",      "mask"};
     return names;
 }
 

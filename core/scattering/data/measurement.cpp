@@ -79,7 +79,8 @@ void takeCurveResolution(Measurement& data, const DataTable& table, const DataCo
     for (std::size_t row = 0; row < data.size() && data.hasSlit(); ++row) {
         const auto isSet = [&](ColumnRole role) { return data.has(role) && data[role][row] > 0; };
         for (const ColumnRole role : {Dq, SlitLength, SlitWidth}) {
-            if (data.has(role) && std::isnan(data[role][row]) && (isSet(Dq) || isSet(SlitLength) || isSet(SlitWidth))) data[role][row] = 0;
+            if (data.has(role) && std::isnan(data[role][row]) && (isSet(Dq) || isSet(SlitLength) || isSet(SlitWidth)))
+                data[role][row] = 0;
         }
     }
     for (const ColumnRole role : {Dq, SlitLength, SlitWidth}) {
@@ -209,7 +210,9 @@ Measurement Measurement::selected(std::span<const std::size_t> rows) const {
 
 Sampling Measurement::sampling(bool smeared) const {
     const auto width = [&](ColumnRole role) { return smeared ? (*this)[role] : std::vector<double>(); };
-    if (!isMap()) return std::make_shared<const CurvePoints>(CurvePoints{(*this)[Q], width(Dq), width(SlitLength), width(SlitWidth)});
+    if (!isMap())
+        return std::make_shared<const CurvePoints>(
+            CurvePoints{(*this)[Q], width(Dq), width(SlitLength), width(SlitWidth)});
     return std::make_shared<const DetectorPoints>(
         DetectorPoints{(*this)[Qx], (*this)[Qy], width(DqParallel), width(DqPerpendicular)});
 }

@@ -74,8 +74,10 @@ QStringList doubtsOn(const Analysis& analysis) {
     noteIf(porod && !guinier,
            "Without a Guinier range, the invariant may lack much of what lies below the first point.");
     noteIf(!distances, "There are too few points for P(r).");
-    noteIf(distances && distances->hadNegativeTail, "A larger Dmax only adds a negative tail, as with particles that repel each other.");
-    noteIf(distances && !(distances->i0.value > 0 && distances->rg.value > 0), "P(r) is not that of separate particles.");
+    noteIf(distances && distances->hadNegativeTail,
+           "A larger Dmax only adds a negative tail, as with particles that repel each other.");
+    noteIf(distances && !(distances->i0.value > 0 && distances->rg.value > 0),
+           "P(r) is not that of separate particles.");
     noteIf(distances && distances->isAtEndOfSearch, "The data do not bound Dmax.");
     noteIf(distances && !curve.areErrorsAssumed && distances->reducedChi2 > kPoorChi2, "P(r) fits poorly.");
     noteIf(distances && guinier && !(std::abs(distances->rg.value / guinier->rg.value - 1) < 0.1),

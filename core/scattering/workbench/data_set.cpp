@@ -91,8 +91,10 @@ QJsonObject toJson(const DataSet& set) {
                      {"smearing", set.smearing()},
                      {"errors", set.data->hasOwnErrors() ? "measured" : "assumed"}};
     if (const TypedResolution& typed = source.resolution; typed != TypedResolution())
-        json["resolution"] =
-            QJsonObject{{"dq_over_q", typed.relativeDq}, {"dq", typed.dq}, {"slit_length", typed.slitLength}, {"slit_width", typed.slitWidth}};
+        json["resolution"] = QJsonObject{{"dq_over_q", typed.relativeDq},
+                                         {"dq", typed.dq},
+                                         {"slit_length", typed.slitLength},
+                                         {"slit_width", typed.slitWidth}};
     if (set.cut) json["cut"] = set.cut->description();
     return json;
 }

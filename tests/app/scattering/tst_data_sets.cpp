@@ -96,7 +96,8 @@ private slots:
 
     void oneAnswerSettlesAllFilesInDoubt() {
         ScatteringWindow ui;
-        ui.window.open({writeFile("a.dat", "1 5\n3 4\n"), writeFile("b.dat", "1 5\n4 4\n"), writeFile("c.dat", "words\n")});
+        ui.window.open(
+            {writeFile("a.dat", "1 5\n3 4\n"), writeFile("b.dat", "1 5\n4 4\n"), writeFile("c.dat", "words\n")});
         ui.settle();
         QVERIFY(ui.state().sets.isEmpty() && ui.window.bannerMessage().contains("c.dat"));
         ui.find<QComboBox>("Unit of q").setCurrentText("1/nm");
@@ -136,7 +137,8 @@ private slots:
 
     void fiveHundredCurvesComeBackWhole() {
         QByteArray text;
-        for (int frame = 0; frame < 500; ++frame) text += "frame " + QByteArray::number(frame) + '\n' + curveText(20 + 0.1 * frame).mid(10);
+        for (int frame = 0; frame < 500; ++frame)
+            text += "frame " + QByteArray::number(frame) + '\n' + curveText(20 + 0.1 * frame).mid(10);
         ScatteringWindow ui;
         ui.open(writeFile("frames.dat", text));
         ui.workspace.store().edit([](ScatteringState& state) { state.sets[321].selection.q = {0.01, 0.1}; });
@@ -196,7 +198,8 @@ private slots:
     void aFigureKeepsItsLegendOffTheDataAndShowsAllOfTheModel() {
         ScatteringWindow ui;
         QByteArray noise = "q I error\n0.001 -1 1\n0.0015 0 1\n";
-        for (int i = 2; i < 600; ++i) noise += QString("%1 %2 0.1\n").arg(0.001 * i).arg(std::pow(10, 2 - i * 7 % 50 / 10.0)).toUtf8();
+        for (int i = 2; i < 600; ++i)
+            noise += QString("%1 %2 0.1\n").arg(0.001 * i).arg(std::pow(10, 2 - i * 7 % 50 / 10.0)).toUtf8();
         ui.window.open({writeFile("noise.dat", noise), "run/r30.dat"});
         ui.settle();
         const QSize size(340, 300);
@@ -219,14 +222,17 @@ private slots:
         QStringList texts;
         QXmlStreamReader xml(contents("figure.svg"));
         while (!xml.atEnd()) {
-            if (xml.readNext() == QXmlStreamReader::StartElement && xml.name() == u"text") texts << xml.readElementText();
+            if (xml.readNext() == QXmlStreamReader::StartElement && xml.name() == u"text")
+                texts << xml.readElementText();
         }
         QVERIFY(!xml.hasError() && texts.contains("<b>&R") && texts.contains("g") && texts.contains("r100"));
     }
 
     void linesEndAtThePanelsEdge() {
-        const auto parts = clippedLine(QList<QPointF>{{-5, 5}, {5, 5}, {5, 20}, {8, 20}, {8, 8}, {9, NAN}, {9, 9}}, {0, 0, 10, 10});
-        QCOMPARE(parts, (std::vector<QPolygonF>{QList<QPointF>{{0, 5}, {5, 5}, {5, 10}}, QList<QPointF>{{8, 10}, {8, 8}}}));
+        const auto parts =
+            clippedLine(QList<QPointF>{{-5, 5}, {5, 5}, {5, 20}, {8, 20}, {8, 8}, {9, NAN}, {9, 9}}, {0, 0, 10, 10});
+        QCOMPARE(parts,
+                 (std::vector<QPolygonF>{QList<QPointF>{{0, 5}, {5, 5}, {5, 10}}, QList<QPointF>{{8, 10}, {8, 8}}}));
     }
 
     void anAxisHasOneStyleOfNumbers() {

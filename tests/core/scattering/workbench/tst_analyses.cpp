@@ -96,7 +96,8 @@ private slots:
         QVERIFY(result.guinier && result.guinier->q.low > 0.012);
         VERIFY_NEAR(result.guinier->rg.value, 30 * std::sqrt(0.6), 0.05);
 
-        const Analysis tail = analyse(simulated([](double q) { return std::pow(q, -3) + 1e3; }, {0.004, 0.3}, 0.01, 2), {});
+        const Analysis tail =
+            analyse(simulated([](double q) { return std::pow(q, -3) + 1e3; }, {0.004, 0.3}, 0.01, 2), {});
         QVERIFY(!tail.guinier && tail.notes.join(' ').contains("no Guinier range"));
     }
 
@@ -136,12 +137,14 @@ private slots:
         QVERIFY(between.notes.join(' ').contains("Left out 2 points"));
         QVERIFY_THROWS_EXCEPTION(InputError, subtracted(sample, read("1.5 2 4\n1.75 4 4\n")));
 
-        const Measurement map = subtracted(read("qx,qy,I,dI\n1,0,5,3\n0,1,7,3\n"), read("qx,qy,I,dI\n0,1,1,4\n1,0,2,4\n"));
+        const Measurement map =
+            subtracted(read("qx,qy,I,dI\n1,0,5,3\n0,1,7,3\n"), read("qx,qy,I,dI\n0,1,1,4\n1,0,2,4\n"));
         QCOMPARE(map[Intensity], (Numbers{3, 6}));
     }
 
     void mergingKeepsEachPointsResolution() {
-        const std::vector curves{read("q,I,dI,dq\n0.25,8,1,0.01\n0.5,4,1,0.02\n"), read("q,I,dI,dQl\n0.125,32,2,0.1\n0.375,12,2,0.1\n")};
+        const std::vector curves{read("q,I,dI,dq\n0.25,8,1,0.01\n0.5,4,1,0.02\n"),
+                                 read("q,I,dI,dQl\n0.125,32,2,0.1\n0.375,12,2,0.1\n")};
         const Measurement joined = merged(curves, true);
         QCOMPARE(joined[Q], (Numbers{0.125, 0.25, 0.375, 0.5}));
         QCOMPARE(joined[Intensity], (Numbers{16, 8, 6, 4}));
