@@ -19,7 +19,7 @@ QStringList figureFilters();
 /// the returned function writes the file, on any thread.
 std::function<void()> drawFigure(const QString& path, const Frame& frame);
 std::function<void()> drawFigure(const QString& path, const Analysis& analysis, const ScatteringState& state);
-/// The same for any panels that were laid out with Look::forPrint(), in hundredths of an inch.
+/// The same for any panels that were laid out with Look::forPrint(size), in hundredths of an inch.
 std::function<void()> drawFigure(const QString& path, const std::vector<Panel>& panels, QSize size,
                                  const ScatteringState& state);
 

@@ -1,6 +1,6 @@
 // Drags every slider of the first preset, a rod with both radii and both angles dispersed, through the real window, and
-// counts how often the map is repainted with new numbers.
-//   bench_scattering_window [SECONDS_PER_SLIDER [DATA_FILE]]
+// counts how often the map, or the plot of measured curves, is repainted with new numbers.
+//   bench_scattering_window [SECONDS_PER_SLIDER [DATA_FILE_OR_FOLDER]]
 
 #include <QEventLoop>
 #include <QTimer>
@@ -16,10 +16,14 @@ using test::ScatteringWindow;
 
 namespace {
 
+const LiveScene& sceneOf(const ScatteringWindow& ui) {
+    return ui.state().hasCurveData() ? ui.workspace.liveCurve() : ui.workspace.liveMap();
+}
+
 class RepaintCounter : public QObject {
 public:
-    explicit RepaintCounter(ScatteringWindow& ui) : m_map(ui.workspace.liveMap()) {
-        ui.find("map").installEventFilter(this);
+    explicit RepaintCounter(ScatteringWindow& ui) : m_map(sceneOf(ui)) {
+        ui.find(ui.state().hasCurveData() ? "curve" : "map").installEventFilter(this);
     }
 
     int fresh = 0;
@@ -73,7 +77,7 @@ void timeSlider(ScatteringWindow& ui, const QString& name, bool wholeTravel, dou
     std::printf("| `%s` | %.0f | %.0f%% | %.0f ", qPrintable(name), 1000 * counter.fresh / dragging.milliseconds(),
                 100.0 * counter.rough / std::max(counter.fresh, 1), counter.longestGap);
     const Stopwatch resting;
-    while (!ui.workspace.liveMap().isSettled()) QApplication::processEvents(QEventLoop::WaitForMoreEvents);
+    while (!sceneOf(ui).isSettled()) QApplication::processEvents(QEventLoop::WaitForMoreEvents);
     std::printf("| %.0f |\n", resting.milliseconds());
 }
 
@@ -106,6 +110,7 @@ int main(int argc, char* argv[]) {
             "release, ms |\n|---|---|---|---|---|\n",
             isWhole ? "the whole" : "a quarter of the");
         for (const Variable& variable : variablesOf(ui.state().particle)) {
+            if (!ui.find(variable.name(ui.state().particle) + " slider").isEnabled()) continue;
             timeSlider(ui, variable.name(ui.state().particle), isWhole, seconds);
             ui.workspace.undo();
             ui.settle();

@@ -43,7 +43,7 @@ void printFit(const QString& lead, const FittedParticle& fit) {
 void writeFigure(Command& command, const QString& path, const ScatteringState& state, QSize size,
                  const std::function<std::vector<Panel>(QSize, const Look&)>& layOut) {
     command.startOffscreenGui();
-    drawFigure(path, layOut(size, Look::forPrint()), size, state)();
+    drawFigure(path, layOut(size, Look::forPrint(size)), size, state)();
 }
 
 void writeWorkspace(Command& command, const QString& path, ScatteringState state) {
@@ -126,7 +126,7 @@ void runFit(Command& command) {
     command.addOption("one-shape", {}, "Only go downhill from the start, and look for no other minimum.");
     addCutOptions(command, "Fit averages over each map, in place of its pixels");
     addStateOptions(command);
-    command.addOutputOption({"json", "csv", "png", "pdf", "toml"});
+    command.addOutputOption({"json", "csv", "png", "pdf", "svg", "toml"});
     command.addComputeOptions();
     command.parse("DATA... [PARAMETER=VALUE ...] [M2.PARAMETER=VALUE ...]", kMostArguments);
     command.requireOutput();

@@ -28,7 +28,7 @@ void printRanking(const Ranking& ranking) {
 
 void runSuggest(Command& command) {
     addStateOptions(command);
-    command.addOutputOption({"json", "csv", "png", "pdf", "toml"});
+    command.addOutputOption({"json", "csv", "png", "pdf", "svg", "toml"});
     command.addComputeOptions();
     command.parse("DATA", 1);
     if (command.has("model")) throw InputError("suggest chooses the model itself; farfield fit takes --model");

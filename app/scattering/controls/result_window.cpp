@@ -114,7 +114,7 @@ void ResultWindow::offerExport(const QString& name, const LayOut& layOut, const 
         const QString path = m_shell.askSavePath(tr("Export"), filters, name + ".png");
         if (path.isEmpty()) return;
         const QSize size = figureSize();
-        m_shell.store(isFigureFile(path) ? drawFigure(path, layOut(size, Look::forPrint()), size, m_store.state())
+        m_shell.store(isFigureFile(path) ? drawFigure(path, layOut(size, Look::forPrint(size)), size, m_store.state())
                                          : csvWriter(path),
                       [&shell = m_shell, path] { shell.showStatus(tr("Exported %1").arg(path)); });
     });

@@ -4,6 +4,8 @@
 #include "app/scattering/plots/axis_ranges.h"
 #include "app/scattering/plots/legend.h"
 #include "app/scattering/plots/scene_panels.h"
+#include "core/scattering/fit/posterior.h"
+#include "core/scattering/workbench/fitting.h"
 #include "core/scattering/workbench/loaded_data.h"
 #include "core/scattering/workbench/scene.h"
 
@@ -198,8 +200,19 @@ private:
         };
         for (std::size_t i = 0; i < curves.frozen.size(); ++i)
             addLine({Dashes, m_look.accent(i), m_scene.state.frozen[i].name}, curves.frozen[i]);
-        const bool isNamed = std::ranges::any_of(series, [](const Series& each) { return each.style == Line; });
-        addLine({Line, m_layers.size() > 1 ? m_look.text : m_look.model, isNamed ? "" : "Model"}, curves.model);
+        const auto nameOnce = [&](Series::Style style, const char* name) {
+            return std::ranges::count(series, style, &Series::style) == 0 ? name : "";
+        };
+        const QColor colour = m_layers.size() > 1 ? m_look.text : m_look.model;
+        if (const CredibleBand* band = bandOf(m_state, layer.place); band && !band->q.empty()) {
+            Series area{Band, colour, nameOnce(Band, "95% credible")};
+            for (std::size_t i = 0; i < band->q.size(); ++i) {
+                const double low = m_view.y(band->q[i], layer.factor * band->low[i]);
+                if (add(area, band->q[i], low)) area.above << m_view.y(band->q[i], layer.factor * band->high[i]) - low;
+            }
+            series.push_back(std::move(area));
+        }
+        addLine({Line, colour, nameOnce(Line, "Model")}, curves.model);
     }
 
     QString nameOf(const Layer& layer) const {

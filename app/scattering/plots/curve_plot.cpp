@@ -4,6 +4,7 @@
 #include "app/scattering/live_scene.h"
 #include "app/scattering/plots/scene_panels.h"
 #include "app/scattering/plots/scene_plots.h"
+#include "core/scattering/workbench/fitting.h"
 
 namespace farfield {
 namespace {

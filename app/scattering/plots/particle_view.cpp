@@ -154,8 +154,8 @@ ParticleView::ParticleView(StateStore& store) : m_store(store) {
     setAttribute(Qt::WA_OpaquePaintEvent);
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
     setMinimumSize(150, 90);
-    connect(&store, &StateStore::changed, this, [this, shown = store.state().particle]() mutable {
-        if (std::exchange(shown, m_store.state().particle) != m_store.state().particle) update();
+    connect(&store, &StateStore::changed, this, [this, shown = store.state().currentParticle()]() mutable {
+        if (const Particle before = std::exchange(shown, m_store.state().currentParticle()); before != shown) update();
     });
 }
 
@@ -166,7 +166,7 @@ void ParticleView::paintEvent(QPaintEvent*) {
     painter.setRenderHint(QPainter::Antialiasing);
 
     const std::size_t index = shownPart(m_store.state().particle);
-    const Particle particle = m_store.state().particle.part(index);
+    const Particle particle = m_store.state().currentParticle().part(index);
     const std::vector<Solid> solids = solidsOf(particle);
     // A shape without angles is shown from the side.
     const SeenAxes axes =

@@ -238,12 +238,13 @@ Quantity likelyDmax(const MeasuredCurve& curve, Range range, std::optional<doubl
 /// to 0 before such a tail, if there is one.
 std::optional<double> startOfNegativeTail(const DistanceDistribution& fit) {
     constexpr double kShortestTail = 0.2;
-    std::size_t end = 0;
-    for (std::size_t i = 0; i < fit.p.size(); ++i) end = fit.p[i] > 2 * fit.error[i] ? i : end;
-    while (end + 1 < fit.p.size() && fit.p[end] > 0) ++end;
-    const bool isNegative = std::reduce(fit.p.begin() + std::ptrdiff_t(end), fit.p.end()) < 0;
-    return isNegative && end > 0 && fit.r[end] < (1 - kShortestTail) * fit.r.back() ? std::optional(fit.r[end])
-                                                                                    : std::nullopt;
+    // A deeper trough is the particle's own, as between a core and a shell of opposite contrasts.
+    constexpr double kDeepestTail = 0.15;
+    Numbers areas(fit.p.size());
+    std::partial_sum(fit.p.begin(), fit.p.end(), areas.begin());
+    const auto end = std::ranges::max_element(areas) - areas.begin();
+    const bool isShallow = -std::ranges::min(std::span(fit.p).subspan(end)) < kDeepestTail * std::ranges::max(fit.p);
+    return isShallow && end > 0 && fit.r[end] < (1 - kShortestTail) * fit.r.back() ? std::optional(fit.r[end]) : std::nullopt;
 }
 
 }  // namespace

@@ -63,7 +63,7 @@ QStringList doubtsOn(const Analysis& analysis) {
            "There is no Guinier range: the particles are too large for the lowest q, or they interact.");
     noteIf(guinier && guinier->q.high * guinier->rg.value > 1.05 * kGuinierLimit,
            "The Guinier range passes q·Rg = 1.3, where the law fails.");
-    noteIf(guinier && !curve.areErrorsAssumed && guinier->reducedChi2 > kPoorChi2, "Guinier's law fits poorly.");
+    noteIf(guinier && guinier->reducedChi2 > kPoorChi2, "Guinier's law fits poorly.");
     const double bend = guinier ? bendOf(*guinier, curve) : 0;
     noteIf(bend > kLargeBend, "The Guinier plot bends up at low q, as with aggregates or a wide spread of sizes.");
     noteIf(bend < -kLargeBend, "The Guinier plot bends down at low q, as with particles that repel each other.");
@@ -79,7 +79,7 @@ QStringList doubtsOn(const Analysis& analysis) {
     noteIf(distances && !(distances->i0.value > 0 && distances->rg.value > 0),
            "P(r) is not that of separate particles.");
     noteIf(distances && distances->isAtEndOfSearch, "The data do not bound Dmax.");
-    noteIf(distances && !curve.areErrorsAssumed && distances->reducedChi2 > kPoorChi2, "P(r) fits poorly.");
+    noteIf(distances && distances->reducedChi2 > kPoorChi2, "P(r) fits poorly.");
     noteIf(distances && guinier && !(std::abs(distances->rg.value / guinier->rg.value - 1) < 0.1),
            "Guinier's Rg and that of P(r) differ by over 10%, as with aggregates or interacting particles.");
     return notes;

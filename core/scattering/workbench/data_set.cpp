@@ -83,7 +83,8 @@ QJsonObject toJson(const DataSet& set) {
         if (used[row]) q = {std::min(q.low, here), std::max(q.high, here)};
     }
     QJsonObject json{{"name", set.name()},
-                     {"file", QFileInfo(source.path).fileName()},
+                     {"title", set.data->measurement().title},
+{"file", QFileInfo(source.path).fileName()},
                      {"data_set", qint64(source.index + 1)},
                      {"points", std::accumulate(used.begin(), used.end(), qint64{0})},
                      {"q_range", QJsonArray{q.low, q.high}},

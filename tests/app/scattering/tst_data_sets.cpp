@@ -184,7 +184,7 @@ private slots:
         const QJsonDocument json = QJsonDocument::fromJson(contents("a.json"));
         QVERIFY(std::abs(json["guinier"]["rg"].toDouble() / (30 * std::sqrt(0.6)) - 1) < 0.03);
         QVERIFY(std::abs(json["pr"]["i0"].toDouble() - 1) < 0.003);
-        QCOMPARE(saved("a.png").currentSet().name(), "r30 − buffer");
+        QCOMPARE(saved("a.png").data()->measurement().title, "r30 − buffer");
     }
 
     void theSecondFormatOpens() {
