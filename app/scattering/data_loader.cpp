@@ -1,11 +1,11 @@
 #include "app/scattering/data_loader.h"
 
-#include <QFileInfo>
 #include <QScopeGuard>
 
 #include "app/scattering/controls/columns_dialog.h"
 #include "app/scattering/scattering_menus.h"
 #include "core/error.h"
+#include "core/parallel.h"
 #include "core/scattering/data/data_file.h"
 #include "core/scattering/workbench/presets.h"
 #include "core/scattering/workbench/sasview_text.h"
@@ -18,6 +18,22 @@ std::shared_ptr<const LoadedData> loaded(const DataSource& source) {
     auto data = std::make_shared<const LoadedData>(source);
     if (data->isMap()) data->raster();
     return data;
+}
+
+/// One of the three.
+struct FileContents {
+    std::optional<QString> parameters = {};
+    DataSource data = {};
+    QString problem = {};
+};
+
+FileContents contentsOf(const QString& path, const JobControl& control) {
+    try {
+        if (const std::optional<QString> parameters = readSasViewFile(path)) return {parameters};
+        return {.data = DataSource::read(path, control)};
+    } catch (const InputError& error) {
+        return {.problem = error.message()};
+    }
 }
 
 QString summary(const QStringList& problems) {
@@ -46,21 +62,16 @@ void DataLoader::run(const Worker::Job& job) {
 void DataLoader::openFiles(const QStringList& paths) {
     run([this, paths](const JobControl& control, const Worker::Deliver& deliver) {
         QStringList problems, notes;
+        const QStringList files = withFoldersListed(paths, notes);
+        std::vector<FileContents> contents(files.size());
+        const auto read = [&](std::size_t index) { contents[index] = contentsOf(files[qsizetype(index)], control); };
+        // A single file may be large, and then needs all cores itself.
+        files.size() == 1 ? read(0) : parallelFor(contents.size(), read);
         std::vector<DataSource> sources;
-        for (const QString& path : withFoldersListed(paths, notes)) {
-            try {
-                if (const std::optional<QString> parameters = readSasViewFile(path)) {
-                    deliver([this, text = *parameters] { pasteParameters(m_store, m_shell, text); });
-                    continue;
-                }
-                for (DataSource source = DataSource::read(path, control); source.index < source.tables->size();
-                     ++source.index)
-                    sources.push_back(source);
-            } catch (const InputError& error) {
-                problems << error.message();
-            }
-            if (sources.size() > kMaxDataSets)
-                throw InputError(QObject::tr("There can be %1 data sets at most.").arg(kMaxDataSets));
+        for (auto& [parameters, source, problem] : contents) {
+            if (parameters) deliver([this, text = *parameters] { pasteParameters(m_store, m_shell, text); });
+            for (; source.tables && source.index < source.tables->size(); ++source.index) sources.push_back(source);
+            if (!problem.isEmpty()) problems << problem;
         }
         load(sources, problems, notes, control, deliver);
     });

@@ -162,7 +162,8 @@ void addMeasurementOptions(Command& command) {
     command.addOption("inches", "WxH", "A figure's size, such as 3.4x3.");
 }
 
-ScatteringState measurementsFromOptions(const Command& command, const QStringList& paths, const DataHandling& handling) {
+ScatteringState measurementsFromOptions(const Command& command, const QStringList& paths,
+                                        const DataHandling& handling) {
     ScatteringState state = stateFromFiles(command, paths, handling);
     if (handling.arrangeSets) handling.arrangeSets(state);
     const auto q = command.has("q-range") ? std::optional(rangeOf(command, "q-range")) : std::nullopt;

@@ -24,7 +24,8 @@ void addStateOptions(Command& command);
 
 /// The part of both that concerns no model, for a subcommand that has none.
 void addMeasurementOptions(Command& command);
-ScatteringState measurementsFromOptions(const Command& command, const QStringList& paths, const DataHandling& handling = {});
+ScatteringState measurementsFromOptions(const Command& command, const QStringList& paths,
+                                        const DataHandling& handling = {});
 
 /// From the files among the positional arguments, in any order: a saved workspace or figure, SasView's parameters, and
 /// measured data, which replace the workspace's. Then the options and the PARAMETER=VALUE arguments.

@@ -31,13 +31,13 @@ CurvePlot::CurvePlot(StateStore& store, const LiveScene& map, const LiveScene& c
             if (source == &live()) update();
         });
     }
-    connect(&store, &StateStore::changed, this,
-            [this, settings = state().curve, figure = state().figure, source = &live()]() mutable {
-                if (settings != state().curve || figure != state().figure || source != &live()) update();
-                settings = state().curve;
-                figure = state().figure;
-                source = &live();
-            });
+    // Whatever else changes the plot brings a new frame.
+    const auto look = [this] {
+        return std::tuple(state().curve, state().figure, bandOf(state(), state().current), &live());
+    };
+    connect(&store, &StateStore::changed, this, [this, look, shown = look()]() mutable {
+        if (const auto before = std::exchange(shown, look()); before != shown) update();
+    });
 }
 
 std::vector<Panel> CurvePlot::layOut(const Look& look) const {

@@ -23,9 +23,12 @@ DistributionPlot::DistributionPlot(StateStore& store) : PlotWidget(store) {
     QFont smaller = font();
     if (smaller.pointSizeF() > 0) smaller.setPointSizeF(smaller.pointSizeF() * 0.9);
     setFont(smaller);
-    connect(&store, &StateStore::changed, this, [this, shown = dispersedParameters(state().currentParticle())]() mutable {
-        if (const auto before = std::exchange(shown, dispersedParameters(state().currentParticle())); before != shown) update();
-    });
+    connect(&store, &StateStore::changed, this,
+            [this, shown = dispersedParameters(state().currentParticle())]() mutable {
+                if (const auto before = std::exchange(shown, dispersedParameters(state().currentParticle()));
+                    before != shown)
+                    update();
+            });
 }
 
 std::vector<Panel> DistributionPlot::layOut(const Look& look) const {

@@ -9,8 +9,8 @@
 #include "core/scattering/fit/linear_algebra.h"
 
 // P(r) = r Σ c_k sin(kπr/Dmax), whose transform is known (Moore 1980). Smoothness is a normal prior on c_k with a
-// variance that falls as 1/k⁵, and no slope at Dmax. Its weight and Dmax are those with the highest evidence (Hansen
-// 2000), taken over an unknown scale of the errors, since files often have that wrong.
+// variance that falls as 1/k⁵, and no slope at Dmax. Its weight and Dmax go by the evidence (Hansen 2000). The errors
+// are scaled up to the scatter where they are smaller, since files often understate them.
 
 namespace farfield {
 namespace {
@@ -108,7 +108,9 @@ public:
         const Numbers explained = solveLower(lower, m_projections);
         // Below this, what is left of the sum of squares is rounding.
         const double left = std::max(m_squares - dot(explained, explained), 1e-12 * m_squares);
-        double evidence = -0.5 * double(m_curve.size() - 1) * std::log(left);
+        const auto freedom = double(m_curve.size() - 1);
+        const double variance = m_curve.areErrorsAssumed ? left / freedom : std::max(left / freedom, 1.0);
+        double evidence = -0.5 * (left / variance + freedom * std::log(variance));
         for (std::size_t k = 0; k < lower.size(); ++k)
             evidence -= std::log(lower[k][k] / std::sqrt(weightOf(smoothing)));
         return std::isfinite(evidence) ? evidence : -HUGE_VAL;
@@ -244,7 +246,8 @@ std::optional<double> startOfNegativeTail(const DistanceDistribution& fit) {
     std::partial_sum(fit.p.begin(), fit.p.end(), areas.begin());
     const auto end = std::ranges::max_element(areas) - areas.begin();
     const bool isShallow = -std::ranges::min(std::span(fit.p).subspan(end)) < kDeepestTail * std::ranges::max(fit.p);
-    return isShallow && end > 0 && fit.r[end] < (1 - kShortestTail) * fit.r.back() ? std::optional(fit.r[end]) : std::nullopt;
+    return isShallow && end > 0 && fit.r[end] < (1 - kShortestTail) * fit.r.back() ? std::optional(fit.r[end])
+                                                                                   : std::nullopt;
 }
 
 }  // namespace
@@ -262,15 +265,17 @@ std::optional<DistanceDistribution> findDistances(const MeasuredCurve& curve, co
 
     const Quantity size = dmax ? Quantity{*dmax} : likelyDmax(fitted, search, smoothing, control);
     if (!std::isfinite(size.value)) return std::nullopt;
-    const auto solveFor = [&](double largest) {
-        const Transform transform(fitted, largest);
+    const auto solveFor = [&](double largest, double lowestQ = 0) {
+        const MeasuredCurve later = fitted.within({lowestQ, HUGE_VAL});
+        const Transform transform(later.size() < kFewestPoints ? fitted : later, largest);
         return transform.solve(smoothing ? *smoothing : transform.bestSmoothing());
     };
     DistanceDistribution result = solveFor(size.value);
     if (const std::optional<double> end = dmax || !guinier ? std::nullopt : startOfNegativeTail(result)) {
         // P(r) ends without a slope, and so somewhat beyond where it crossed 0.
         constexpr double kTaper = 0.1;
-        result = solveFor((1 + kTaper) * *end);
+        constexpr double kEndOfRepulsion = 0.7;  // In q·Rg
+        result = solveFor((1 + kTaper) * *end, kEndOfRepulsion / rg);
         result.dmax.uncertainty = kTaper * *end;
         result.hadNegativeTail = true;
     } else {

@@ -153,6 +153,7 @@ char findDelimiter(std::string_view text) {
     char best = kBlanks;
     std::ptrdiff_t bestScore = 0;
     for (const char delimiter : {'\t', kBlanks, ';', ',', '|'}) {
+        if (delimiter != kBlanks && !contains(text, delimiter)) continue;
         RowParser parser(delimiter);
         LineReader lines(text);
         std::ptrdiff_t score = 0;

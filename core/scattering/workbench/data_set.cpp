@@ -84,7 +84,7 @@ QJsonObject toJson(const DataSet& set) {
     }
     QJsonObject json{{"name", set.name()},
                      {"title", set.data->measurement().title},
-{"file", QFileInfo(source.path).fileName()},
+                     {"file", QFileInfo(source.path).fileName()},
                      {"data_set", qint64(source.index + 1)},
                      {"points", std::accumulate(used.begin(), used.end(), qint64{0})},
                      {"q_range", QJsonArray{q.low, q.high}},
