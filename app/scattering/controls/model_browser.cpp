@@ -65,7 +65,7 @@ public:
         for (QLabel* label : {m_about, m_parameters}) {
             label->setWordWrap(true);
             label->setAlignment(Qt::AlignTop);
-            label->setMinimumHeight(4 * fontMetrics().lineSpacing());
+            label->setMinimumHeight(3 * fontMetrics().lineSpacing());
         }
         m_parameters->setForegroundRole(QPalette::PlaceholderText);
 
@@ -81,7 +81,7 @@ public:
         auto* layout = new QHBoxLayout(this);
         layout->addLayout(left, 1);
         layout->addLayout(right, 2);
-        resize(60 * fontMetrics().height(), 30 * fontMetrics().height());
+        resize(64 * fontMetrics().height(), 36 * fontMetrics().height());
 
         connect(m_search, &QLineEdit::textChanged, this, &ModelBrowser::filter);
         connect(m_list, &QTreeWidget::currentItemChanged, this, &ModelBrowser::describe);

@@ -20,9 +20,9 @@ const std::shared_ptr<const CurvePoints>& previewPoints() {
 
 Panel curvePanel(const QRect& rect, const QList<double>& intensity, bool isStructureFactor, const Look& look) {
     const auto [lowest, highest] = std::ranges::minmax(intensity);
-    Panel panel{rect, {"q (1/Å)", kQRange, true}};
-    panel.y =
-        isStructureFactor ? Axis{"S(q)", {0, 1.1 * highest}} : Axis{"I(q) (1/cm)", {lowest / 2, 2 * highest}, true};
+    Panel panel{rect, {"q (Å⁻¹)", kQRange, true}};
+    panel.y = isStructureFactor ? Axis{"S(q)", {0, 1.1 * highest}}
+                                : Axis{"Intensity (cm⁻¹)", {lowest / 2, 2 * highest}, true};
     panel.hasGrid = true;
     panel.series = {
         {.colour = look.model, .x = {previewPoints()->q.begin(), previewPoints()->q.end()}, .y = intensity}};

@@ -24,7 +24,8 @@ QPointF polar(double radius, double angle) {
 /// Draws in the square from -1 to 1. Its random numbers are the same every time.
 class Sketch {
 public:
-    Sketch(QPainter& painter, const Look& look) : m_painter(painter), m_colour(look.model), m_second(look.accent(0)) {}
+    Sketch(QPainter& painter, const Look& look)
+        : m_painter(painter), m_colour(look.accent(0)), m_second(look.accent(2)) {}
 
     void coil() { stroke(fitted(walk({}, 140, 0.1, 1.6), 0.9), 0.025, m_colour); }
     void worm() { stroke(fitted(walk({}, 60, 0.1, 0.5), 0.85), 0.13, m_colour); }
@@ -248,7 +249,7 @@ void paintSketch(QPainter& painter, const QRectF& square, const BaseModel& model
         const QQuaternion tilt = QQuaternion::fromEulerAngles(-55, 30, 25);
         const SeenAxes axes{tilt * QVector3D(1, 0, 0), tilt * QVector3D(0, 1, 0), tilt * QVector3D(0, 0, 1)};
         drawSolids(painter, square.center(), 0.47 * square.width(), solidsOf(Particle(Model(ModelPart{&model}))), axes,
-                   look.model, look.accent(0));
+                   look.accent(0), look.accent(2));
     } else {
         painter.translate(square.center());
         painter.scale(square.width() / 2, square.height() / 2);
