@@ -24,7 +24,7 @@ public:
         m_formula->setObjectName("Formula");
         m_formula->setToolTip(tr("Such as C12H25SO4Na, Ca(OH)2, C[13]O2 or 0.4H2O + 0.6D2O"));
         m_density->setObjectName("Density");
-        m_density->setText("1.105");
+        m_density->setNumber(1.105);
         m_radiation->addItem(tr("Neutrons"));
         for (const char* source : kXRaySources) m_radiation->addItem(tr("X-rays, %1").arg(source));
         QFont bold = font();
@@ -46,7 +46,7 @@ public:
         form->addRow(buttons);
 
         connect(m_formula, &QLineEdit::textChanged, this, &SldCalculator::calculate);
-        connect(m_density, &QLineEdit::textChanged, this, &SldCalculator::calculate);
+        connect(m_density, &QLineEdit::textEdited, this, &SldCalculator::calculate);
         connect(m_radiation, &QComboBox::currentIndexChanged, this, &SldCalculator::calculate);
         connect(m_apply, &QPushButton::clicked, this, &SldCalculator::apply);
         connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);

@@ -46,7 +46,8 @@ private slots:
     void calculatorSetsAnSld() {
         test::ScatteringWindow page;
         page.find<QAction>("SLD Calculator…").trigger();
-        page.find<QLineEdit>("Density").setText("0,997");
+        page.find<QLineEdit>("Density").selectAll();
+        QTest::keyClicks(&page.find("Density"), "0,997");
         auto& formula = page.find<QLineEdit>("Formula");
         QPushButton* apply = formula.window()->findChild<QDialogButtonBox*>()->button(QDialogButtonBox::Apply);
         formula.setText("H2Q");
