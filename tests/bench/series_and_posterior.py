@@ -58,22 +58,25 @@ def series(program: Path, folder: Path, has_peer: bool) -> None:
     paths = simulate_series(program, folder)
     words = ["fit", *map(str, paths), "--model", "sphere", "--free", ",".join(SERIES_START), "--batch", "--device", "cpu"]
     start = time.perf_counter()
-    run(program, [*words, "-o", f"{folder}/series.csv"], SERIES_START)
+    fitting = json.loads(run(program, [*words, "--timings", "-o", f"{folder}/series.csv"], SERIES_START))["compute_ms"] / 1e3
     ours, table = time.perf_counter() - start, read(folder / "series.csv")
-    print(f"series, Farfield: {ours:.3f} s as a whole process, mean χ² {statistics.mean(table['reduced_chi2']):.4f}", flush=True)
+    print(f"series, Farfield: {fitting:.3f} s, and {ours:.3f} s as a whole process; mean χ² {statistics.mean(table['reduced_chi2']):.4f}", flush=True)
     if not has_peer:
         return
+    loading = time.perf_counter()
     from bumps.fitters import fit
     from sasmodels.core import load_model
 
     kernel, frames, values, chi2 = load_model("sphere", dtype="double!"), list(map(read, paths)), SERIES_START, []
+    peer_problem(kernel, frames[0], {}, values).chisq()
     start = time.perf_counter()
     for data in frames:
         problem = peer_problem(kernel, data, {"radius_pd_n": 35}, values)
         values = dict(zip(problem.labels(), fit(problem, method="lm").x))
         chi2.append(problem.chisq())
-    theirs = time.perf_counter() - start
-    print(f"series, bumps: {theirs:.2f} s on one core without imports or files, mean χ² {statistics.mean(chi2):.4f}: {theirs / ours:.0f} times as long")
+    theirs, whole = time.perf_counter() - start, time.perf_counter() - loading
+    print(f"series, bumps on one core: {theirs:.2f} s, and {whole:.2f} s with imports and files; mean χ² {statistics.mean(chi2):.4f}")
+    print(f"series: {theirs / fitting:.0f} times as fast, and {whole / ours:.0f} times as a whole")
 
 
 def effective_samples(chains: Any) -> float:

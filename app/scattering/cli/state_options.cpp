@@ -8,6 +8,7 @@
 #include "app/scattering/figure.h"
 #include "app/scattering/live_scene.h"
 #include "core/input_file.h"
+#include "core/parallel.h"
 #include "core/scattering/data/data_file.h"
 #include "core/scattering/particle_text.h"
 #include "core/scattering/workbench/loaded_data.h"
@@ -45,13 +46,20 @@ QList<DataSet> setsIn(const Command& command, const QStringList& paths) {
 
 QList<DataSet> readableSetsIn(const Command& command, const QStringList& paths, const DataHandling& handling) {
     QStringList notes;
-    QList<DataSet> sets;
-    for (const QString& path : withFoldersListed(paths, notes)) {
+    const QStringList files = withFoldersListed(paths, notes);
+    std::vector<QList<DataSet>> read(files.size());
+    std::vector<QString> failures(files.size());
+    parallelFor(read.size(), [&](std::size_t i) {
         try {
-            sets += setsIn(command, {path});
+            read[i] = setsIn(command, {files[qsizetype(i)]});
         } catch (const InputError& error) {
-            handling.skipUnreadable(path, sets.size(), error.message());
+            failures[i] = error.message();
         }
+    });
+    QList<DataSet> sets;
+    for (qsizetype i = 0; i < files.size(); ++i) {
+        if (!failures[i].isEmpty()) handling.skipUnreadable(files[i], sets.size(), failures[i]);
+        sets += read[i];
     }
     for (const QString& note : notes) printMessage(note);
     return sets;

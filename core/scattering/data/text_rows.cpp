@@ -87,6 +87,8 @@ std::optional<double> parseNumber(std::string_view cell) {
     if (std::ranges::find(kMissing, cell) != kMissing.end() || cell.substr(cell[0] == '-').starts_with("1.#"))
         return kNaN;
 
+    // Spares the slow way for a whole row that was split at the wrong delimiter.
+    if (cell.find_first_of(".,") != cell.find_last_of(".,")) return std::nullopt;
     QByteArray text(cell.data(), std::ssize(cell));
     text = text.replace("\u2212", "-").replace("\u00A0", " ").trimmed().toLower().replace(',', '.').replace('d', 'e');
     return parsePlainNumber(text.constData() + (text.startsWith('+') ? 1 : 0));

@@ -15,6 +15,8 @@ namespace {
 
 /// Up to this factor on the best χ², a minimum is worked out in full.
 constexpr double kWorthFinishing = 1.3;
+/// Past this one it is not even offered as the next best, if time is short.
+constexpr double kHopeless = 3;
 constexpr std::size_t kDraws = 12;
 /// In the coordinates: how far random starts lie from the given one, and from the best minimum.
 constexpr double kAroundStart = 0.5;
@@ -262,7 +264,7 @@ private:
         int tried = 0;
         for (const Descent& minimum : m_minima.all()) {
             if (m_minima.leadOver(minimum.trial) < kDistinctChi2) continue;
-            if (++tried > kMostTried) break;
+            if (++tried > kMostTried || (isOutOfTime() && minimum.trial.chi2 > kHopeless * m_minima.best().chi2)) break;
             Descent other = finish(minimum.trial);
             const double lead = m_minima.leadOver(other.trial);
             if (lead < -kDistinctChi2 || (lead > kDistinctChi2 && other.converged)) return other;

@@ -12,6 +12,11 @@ constexpr double kSmallestRadius = 1e-7;
 /// Keeps a direction that the data do not fix from drifting. It is in units of the reduced χ².
 constexpr double kLeastDamping = 1e-3;
 
+/// Over a step this short, the curvature changes too little to matter for the uncertainties.
+constexpr double kShortStep = 0.01;
+/// In least gains. What is left after a step is of a higher order than the step's own error.
+constexpr double kMostSurprise = 10;
+
 struct Demands {
     int mostSteps;
     double leastGain;  ///< In units of the reduced χ².
@@ -95,6 +100,8 @@ Descent descend(const Objective& objective, Trial start, Precision precision, co
         Steps steps(objective, trial, quadratic);
         if (!(steps.predictedGain() > leastGain)) return {std::move(trial), true, std::move(quadratic)};
 
+        const bool isShort = steps.length() < kShortStep;
+        const double expected = trial.chi2 - steps.predictedGain();
         Trial next;
         while (!(next.chi2 < trial.chi2)) {
             steps.shortenTo(radius);
@@ -108,6 +115,9 @@ Descent descend(const Objective& objective, Trial start, Precision precision, co
         slightGains = trial.chi2 - next.chi2 < leastGain ? slightGains + 1 : 0;
         trial = std::move(next);
         if (onStep && !onStep(trial)) break;
+        // The quadratic has held all the way to its own minimum, so another would find nothing more.
+        if (isShort && std::abs(trial.chi2 - expected) < kMostSurprise * leastGain)
+            return {std::move(trial), true, std::move(quadratic)};
         if (slightGains == 2) return {std::move(trial), true};
     }
     return {std::move(trial), false};
