@@ -111,7 +111,7 @@ private:
         if (isBrief()) return m_seconds > briefSeconds();
         const double allowed =
             std::max(patience().seconds, patience().descentsEach * furtherVariables() * m_firstSeconds);
-        return m_seconds + descents * m_firstSeconds > allowed;
+        return m_seconds * (1 + descents / std::max(m_descents, 1.0)) > allowed;
     }
 
     int idleRoundsAllowed() const {
@@ -202,6 +202,7 @@ private:
     bool tryAll(const std::vector<Start>& starts) {
         std::vector<Outcome> outcomes(starts.size());
         timed(starts.size(), true, [&](std::size_t i) { outcomes[i] = follow(starts[i]); });
+        m_descents += static_cast<double>(starts.size());
         bool gained = false;
         for (Outcome& outcome : outcomes) {
             gained = m_minima.add(std::move(outcome.descent)) || gained;
@@ -281,6 +282,7 @@ private:
     const FitProgress& m_onImproved;
     std::mutex m_announcing;
     double m_lowestAnnounced = HUGE_VAL;
+    double m_descents = 0;
     double m_seconds = 0;
     double m_firstSeconds = 0;
 };
