@@ -116,7 +116,7 @@ Descent descend(const Objective& objective, Trial start, Precision precision, co
         trial = std::move(next);
         if (onStep && !onStep(trial)) break;
         // The quadratic has held all the way to its own minimum, so another would find nothing more.
-        if (isShort && std::abs(trial.chi2 - expected) < kMostSurprise * leastGain)
+        if (isShort && std::abs(trial.chi2 - expected) < kMostSurprise * std::min(leastGain, demands.leastGain))
             return {std::move(trial), true, std::move(quadratic)};
         if (slightGains == 2) return {std::move(trial), true};
     }
