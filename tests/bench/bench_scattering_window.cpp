@@ -110,7 +110,7 @@ int main(int argc, char* argv[]) {
             "release, ms |\n|---|---|---|---|---|\n",
             isWhole ? "the whole" : "a quarter of the");
         for (const Variable& variable : variablesOf(ui.state().particle)) {
-            if (!ui.find(variable.name(ui.state().particle) + " slider").isEnabled()) continue;
+            if (!ui.workspace.findChild<QSlider*>(variable.name(ui.state().particle) + " slider")) continue;
             timeSlider(ui, variable.name(ui.state().particle), isWhole, seconds);
             ui.workspace.undo();
             ui.settle();

@@ -206,7 +206,9 @@ void drawTexts(QPainter& painter, const Panel& panel, const QCPAxisRect& axes, c
     painter.setFont(small);
     drawPlotText(painter, {rect.right(), rect.top() - half - 1}, 1, note);
     painter.setFont(look.font);
-    drawPlotText(painter, {hasNote ? rect.left() : rect.center().x(), rect.top() - half - kLabelPadding},
+    drawPlotText(painter,
+                 {hasNote ? rect.left() : rect.center().x(),
+                  rect.top() - half - kLabelPadding - (panel.title.contains("_{") ? 2 : 0)},
                  hasNote ? 0 : 0.5,
                  textWithin(panel.title, look.font, rect.width() - (hasNote ? widthOfText(note, small) + half : 0)));
     drawPlotText(painter, {rect.center().x(), rect.bottom() + reachOf(QCPAxis::atBottom)}, 0.5, panel.x.label);

@@ -19,8 +19,7 @@ constexpr auto kAnyCase = QRegularExpression::CaseInsensitiveOption;
 /// `name` has lower-case letters and digits only.
 ColumnRole roleOfName(const QString& name) {
     static const QString spread = "(?:d|delta|δ|σ|e|err|error|d?sig(?:ma)?|e?sd|std|stdev|stddev|dev|unc|uncertainty)";
-    static const QString intensity =
-        "(?:i|iq|iqxqy|sq|iexp|iobs|iabs|jexp|int|(?:exp)?intensity|counts|crosssection|y)";
+    static const QString intensity = "(?:i|iq|iqxqy|iexp|iobs|iabs|jexp|int|(?:exp)?intensity|counts|crosssection|y)";
     static const auto whole = [](const QString& pattern) { return QRegularExpression("^(?:" + pattern + ")$"); };
     // SasView calls the widths along and across q dqx and dqy; NIST's SigmaQx and SigmaQy are along the detector's
     // axes.
@@ -56,7 +55,8 @@ DataColumn columnHeaded(const QString& heading) {
     DataColumn column{.heading = heading, .unit = {}, .role = Ignored, .values = {}};
     if (heading.contains("fwhm", Qt::CaseInsensitive)) return column;
     const QString text = QString(heading).remove(argument).trimmed();
-    column.role = roleOf(heading) != Ignored ? roleOf(heading) : roleOf(text);
+    // S(q) is a function of q, and not the s of ATSAS.
+    column.role = text.compare("s", Qt::CaseInsensitive) == 0 && text != heading ? Intensity : roleOf(text);
     if (column.role != Ignored) return column;
     if (const auto match = bracketed.match(text); match.hasMatch()) {
         column.role = roleOf(match.captured(1));

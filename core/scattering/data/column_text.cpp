@@ -153,7 +153,8 @@ public:
         finishTable();
         if (m_tables.empty()) throw InputError("found no table of numbers");
         const QString footer = pendingText().join('\n');
-        for (DataTable& table : m_tables) applyRemarks(table, footer);
+        for (qsizetype i = 0; i < m_headers.size(); ++i)
+            applyRemarks(m_tables[i], m_headers[i] + m_headers[0] + footer);
         // As the P(r) after a fit.
         const auto lacksQ = [](const DataTable& table) { return !otherQuantityIn(table.columns[0].heading).isEmpty(); };
         if (!std::ranges::all_of(m_tables, lacksQ)) std::erase_if(m_tables, lacksQ);
@@ -249,8 +250,7 @@ private:
         if (m_tables.empty()) return;
         DataTable& table = m_tables.back();
         m_headings.empty() ? guessRoles(table) : completeRoles(table);
-        if (m_tables.size() == 1) m_fileHeader = m_linesAbove.join('\n');
-        for (const QString& remarks : {m_linesAbove.join('\n'), m_fileHeader}) applyRemarks(table, remarks);
+        m_headers << m_linesAbove.join('\n') + '\n';
         applyInstrumentHeader(table);
         // A few numbers in a footer are no loss; a whole table of another width is.
         if (m_linesAmongWords.size() >= kRowsOfSureTable)
@@ -294,7 +294,7 @@ private:
     bool m_isAmongWords = false;                 ///< Text other than comments has followed the last row.
     std::vector<std::size_t> m_linesAmongWords;  ///< Left out, if the table goes on after them.
     std::vector<std::size_t> m_linesLeftOut;
-    QString m_fileHeader;
+    QStringList m_headers;  ///< Of each table.
     QStringList m_linesAbove;
     std::vector<DataColumn> m_headings;  ///< They hold until others come.
     std::string_view m_pointCell;

@@ -12,7 +12,8 @@ constexpr auto kAnyCase = QRegularExpression::CaseInsensitiveOption;
 
 std::optional<double> reciprocalLength(const QString& unit) {
     static const QRegularExpression decoration(R"([\s^{}()\[\]$\\*_]|[/.·]?(?<!\pL{3})sr\b[\s^{(]*(?:[-\x{2212}]1)?)");
-    static const QRegularExpression reciprocal(R"(^(?:(?:1?/|per|inv(?:erse)?|cm2/(?=cm3))(.+?)3?|(.+)[-\x{2212}]1)$)");
+    static const QRegularExpression reciprocal(
+        R"(^(?:(?:1?/|per|reciprocal|inv(?:erse)?|cm2/(?=cm3))(.+?)3?|(.+)[-\x{2212}]1)$)");
     // U+FFFD is what becomes of an Å that was not saved as Unicode.
     static const QHash<QString, double> lengths{
         {"a", 1},          {"aa", 1},   {"å", 1},         {"\uFFFD", 1},     {"ang", 1},  {"angstrom", 1},
@@ -28,13 +29,14 @@ std::optional<double> reciprocalLength(const QString& unit) {
 }
 
 void applyRemarks(DataTable& table, const QString& text) {
-    static const QString filler = R"((?:[ \t_,;:=(\[/"'-]|units?|values?|is|are|in|of)+)";
-    static const QRegularExpression qUnit(R"((?:\b(?:q|s|angular|scattering.vector))" + filler +
-                                              R"(|^[# \t"(\[]*(?=1/[anå]|(?:a|nm|å)\^?-1))([^\s,;)\]"]+))"
-                                              R"(|unit">([^<]+)<[^<]*<[^<]*>scattering.vector)",
-                                          kAnyCase | QRegularExpression::MultilineOption);
+    static const QString filler = R"((?:[ \t_,;:=(\[/"'-]|(?:units?|values?|is|are|in|of)(?![a-z]))+)";
+    static const QRegularExpression qUnit(
+        R"((?:\b(?:q|s|angular|scattering.vector))" + filler +
+            R"(|^[# \t"(\[]*(?=1/[anå]|(?:a|nm|å)\^?-1))((?:(?:inverse|reciprocal|per) |1 ?/ ?)?[^\s,;)\]"]+(?: -1)?))"
+            R"(|unit">([^<]+)<[^<]*<[^<]*>scattering.vector)",
+        kAnyCase | QRegularExpression::MultilineOption);
     static const QRegularExpression ownHeadings(
-        R"(^(?:(?:q|qx\Wqy)(?:\W(?:intensity|dq|slit_length|slit_width).*)?|<X> <Y> <dY> <dX>|Data columns.* Qx - Qy.*)$)",
+        R"(^(?:"?(?:q|qx\W+qy)(?:\W+(?:intensity|dq|slit_length|slit_width).*)?|<X> <Y> <dY> <dX>|Data columns.* Qx - Qy.*)$)",
         QRegularExpression::MultilineOption);
     static const QRegularExpression wavelength(
         R"((?:wavelength|lambda|λ)[ _]*[(\[]?(\pL*)[)\]]?[ \t:=,;]+(\d*\.?\d+(?:e[-+]?\d+)?)[ \t]*(\pL*))", kAnyCase);

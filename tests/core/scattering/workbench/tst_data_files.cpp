@@ -120,6 +120,7 @@ private slots:
         add("both decimal marks", "0,125;1.5005e3;2\n0,25;-3;0,5\n0,5;0,25;0,125\n");
         add("Fortran and signs", "+1.25D-01 1.5005E+03 2.\n.25 \u22123 0.5\n0.5 0.25 0.125\n");
         add("a column of labels", "q,I,dI,sample\n0.125,1500.5,2,a\n0.25,-3,0.5,a\n0.5,0.25,0.125,b\n");
+        add("functions of q", "q S(q) sigma(q)\n" + rows);
         add("SasView's text", "<X> <Y> <dY>\n" + rows);
         add("ISIS RKH", " LOQ\n title\n 3 0 0 0 1 3 0\n 0 0 0 0\n 3 (F12.5,2E16.6)\n" + rows);
         const QByteArray nanometres = "1.25 1500.5 2\n2.5 -3 0.5\n5 0.25 0.125\n";
@@ -128,6 +129,8 @@ private slots:
         add("superscripts", "q[nm⁻¹] I error\n" + nanometres);
         add("a row of units", "q I error\n1/nm 1/cm 1/cm\n" + nanometres);
         add("a remark on the unit", "# q in nm^-1\n" + nanometres);
+        add("a unit in words", "q is in inverse nanometres\n" + nanometres);
+        add("a footer overrules our headings", "q intensity error\n" + nanometres + "q_unit = 1 / nm\n");
         add("q times its unit", "q*nm\tI\tsigma\n" + QByteArray(nanometres).replace(" ", "\t"));
         add("a unit without headings", "1/nm 1/cm 1/cm\n" + nanometres);
         add("a unit in the footer", nanometres + "Q units: nm^-1\ncentre: 12.5 14.5\n");
