@@ -1,5 +1,7 @@
 #include "gpu/fractal/device_reference.h"
 
+#include <cfloat>
+
 #include "core/parallel_ranges.h"
 #include "gpu/fractal/layout.h"
 
@@ -32,13 +34,17 @@ void uploadInSlices(Buffer& buffer, const JobControl& control) {
 }
 
 /// What a pixel needs in order to descend from a node.
-void writeRadii(RealArray& reals, const Numbers& numbers, const SkipTable& table, int index) {
+void writeRadii(RealArray& reals, const Numbers& numbers, bool extended, const SkipTable& table, int index) {
     const std::size_t first = std::size_t(index) * realsPerNode(numbers);
     const int leaf = table.nodes()[index].firstLeaf;
+    // Even a difference that has underflowed to 0 must fit a jump, which has no steps to fall back on.
+    const int leastExponent = numbers.realBytes == sizeof(float) ? FLT_MIN_EXP - 1 : DBL_MIN_EXP - 1;
     for (int level = 0; level < LEVELS_AT_ONCE; ++level) {
         const SkipTable::Node& node = table.nodes()[std::min(index + level, leaf)];
+        const bool isRaised = !extended && index + level >= leaf && node.skip.radiusExponent < leastExponent;
+        const int radius = isRaised ? leastExponent : node.skip.radiusExponent;
         reals.set(first + NODE_RADII + level,
-                  table.isUsable(node) ? node.skip.radiusExponent : std::numeric_limits<float>::lowest());
+                  table.isUsable(node) ? double(radius) : std::numeric_limits<float>::lowest());
     }
     reals.setBits(first + NODE_FIRST_LEAF, leaf * realsPerNode(numbers));
 }
@@ -106,7 +112,7 @@ void DeviceReference::update(const std::shared_ptr<Device>& device, const Method
             const std::span<const SkipTable::Node> nodes = table.nodes();
             RealArray reals(*device, "skip table", numbers, nodes.size() * realsPerNode(numbers));
             inSlices(nodes.size(), 1 << 12, control, [&](std::size_t index) {
-                writeRadii(reals, numbers, table, int(index));
+                writeRadii(reals, numbers, extended, table, int(index));
                 writeSkip(reals, numbers, extended, index, nodes[index]);
             });
             uploadInSlices(*reals.buffer(), control);

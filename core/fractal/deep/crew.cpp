@@ -31,7 +31,7 @@ thread_local std::span<Seat> seatsOfThisThread;
 
 // On a busy machine another thread may be waiting for this very core.
 void spinUntil(const auto& isMet) {
-    constexpr int kSpinsBeforeYielding = 1 << 15;
+    constexpr int kSpinsBeforeYielding = 1 << 17;
     for (int spins = 0; !isMet(); spins = std::min(spins + 1, kSpinsBeforeYielding)) {
         if (spins == kSpinsBeforeYielding) std::this_thread::yield();
     }
@@ -70,6 +70,7 @@ void share(int count, const std::function<void(int)>& work) {
     }
     work(0);
     for (int task = std::max(seated, 1); task < count; ++task) work(task);
+    for (int task = 1; task < seated; ++task) __builtin_prefetch(&seats[task]);
     for (int task = 1; task < seated; ++task) {
         Seat& seat = seats[task];
         if (seat.claim(State::Idle)) work(task);

@@ -246,11 +246,12 @@ public:
         m_crewSizer.countStep();
         const auto inShares = [&](int count, const auto& work) {
             if (cores == 1) return work(0, count);
-            const auto task = [&](int core) { work(count * core / cores, count * (core + 1) / cores); };
-            crew::share(cores, std::cref(task));
+            const int tasks = std::min(cores, count);
+            const auto task = [&](int index) { work(count * index / tasks, count * (index + 1) / tasks); };
+            crew::share(tasks, std::cref(task));
         };
         inShares(m_blockPacks, [this](int begin, int end) { split(begin, end); });
-        inShares(kResidues, [this](int begin, int end) {
+        inShares(kResidues, [&](int begin, int end) {
             const int atOnce = residueStride() == m_blockPacks ? end - begin : 1;
             for (int j = begin; j < end; j += atOnce) m_trees.square(&m_packs[j * residueStride()], j, atOnce);
         });

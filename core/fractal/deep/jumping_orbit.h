@@ -29,6 +29,8 @@ public:
 
     /// Allows only jumps whose offsetEffectExponent is at most this.
     void limitOffsetEffect(int exponent) { m_library.limitOffsetEffect(exponent); }
+    /// Whether the orbit so far would have been the same under that limit.
+    bool fitsOffsetLimit(int exponent) const { return m_library.fitsOffsetLimit(exponent); }
 
     /// Takes a step and returns null, or takes a jump that ends by `lastIteration` and returns it.
     /// A cancellation leaves the orbit where it was.
@@ -61,9 +63,12 @@ private:
     void markBeginning();
 
     void addCurvature(int exponent) {
-        const int unit = std::max(exponent, m_curvatureExponent);
-        m_curvature = m_curvature * powerOfTwo(m_curvatureExponent - unit) + powerOfTwo(exponent - unit);
-        m_curvatureExponent = unit;
+        constexpr int kHeadroom = 512;
+        if (exponent > m_curvatureExponent + kHeadroom) [[unlikely]] {
+            m_curvature *= powerOfTwo(m_curvatureExponent - exponent);
+            m_curvatureExponent = exponent;
+        }
+        m_curvature += powerOfTwo(exponent - m_curvatureExponent);
     }
 
     void arrive() {

@@ -36,7 +36,11 @@ private:
 }  // namespace
 
 FourierSize FourierSize::next() const {
-    return blocks < kMostBlocks ? FourierSize{blocks + 1, blockDigits} : FourierSize{kFewestBlocks, 2 * blockDigits};
+    // The most blocks are slower than half as many of twice the length, but give more cores a residue.
+    constexpr int kBlockDigitsForManyCores = 1024;
+    const int mostBlocks =
+        blockDigits < kBlockDigitsForManyCores || coreCount() <= kMostBlocks ? kMostBlocks - 1 : kMostBlocks;
+    return blocks < mostBlocks ? FourierSize{blocks + 1, blockDigits} : FourierSize{blocks / 2 + 1, 2 * blockDigits};
 }
 
 // A column's rounding error grows with the square of the radix, and with the root of the number of digits.
@@ -51,7 +55,7 @@ long FourierSize::fractionBits() const {
 
 int FourierSize::cores() const {
     constexpr int kFewestDigitsPerCore = 320;
-    return std::clamp(digits() / kFewestDigitsPerCore, 1, std::min(coreCount(), 2 * blocks));
+    return std::clamp(digits() / kFewestDigitsPerCore, 1, std::min(coreCount(), 2 * kMostBlocks));
 }
 
 std::unique_ptr<Limbs> makeMpfrLimbs(const BigComplex& c) {

@@ -18,7 +18,7 @@ public:
 
 /// A number of `blocks` times `blockDigits` digits, for a Fourier transform of twice that length.
 struct FourierSize {
-    static constexpr int kFewestBlocks = 4, kMostBlocks = 7;
+    static constexpr int kFewestBlocks = 4, kMostBlocks = 8;
 
     /// Up to a quarter larger.
     FourierSize next() const;

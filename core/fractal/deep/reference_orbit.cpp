@@ -53,12 +53,14 @@ int ReferenceOrbit::firstPointFrom(std::int64_t iteration) const {
 
 int ReferenceOrbit::lastPointFor(const Need& need, const JobControl& control) {
     // A pixel cannot take the steps of a jump one by one, so every jump must hold for all offsets.
-    constexpr int kRoomToZoomOut = 3;
-    const int mostOffsetEffect = need.toleranceExponent - need.radiusExponent;
-    if (m_course->largestOffsetEffect > mostOffsetEffect)
+    // The orbit starts again where that changes its jumps, so it does not depend on earlier views. Rounding down
+    // makes this rare.
+    constexpr int kOctavesAlike = 8;
+    const int mostOffsetEffect = (need.toleranceExponent - need.radiusExponent) & -kOctavesAlike;
+    if (!m_course->orbit.fitsOffsetLimit(mostOffsetEffect))
         m_course = std::make_unique<Course>(m_point, m_log2Resolution);
     Course& course = *m_course;
-    course.orbit.limitOffsetEffect(mostOffsetEffect - kRoomToZoomOut);
+    course.orbit.limitOffsetEffect(mostOffsetEffect);
 
     const auto periodInView = [&] {
         return std::ranges::partition_point(
@@ -93,7 +95,6 @@ void ReferenceOrbit::extend(const Need& need, const JobControl& control) {
         // A jump may pass the limit, so that the orbit does not depend on the limits that it grew by.
         if (const Jump* jump = orbit.advance(index <= kLeastPlainLength ? index : kMostIterations, control)) {
             course.landings.push_back({index, orbit.iteration(), *jump});
-            course.largestOffsetEffect = std::max(course.largestOffsetEffect, jump->offsetEffectExponent);
         }
 
         const ScaledComplex& z = orbit.z();

@@ -80,7 +80,6 @@ private:
         std::vector<Low> lows;
         std::vector<Approach> approaches;  ///< Each nearer than those before.
         int end = 0;                       ///< Set once the orbit has escaped or found its cycle.
-        int largestOffsetEffect = std::numeric_limits<int>::min();
     };
 
     void extend(const Need& need, const JobControl& control);

@@ -44,10 +44,16 @@ const OrbitSeries* SeriesLibrary::choose(const NearPass& pass, Ledger& ledger, s
                                          const JobControl& control) {
     settle(ledger, pass.iteration);
     const auto beyond = std::ranges::partition_point(m_shelves, [&](const Shelf& shelf) {
-        return shelf.beginning.length <= mostLength && shelf.beginning.offsetEffectExponent() <= m_mostOffsetEffect &&
+        return shelf.beginning.length <= mostLength &&
                pass.squareExponent <= shelf.beginning.convergenceExponent - kLeastBitsPerTerm;
     });
     for (int shelf = int(beyond - m_shelves.begin()) - 1; shelf >= 0; --shelf) {
+        const int effect = m_shelves[shelf].beginning.offsetEffectExponent();
+        if (effect > m_mostOffsetEffect) {
+            m_leastRefusedEffect = std::min(m_leastRefusedEffect, effect);
+            continue;
+        }
+        m_largestAllowedEffect = std::max(m_largestAllowedEffect, effect);
         const OrbitSeries* series = seriesOn(shelf, pass, ledger, control);
         if (!series) continue;
         ledger.m_lastLanding = pass.iteration + series->length();

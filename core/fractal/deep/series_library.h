@@ -50,6 +50,10 @@ public:
 
     /// Allows only jumps whose offsetEffectExponent is at most this.
     void limitOffsetEffect(int exponent) { m_mostOffsetEffect = exponent; }
+    /// Whether all choices so far would have been the same under that limit.
+    bool fitsOffsetLimit(int exponent) const {
+        return m_largestAllowedEffect <= exponent && exponent < m_leastRefusedEffect;
+    }
 
     /// A quick test that most points fail.
     bool mayServe(const ScaledComplex& z) const { return 2 * z.exponent < m_mostSquareExponent; }
@@ -85,6 +89,8 @@ private:
     double m_spent = 0;
     int m_mostSquareExponent = std::numeric_limits<int>::min();
     int m_mostOffsetEffect = std::numeric_limits<int>::max();
+    int m_largestAllowedEffect = std::numeric_limits<int>::min(),
+        m_leastRefusedEffect = std::numeric_limits<int>::max();
 };
 
 }  // namespace farfield

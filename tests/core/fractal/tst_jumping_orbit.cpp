@@ -75,9 +75,16 @@ private slots:
         QCOMPARE_LE((value - wideValue).log2(), log2Slope - 280 + 14);
     }
 
+    // This orbit passes near 0, but too few times to pay for a series.
     void stepsStayWhereJumpsGainNothing() {
-        ReferenceOrbit orbit({BigReal::exp2(-19'000), 1}, -20'000);
-        QCOMPARE(orbit.lastPointFor({-19'990, -22, 9000}, {}), 9000);
+        const Viewport view = Viewport::parse(
+            "-0.049470029063104093751692226727353630118745712488224879318104940232642194772686903427991549974759419",
+            "-0."
+            "6747875758446753640113920531305976563347707068224034806979997947909941983454845111514208499540310299999999"
+            "99999999988",
+            "1e50");
+        ReferenceOrbit orbit(view.centre, -174);
+        QCOMPARE(orbit.lastPointFor({-164, -24, 263'010}, {}), 86'614);
         QVERIFY(orbit.landings().empty());
     }
 
@@ -90,10 +97,14 @@ private slots:
         QCOMPARE(grown.at(last).mantissa.re, straight.at(last).mantissa.re);
     }
 
-    void aWiderViewGetsOnlyJumpsThatHoldForIt() {
+    void jumpsHoldForTheViewWhateverCameBefore() {
         ReferenceOrbit orbit(layers().centre, -170);
-        for (const int radiusExponent : {-160, -70, -62}) {
-            orbit.lastPointFor({radiusExponent, -24, 400'000}, {});
+        for (const int radiusExponent : {-160, -70, -62, -78, -120}) {
+            const ReferenceOrbit::Need need{radiusExponent, -24, 400'000};
+            ReferenceOrbit fresh(layers().centre, -170);
+            const int last = fresh.lastPointFor(need, {});
+            QCOMPARE(orbit.lastPointFor(need, {}), last);
+            QCOMPARE(orbit.at(last).mantissa.re, fresh.at(last).mantissa.re);
             for (const ReferenceOrbit::Landing& landing : orbit.landings())
                 QCOMPARE_LE(landing.jump.offsetEffectExponent + radiusExponent, -24);
         }
