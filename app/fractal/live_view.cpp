@@ -30,8 +30,9 @@ void LiveView::recompute() {
 }
 
 void LiveView::stop() {
-    m_isWaiting = false;
+    if (std::exchange(m_isWaiting, false)) m_hasAnswered = false;
     m_worker.cancel();
+    emit stopped();
 }
 
 void LiveView::submitIfDue() {
@@ -53,7 +54,7 @@ void LiveView::submit() {
             m_renderer.render(scene, focus, control, [&](LiveFrame frame) {
                 deliver([this, frame = std::move(frame)] {
                     m_frame = frame;
-                    if (frame.samples > 0) m_lastLimit = frame.result.field.limit;
+                    m_lastLimit = frame.limit;
                     m_hasAnswered = true;
                     emit frameChanged();
                     submitIfDue();

@@ -23,10 +23,11 @@ public:
     void stop();
 
     const LiveFrame& frame() const { return m_frame; }
-    /// Whether frame() has every pixel of the newest scene.
-    bool isCurrent() const { return !m_isWaiting && m_hasAnswered && m_frame.samples > 0; }
+    /// Whether frame() is of the newest scene, and whether it has every pixel of it.
+    bool hasAnswered() const { return !m_isWaiting && m_hasAnswered; }
+    bool isCurrent() const { return hasAnswered() && m_frame.samples > 0; }
     bool isBusy() const { return m_isWaiting || m_worker.isBusy(); }
-    /// Of the last finished picture.
+    /// Of the last picture shown, which may be of an earlier scene.
     std::int64_t lastLimit() const { return m_lastLimit; }
     const Scene& scene() const { return m_scene; }
     int fieldsComputed() const { return m_renderer.fieldsComputed(); }
@@ -34,6 +35,7 @@ public:
 
 signals:
     void frameChanged();
+    void stopped();
 
 private:
     void submitIfDue();

@@ -81,6 +81,8 @@ ViewPanel::ViewPanel(SceneModel& model, LiveView& live, Shell& shell, QAction* f
     connect(&m_refreshTimer, &QTimer::timeout, this, &ViewPanel::refresh);
     connect(&model, &SceneModel::changed, this, refreshSoon);
     connect(&live, &LiveView::frameChanged, this, refreshSoon);
+    connect(&live, &LiveView::stopped, this, refreshSoon);
+    connect(&live.worker(), &Worker::failed, this, refreshSoon);
 }
 
 void ViewPanel::addLocation(QFormLayout& form, QAction* straighten) {
@@ -138,6 +140,7 @@ void ViewPanel::addComputation(QFormLayout& form) {
     form.addRow(tr("Engine"), m_engine);
     m_precision->addItems({tr("Automatic"), tr("Double"), tr("Float")});
     form.addRow(tr("Numbers"), m_precision);
+    m_summary->setObjectName("summary");
     m_summary->setTextFormat(Qt::PlainText);
     m_summary->setWordWrap(true);
     m_summary->setForegroundRole(QPalette::PlaceholderText);
@@ -202,14 +205,17 @@ void ViewPanel::refresh() {
     m_stretch->setText(stretch.octaves == 0 ? tr("None") : tr("%L1 to 1").arg(stretch.ratio(), 0, 'g', 3));
 
     const LiveFrame& frame = m_live.frame();
-    if (frame.samples > 0) {
+    if (m_live.isCurrent()) {
         QString summary =
             tr("Computed in %1 ms (%2)").arg(std::lround(frame.result.computeMilliseconds)).arg(frame.result.method);
         if (frame.result.referenceLength > 0)
             summary += tr("\nReference orbit: %L1 steps").arg(frame.result.referenceLength);
         m_summary->setText(summary);
+    } else {
+        m_summary->setText(m_live.isBusy() ? tr("Computing…") : tr("Not finished"));
     }
-    showText(*m_limit, QString::number(scene.limit.value_or(m_live.lastLimit())));
+    const bool hasLimit = scene.limit || m_live.hasAnswered();
+    showText(*m_limit, hasLimit ? QString::number(scene.limit.value_or(m_live.lastLimit())) : QString());
     m_isAutomatic->setChecked(!scene.limit);
     int samplesIndex = 0;
     while (samplesIndex + 1 < m_samples->count() && m_samples->itemData(samplesIndex).toInt() < scene.samples)

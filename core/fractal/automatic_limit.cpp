@@ -113,7 +113,8 @@ bool AutomaticLimit::deepensPicture(const Census& picture) {
     }
     if (picture.escaped == 0) {
         if (picture.undecided > 0 && m_value < m_patience && raise()) return true;
-        m_value = m_least;
+        // Where the interior is cheap, the limit should also serve the frames of a video that zooms in there.
+        m_value = m_patience >= scaled(kQuickCount) ? scaled(kQuickCount) : m_least;
         return false;
     }
     return 2 * picture.quantile(allowedLateShare()) > m_value && raise() && picture.undecided > 0;

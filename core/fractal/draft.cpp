@@ -109,12 +109,7 @@ QImage Draft::backdrop(const Viewport& view, QSize size, const QRegion& needed) 
     QImage image = largeImage(size);
     QPainter painter(&image);
     painter.setClipRegion(needed);
-    if (drawReprojected(painter, m_pictures, view, size)) return image;
-    if (m_pictures.empty()) {
-        painter.fillRect(image.rect(), Qt::black);
-    } else {
-        painter.drawImage(image.rect(), m_pictures.front().image);
-    }
+    if (!drawReprojected(painter, m_pictures, view, size)) painter.fillRect(image.rect(), Qt::black);
     return image;
 }
 

@@ -6,6 +6,8 @@
 namespace farfield {
 namespace {
 
+constexpr Kernel kMirror{"mirror", "mirrorRows"};
+
 template <class T>
 std::span<T> adopt(std::shared_ptr<const T[]>& owner, const std::shared_ptr<void>& memory, std::size_t count) {
     T* const first = static_cast<T*>(memory.get());
@@ -39,6 +41,16 @@ void FieldBuffer::startFrom(const KnownPixels& known, Placement placement) {
     known.copyTo(m_field, placement, m_escapes, m_distances);
     m_escapeBuffer->upload();
     m_distanceBuffer->upload();
+}
+
+void FieldBuffer::prepareMirror(Device& device) {
+    device.prepare(kMirror.program);
+}
+
+void FieldBuffer::mirror(Device& device) {
+    const QSize size = m_field.size;
+    device.launchGroups(kMirror, size.height() / 2,
+                        {size.width(), size.height(), int(!m_distances.empty()), m_escapeBuffer, m_distanceBuffer});
 }
 
 void FieldBuffer::download() {

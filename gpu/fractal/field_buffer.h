@@ -13,6 +13,10 @@ public:
 
     /// Makes all pixels pending, except those that are known.
     void startFrom(const KnownPixels& known, Placement placement);
+    /// Builds the program for mirror(), if need be.
+    static void prepareMirror(Device& device);
+    /// Makes the lower half the mirror image of the upper, as it is of a picture about the real axis.
+    void mirror(Device& device);
 
     const BufferPtr& escapes() const { return m_escapeBuffer; }
     const BufferPtr& distances() const { return m_distanceBuffer; }

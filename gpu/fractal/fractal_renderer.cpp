@@ -24,6 +24,13 @@ void validate(const RenderRequest& request) {
     }
 }
 
+/// Whether the field's rows lie in pairs about the real axis, in which the set is symmetric.
+bool isSymmetric(const RenderRequest& request) {
+    const Viewport& view = request.view;
+    return view.isPlainMandelbrot() && view.centre.im == 0 && view.rotation == 0 && request.jitter.y() == 0 &&
+           request.lattice == 1 && request.area().height() == request.size.height();
+}
+
 /// Runs all tiles in groups of a measured length, and shows the field between them.
 void runShowingPartials(PixelPipeline& pipeline, std::span<const layout::Tile> tiles, FieldBuffer& field,
                         const FractalRenderer::OnPartial& onPartial) {
@@ -66,6 +73,7 @@ public:
             if (isPlain) method = m_mandelbrot.update(device, method, request, control);
             const Stopwatch building;
             isPlain ? m_mandelbrot.prepare(*device, method) : FormulaEngine::prepare(*device, method);
+            if (isSymmetric(request)) FieldBuffer::prepareMirror(*device);
             const double buildMilliseconds = building.milliseconds();
             const bool perturbsFormula = method.perturbs && !isPlain;
             if (perturbsFormula) m_formulas.update(device, method, request, control);
@@ -115,21 +123,21 @@ public:
         if (pass.onPartial || !known.isEmpty()) field.startFrom(known, placement);
         const QPointF focus = request.focus.value_or(area.center()) - area.topLeft();
         std::vector<layout::Tile> tiles = pass.onPartial ? coarseToFineTiles(size, focus) : plainTiles(size);
+        const bool mirrors = isSymmetric(request) && !pass.onPartial;
+        if (mirrors) std::erase_if(tiles, [&](const layout::Tile& tile) { return 2 * tile.y >= size.height(); });
         if (start) start(device, field.escapes());
         // The host has not seen what a kernel has started on another device.
         const std::vector<TileLoad> loads = !known.isEmpty() || (start && device.isNative())
                                                 ? dropFinishedTiles(tiles, field.field())
                                                 : std::vector<TileLoad>(tiles.size(), {.partlyKnown = bool(start)});
-        if (tiles.empty()) return field;
-
-        const Stages stages = isPlain ? m_mandelbrot.stages(device, method, request, control)
-                                      : m_formulas.stages(device, method, request, control);
-        PixelPipeline pipeline(device, method, {stages, tiles, loads, field, pass.stage}, control);
-        if (pass.onPartial) {
-            runShowingPartials(pipeline, tiles, field, pass.onPartial);
-        } else {
-            pipeline.run(0, int(tiles.size()));
+        if (!tiles.empty()) {
+            const Stages stages = isPlain ? m_mandelbrot.stages(device, method, request, control)
+                                          : m_formulas.stages(device, method, request, control);
+            PixelPipeline pipeline(device, method, {stages, tiles, loads, field, pass.stage}, control);
+            pass.onPartial ? runShowingPartials(pipeline, tiles, field, pass.onPartial)
+                           : pipeline.run(0, int(tiles.size()));
         }
+        if (mirrors) field.mirror(device);
         return field;
     }
 

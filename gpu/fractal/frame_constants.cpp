@@ -21,7 +21,7 @@ void writeTerms(RealArray& frame, const Numbers& numbers, const MinibrotMap& map
     std::size_t index = FRAME_REALS;
     const auto append = [&](PlainComplex term) { frame.setComplex(std::exchange(index, index + wide), term); };
     for (const auto& row : map.terms) std::for_each(row.rbegin(), row.rend(), append);
-    for (const auto& row : map.terms) append(row[1] * offsetPixel);
+    frame.set(FRAME_OFFSET_PIXEL, offsetPixel);
     frame.set(FRAME_MAP_DEGREE, map.degree());
     frame.set(FRAME_MAP_OFFSET_DEGREE, map.offsetDegree());
     frame.set(FRAME_CARDIOID_MARGIN, map.distortion());
@@ -30,7 +30,7 @@ void writeTerms(RealArray& frame, const Numbers& numbers, const MinibrotMap& map
 /// `offset` is that of the picture's centre from the reference point.
 RealArray minibrotFrame(Device& device, const Numbers& numbers, const RenderRequest& request, const MinibrotMap& map,
                         BigComplex offset) {
-    const int terms = (map.degree() + 1) * (map.offsetDegree() + 2);
+    const int terms = (map.degree() + 1) * (map.offsetDegree() + 1);
     RealArray frame(device, "minibrot frame", numbers, FRAME_REALS + terms * 2 * numbers.limbs);
     offset = scaled(offset, -map.unitExponent).withBits(64);
     const BigComplex step = scaled(request.view.pixelStep(request.size), -map.unitExponent);

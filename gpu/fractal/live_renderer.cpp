@@ -50,7 +50,7 @@ void LiveRenderer::render(const Scene& scene, QPointF focus, const JobControl& c
         }
         const Colouriser colouriser(scene, m_firstOnDevice);
         m_draft.finish(scene.view, colouriser.picture(m_firstOnDevice));
-        show({m_draft.pictures(), 1, m_first});
+        show({m_draft.pictures(), m_first.field.limit, 1, m_first});
         addSamples(scene, colouriser, control, show);
     });
 }
@@ -73,7 +73,7 @@ void LiveRenderer::computeFirstSample(const Scene& scene, QPointF focus, const J
         const DeviceField field = DeviceField::upload(m_context.cpu(), partial);
         if (!colouriser) colouriser.emplace(scene, field);
         const PaintLattice paint = std::bind_front(&Colouriser::paintLattice, &*colouriser, field);
-        if (m_draft.improve(scene.view, partial, paint)) show({m_draft.pictures(), 0, {}});
+        if (m_draft.improve(scene.view, partial, paint)) show({m_draft.pictures(), partial.limit, 0, {}});
     });
     m_request = scene.request();
     m_first = std::move(result);
@@ -107,7 +107,7 @@ void LiveRenderer::addSamples(const Scene& scene, const Colouriser& colouriser, 
         exposure.add(m_furtherSamples[sample - 1], isShown);
         if (!isShown) continue;
         m_draft.finish(scene.view, picture.download().copy());
-        show({m_draft.pictures(), sample + 1, m_first});
+        show({m_draft.pictures(), m_first.field.limit, sample + 1, m_first});
     }
 }
 

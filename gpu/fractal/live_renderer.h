@@ -13,6 +13,8 @@ namespace farfield {
 struct LiveFrame {
     /// Newest first.
     std::vector<Picture> pictures;
+    /// As far as the newest has come.
+    std::int64_t limit = 0;
     /// 0 while pixels are missing.
     int samples = 0;
     /// Of the first sample, once that is there.

@@ -6,6 +6,7 @@ namespace farfield {
 namespace {
 
 constexpr int kPilotLattice = 8, kPreviewLattice = 32;
+constexpr char kPilotStage[] = "Preview";
 
 std::int64_t pixelsOn(const RenderRequest& request, int lattice) {
     return std::int64_t(request.area().width() / lattice) * (request.area().height() / lattice);
@@ -69,20 +70,28 @@ KnownPixels PicturePasses::knownWith(const Field& field, int lattice) const {
     return known;
 }
 
+bool PicturePasses::deepenPreview(AutomaticLimit& limit, Field& preview) {
+    preview = run(kPreviewLattice, limit.value(), knownWith(preview, kPreviewLattice), kPilotStage, {});
+    const Census census(preview);
+    const bool deepens = limit.deepensPilot(census);
+    if (census.escaped > 0 || !deepens) show(preview, kPreviewLattice);
+    return deepens;
+}
+
+// Even the pilot of a slow view takes seconds, so a coarser lattice then runs ahead. That is only shown, and so may
+// go by the clock.
 Field PicturePasses::runPilot(int lattice) {
-    constexpr char kStage[] = "Preview";
-    Field pilot;
-    for (bool hasEscapes = false, deepens = true; deepens;) {
-        // Even the pilot of a slow view takes seconds.
-        if (m_onPartial && !hasEscapes && lattice == kPilotLattice) {
-            const Field preview = run(kPreviewLattice, m_limit.value(), knownWith(pilot, lattice), kStage, {});
-            if (Census(preview).escaped > 0) show(preview, kPreviewLattice);
-        }
-        pilot = run(lattice, m_limit.value(), knownWith(pilot, lattice), kStage, {});
+    constexpr double kSlowMilliseconds = 8;
+    AutomaticLimit previewLimit = m_limit;
+    Field preview, pilot;
+    bool previews = m_onPartial && lattice == kPilotLattice;
+    for (bool deepens = true; deepens;) {
+        while (previews && (!preview.escapes || m_sinceStart.milliseconds() > kSlowMilliseconds))
+            previews = deepenPreview(previewLimit, preview);
+        pilot = run(lattice, m_limit.value(), knownWith(pilot, lattice), kPilotStage, {});
         const Census census(pilot);
-        hasEscapes = census.escaped > 0;
         deepens = m_limit.deepensPilot(census);
-        if (hasEscapes || !deepens) show(pilot, lattice);
+        if (!deepens || (census.escaped > 0 && pilot.limit >= preview.limit)) show(pilot, lattice);
     }
     return pilot;
 }

@@ -37,6 +37,8 @@ private:
     Field run(int lattice, std::int64_t limit, const KnownPixels& known, const char* stage, const OnPartial& onPartial);
     Placement placement(int lattice) const { return {m_request.area().topLeft(), lattice}; }
     KnownPixels knownWith(const Field& field, int lattice) const;
+    /// Returns whether the preview needs another pass.
+    bool deepenPreview(AutomaticLimit& limit, Field& preview);
     Field runPilot(int lattice);
     Field runToTheEnd(int lattice, KnownPixels known);
     /// Shows a lattice, unless the picture is still likely to be done at once.

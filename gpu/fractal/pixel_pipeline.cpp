@@ -44,10 +44,12 @@ PixelPipeline::PixelPipeline(Device& device, const Method& method, Frame frame, 
 
 // A batch goes by pending pixels, so that the few slow ones of a later pass share their vectors.
 std::vector<PixelPipeline::Batch> PixelPipeline::planBatches(int first, int count) const {
-    constexpr int kBatchesPerCore = 4;
+    // Every batch ends with vectors that are nearly empty, so few pixels are not worth more than one for each core.
+    constexpr int kBatchesPerCore = 4, kFewPixels = 512;
     std::int64_t most = m_batchPixels;
     if (m_device.isNative() && coreCount() > 1) {
-        const std::int64_t share = pendingIn(m_frame.loads.subspan(first, count)) / (kBatchesPerCore * coreCount());
+        const std::int64_t perCore = pendingIn(m_frame.loads.subspan(first, count)) / coreCount();
+        const std::int64_t share = std::max(perCore / kBatchesPerCore, std::min<std::int64_t>(perCore, kFewPixels));
         most = std::clamp<std::int64_t>(share, kMostLanes, most);
     }
     std::vector<Batch> batches;

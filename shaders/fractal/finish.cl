@@ -5,7 +5,7 @@ DEVICE void finishRound(int planes, ROUND_PARAMETERS) {
     vmask present;
     Pixels pixels = loadPixels(planes, &present, ROUND_ARGUMENTS);
     Map map;
-    locateMap(&map, &pixels, frame);
+    locateMap(planes, &map, &pixels, frame);
     Plain z = leading(pixels.z), slope = pixels.slope;
     vreal norm = choose(present, normOf(leading(pixels.z)), (vreal)(2 * ESCAPE_NORM));
     vint iterations = 0;

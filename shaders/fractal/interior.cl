@@ -1,5 +1,7 @@
 // Proofs that a pixel is interior: its map has an attracting cycle.
 
+// Not in quad-double, which checks the other engines, and shares no more with them than it must.
+#define SEEKS_CYCLES (LIMBS <= 2)
 #define MOST_NEWTON_STEPS 48
 // In a component of period p, the derivative along the first p steps of the critical orbit stays below about 2.
 #define MOST_GAIN_NORM REAL(16.0)
@@ -13,8 +15,7 @@ DEVICE vmask insideCardioidOrBulb(Plain c, real margin) {
            (normOf(makePlain(c.x + REAL(1.0), c.y)) < REAL(0.0625) - margin);
 }
 
-// Quad-double checks the other engines, and shares no more with them than it must.
-#if LIMBS < MOST_LIMBS
+#if SEEKS_CYCLES
 
 // Newton's method for a cycle through a point near z, in the lanes of `mask`. Returns those where it attracts.
 //

@@ -10,7 +10,7 @@ DEVICE void iterateRound(int planes, ROUND_PARAMETERS) {
     Outcome outcome;
     Pixels pixels = loadPixels(planes, &outcome.present, ROUND_ARGUMENTS);
     Map map;
-    locateMap(&map, &pixels, frame);
+    locateMap(planes, &map, &pixels, frame);
     const real tolerance = frame[FRAME_PIXEL] * CYCLE_TOLERANCE;
     const real domainNorm = MAP_IS_LOCAL ? frame[FRAME_MINIBROT_NORM] : ESCAPE_NORM;
     const vint left = iterationsLeft(&pixels, turn.limit);
@@ -19,7 +19,7 @@ DEVICE void iterateRound(int planes, ROUND_PARAMETERS) {
     if (turn.firstTile >= 0) {
         outcome.interior = outcome.present & insideCardioidOrBulb(leading(map.c), frame[FRAME_CARDIOID_MARGIN]);
     }
-#if LIMBS < MOST_LIMBS
+#if SEEKS_CYCLES
     if (turn.mostPeriod > turn.triedPeriod) {
         outcome.interior = provedInterior(&map, outcome.present, turn.triedPeriod, turn.mostPeriod, frame);
     }

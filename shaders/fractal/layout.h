@@ -65,7 +65,7 @@ enum {
 };
 
 // A minibrot's map with higher terms has u for c. Its terms follow the frame's reals: for each power of w^2 those of u,
-// highest first, and then for each power of w^2 its term's change over a pixel.
+// highest first.
 enum { MOST_MAP_DEGREE = 16 };
 
 // A node of the skip table; see core/fractal/deep/skip_table.h. Offsets and lengths are stored as the bits of an

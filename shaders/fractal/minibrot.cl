@@ -8,12 +8,14 @@ DEVICE void leaveRound(int planes, ROUND_PARAMETERS) {
     Outcome outcome;
     Pixels pixels = loadPixels(planes, &outcome.present, ROUND_ARGUMENTS);
     Map map;
-    locateMap(&map, &pixels, frame);
+    locateMap(planes, &map, &pixels, frame);
     vint periods = 0;
     for (int step = 0; step < MOST_LEAVING_STEPS; ++step) {
         const vmask inside = outcome.present & (normOf(leading(pixels.z)) < frame[FRAME_MINIBROT_NORM]);
         if (!anyLane(inside)) break;
-        pixels.slope = plainChoose(inside, mapSlope(&map, pixels.z, pixels.slope, true), pixels.slope);
+        if (planes & WITH_SLOPE) {
+            pixels.slope = plainChoose(inside, mapSlope(&map, pixels.z, pixels.slope, true), pixels.slope);
+        }
         pixels.z = complexChoose(inside, applyMap(&map, pixels.z), pixels.z);
         periods += choose(inside, (vint)1, (vint)0);
     }

@@ -7,28 +7,29 @@ typedef struct {
     Complex c;
     Complex terms[MOST_MAP_DEGREE];  // from that of w^2 on
     int degree;
-    GLOBAL const real* perPixel;
+    Plain perPixel[MOST_MAP_DEGREE + 1];  // the change of c and of each term
 } Map;
 
-DEVICE void locateMap(Map* map, const Pixels* pixels, GLOBAL const real* frame) {
+DEVICE void locateMap(int planes, Map* map, const Pixels* pixels, GLOBAL const real* frame) {
     const Complex offset = locate(pixels, frame, FRAME_ORIGIN);
     const int offsetDegree = (int)frame[FRAME_MAP_OFFSET_DEGREE];
     GLOBAL const real* term = frame + FRAME_REALS;
     map->degree = (int)frame[FRAME_MAP_DEGREE];
-    for (int power = 0; power <= map->degree; ++power) {
+    for (int power = 0; power <= map->degree; ++power, term += 2 * LIMBS) {
         Complex sum = broadcastComplex(term);
+        Plain derivative = makePlain(REAL(0.0), REAL(0.0));
         for (int lower = 0; lower < offsetDegree; ++lower) {
             term += 2 * LIMBS;
+            derivative = plainMulAdd(derivative, leading(offset), leading(sum));
             sum = complexMulAdd(sum, offset, broadcastComplex(term));
         }
-        term += 2 * LIMBS;
+        if (planes & WITH_SLOPE) map->perPixel[power] = plainScale(derivative, frame[FRAME_OFFSET_PIXEL]);
         if (power == 0) {
             map->c = sum;
         } else {
             map->terms[power - 1] = sum;
         }
     }
-    map->perPixel = term;
 }
 
 DEVICE Complex applyMap(const Map* map, Complex w) {
@@ -40,13 +41,13 @@ DEVICE Complex applyMap(const Map* map, Complex w) {
 
 DEVICE Plain mapSlope(const Map* map, Complex w, Plain slope, bool perPixel) {
     const Plain square = plainMul(leading(w), leading(w));
-    Plain byW = makePlain(REAL(0.0), REAL(0.0)),
-          byPixel = leading(broadcastComplex(map->perPixel + 2 * LIMBS * map->degree));
+    Plain byW = makePlain(REAL(0.0), REAL(0.0));
     for (int power = map->degree; power > 0; --power) {
         byW = plainMulAdd(byW, square, plainScale(leading(map->terms[power - 1]), (real)(2 * power)));
-        byPixel = plainMulAdd(byPixel, square, leading(broadcastComplex(map->perPixel + 2 * LIMBS * (power - 1))));
     }
-    const Plain derivative = plainMul(byW, leading(w));
-    if (!perPixel) return plainMul(derivative, slope);
-    return plainMulAdd(derivative, slope, byPixel);
+    slope = plainMul(plainMul(byW, leading(w)), slope);
+    if (!perPixel) return slope;
+    Plain byPixel = map->perPixel[map->degree];
+    for (int power = map->degree; power > 0; --power) byPixel = plainMulAdd(byPixel, square, map->perPixel[power - 1]);
+    return makePlain(slope.x + byPixel.x, slope.y + byPixel.y);
 }

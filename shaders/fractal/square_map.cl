@@ -8,9 +8,9 @@ typedef struct {
     real pixel;
 } Map;
 
-DEVICE void locateMap(Map* map, const Pixels* pixels, GLOBAL const real* frame) {
+DEVICE void locateMap(int planes, Map* map, const Pixels* pixels, GLOBAL const real* frame) {
     map->c = locate(pixels, frame, FRAME_ORIGIN);
-    map->pixel = frame[FRAME_PIXEL];
+    map->pixel = planes & WITH_SLOPE ? frame[FRAME_PIXEL] : REAL(0.0);
 }
 
 DEVICE Complex applyMap(const Map* map, Complex z) {

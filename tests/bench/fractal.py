@@ -73,6 +73,37 @@ def frame_tables(options: argparse.Namespace, views: list[View]) -> None:
             print_row(name, ours_ms, theirs_ms, theirs_ms / ours_ms)
 
 
+def capped_milliseconds(command: list[str], seconds: float) -> float:
+    """A refusal counts as the cap, too."""
+    try:
+        run = subprocess.run(command, check=True, capture_output=True, text=True, timeout=seconds)
+    except (subprocess.TimeoutExpired, subprocess.CalledProcessError):
+        return 1e3 * seconds
+    return float(json.loads(run.stdout)["compute_ms"])
+
+
+def slow_table(options: argparse.Namespace, views: list[View]) -> None:
+    size = options.size or "160x90"
+    print_header(f"Slow view, {size}", "Farfield, ms", "Other release, ms", "Times as fast")
+    ratios = []
+    for view in views:
+        command = render_command(options, view, size)
+        ours = median_timings([command], options.runs)[0]["compute_ms"]
+        comparison: list[object] = ["", ""]
+        if options.release:
+            theirs = capped_milliseconds([options.release, *command[1:]], options.cap)
+            ratios.append(theirs / ours)
+            comparison = [theirs, ratios[-1]]
+        print_row(view["name"], ours, *comparison)
+    if ratios:
+        print_row("geometric mean", "", "", statistics.geometric_mean(ratios))
+
+
+def read_views(name: str) -> dict[str, View]:
+    with open(Path(__file__).with_name(name), newline="") as file:
+        return {view["name"]: view for view in csv.DictReader(file, delimiter="\t")}
+
+
 def quad_double_table(options: argparse.Namespace, view: View) -> None:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "counts.csv")
@@ -113,14 +144,18 @@ def main(arguments: list[str]) -> int:
     parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("--peer", help="Imagina's evaluator")
     parser.add_argument("--baseline", nargs="+", metavar="WORD", help="a command that prints iterations per second")
-    parser.add_argument("--only", nargs="+", metavar="VIEW", help="names of views, quad-double or limits")
+    parser.add_argument("--release", help="another release of farfield, for the slow views")
+    parser.add_argument("--cap", type=float, default=30, help="the seconds that it gets for one")
+    parser.add_argument("--only", nargs="+", metavar="VIEW", help="names of views, slow, quad-double or limits")
     options = parser.parse_args(arguments)
 
-    with open(Path(__file__).with_name("views.tsv"), newline="") as file:
-        views = {view["name"]: view for view in csv.DictReader(file, delimiter="\t")}
-    wanted = options.only or [*views, "quad-double", "limits"]
-    if frames := [views[name] for name in wanted if name not in ("quad-double", "limits")]:
+    views, slow_views = read_views("views.tsv"), read_views("slow_views.tsv")
+    tables = ("slow", "quad-double", "limits")
+    wanted = options.only or [*views, *tables]
+    if frames := [views[name] for name in wanted if name not in (*tables, *slow_views)]:
         frame_tables(options, frames)
+    if slow := [view for name, view in slow_views.items() if name in wanted or "slow" in wanted]:
+        slow_table(options, slow)
     if "quad-double" in wanted:
         quad_double_table(options, views["rug_3e56"])
     if "limits" in wanted:

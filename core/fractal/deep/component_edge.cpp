@@ -41,12 +41,13 @@ Cycle cycleThrough(BigComplex z, const BigComplex& c, int period) {
     return {byZ, byZC + quotient(byZZ * byC, one - byZ)};
 }
 
-/// By Newton's method from the critical point, until the multiplier is right to within 2^log2Error.
-std::optional<Cycle> attractingCycle(const BigComplex& c, int period, double log2Error, const JobControl& control) {
+/// By Newton's method from z, until the multiplier is right to within 2^log2Error.
+std::optional<Cycle> attractingCycle(BigComplex z, const BigComplex& c, int period, double log2Error,
+                                     const JobControl& control) {
     // Where cycles nearly coincide, a step gains less than a bit. This many reach a zoom of about 1e1000.
     constexpr int kMostSteps = 4000, kMostSetbacks = 2;
     const BigComplex one{1, 0};
-    BigComplex z, lastMultiplier = one;
+    BigComplex lastMultiplier = one;
     double lastStep = std::numeric_limits<double>::infinity();
     for (int attempt = 0, setbacks = 0; attempt < kMostSteps && setbacks <= kMostSetbacks; ++attempt) {
         control.throwIfStopped();
@@ -67,6 +68,18 @@ std::optional<Cycle> attractingCycle(const BigComplex& c, int period, double log
         z = z + step;
     }
     return std::nullopt;
+}
+
+std::optional<Cycle> attractingCycle(const BigComplex& c, int period, double log2Error, const JobControl& control) {
+    if (auto cycle = attractingCycle({}, c, period, log2Error, control)) return cycle;
+    // Where cycles nearly coincide, the one that is found depends on the direction, and the orbit knows the right one.
+    constexpr int kPeriodsToSettle = 64;
+    BigComplex z;
+    for (int step = 0; step < kPeriodsToSettle * period && z.log2() < 1; ++step) {
+        control.throwIfStopped();
+        z = z * z + c;
+    }
+    return attractingCycle(z, c, period, log2Error, control);
 }
 
 double relativeChange(const BigComplex& from, const BigComplex& to) {

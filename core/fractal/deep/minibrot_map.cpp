@@ -163,6 +163,13 @@ private:
     double m_leastNorm;
 };
 
+void keepTerms(MinibrotMap& map, Degrees degrees, const Accuracy& accuracy) {
+    map.isQuadratic = false;
+    map.domainNorm = accuracy.domainNorm(map.terms, degrees);
+    map.terms.resize(degrees.square + 1);
+    for (auto& row : map.terms) row.resize(degrees.offset + 1);
+}
+
 }  // namespace
 
 MinibrotMap MinibrotMap::leadingTerms(const ReferenceOrbit::Low& low, int unitExponent) {
@@ -185,8 +192,27 @@ std::optional<MinibrotMap> MinibrotMap::fromTable(const SkipTable& table, const 
     const Accuracy accuracy(map, pixels);
     const double norm = accuracy.leastNorm();
     const double secondTerm = norm * norm * powerOfTwo(table.toleranceExponent() - normExponent);
-    if (normExponent < kEscapeNormExponent || secondTerm > accuracy.allowedAt(norm)) return std::nullopt;
-    map.domainNorm = powerOfTwo(normExponent);
+    if (normExponent >= kEscapeNormExponent && secondTerm <= accuracy.allowedAt(norm)) {
+        map.domainNorm = powerOfTwo(normExponent);
+        return map;
+    }
+
+    // A skip leaves out the products of u and w^2, and its first omitted term is as large as the tolerance at t = 1.
+    if (period.offsetError * norm > accuracy.allowedAt(norm)) return std::nullopt;
+    const ScaledComplex tPerSquare = ScaledComplex({1, 0}, -period.radiusExponent) / (gain * gain);
+    ScaledComplex unit = ScaledComplex({1, 0}, period.seriesExponent) * gain;
+    map.terms.resize(Skip::kTerms + 2);
+    for (int power = 1; power <= Skip::kTerms + 1; ++power) {
+        unit = unit * tPerSquare;
+        const PlainComplex term =
+            power <= Skip::kTerms ? period.series[power - 1] : period.series[0] * powerOfTwo(table.toleranceExponent());
+        map.terms[power] = {(unit * term).inUnitsOf(0)};
+    }
+    for (auto& row : map.terms) row.resize(3);
+    const Degrees needed = accuracy.degreesFor(map.terms);
+    if (needed.square > Skip::kTerms || tPerSquare.log2() + std::log2(norm) > 0) return std::nullopt;
+    keepTerms(map, needed, accuracy);
+    map.domainNorm = std::min(map.domainNorm, std::exp2(-tPerSquare.log2()));
     return map;
 }
 
@@ -207,10 +233,7 @@ std::optional<MinibrotMap> MinibrotMap::fromSteps(const ReferenceOrbit& orbit, c
         map.terms = difference.mapTerms(low);
         const Degrees needed = accuracy.degreesFor(map.terms);
         if (needed.square < degrees.square && needed.offset < degrees.offset) {
-            map.isQuadratic = false;
-            map.domainNorm = accuracy.domainNorm(map.terms, needed);
-            map.terms.resize(needed.square + 1);
-            for (auto& row : map.terms) row.resize(needed.offset + 1);
+            keepTerms(map, needed, accuracy);
             return map;
         }
         // The first terms are only a rough guide to the later ones.

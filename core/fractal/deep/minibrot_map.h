@@ -22,7 +22,7 @@ struct MinibrotMap {
         double log2Pixel = 0;
     };
 
-    /// From a table that ends at the period. Nothing unless w^2 + C alone holds up to the escape radius.
+    /// From a table that ends at the period. Nothing if its terms are too few.
     static std::optional<MinibrotMap> fromTable(const SkipTable& table, const Pixels& pixels);
     /// Carries the series through the orbit's steps. Nothing if it converges too slowly, or would take more than
     /// `mostProducts`.

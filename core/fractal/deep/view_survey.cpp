@@ -22,7 +22,7 @@ public:
     ViewSurvey survey() {
         const std::int64_t limit = m_request.limit.value_or(kMostIterations);
         std::int64_t triedForMap = 0;
-        for (std::int64_t stretch = ReferenceOrbit::kLeastPlainLength;; stretch *= kStretchGrowth) {
+        for (std::int64_t stretch = ReferenceOrbit::kLeastPlainLength;;) {
             const std::int64_t wanted = std::min(stretch, limit);
             const JobControl partOfAll{m_control.stop, [&](const char* stage, double fraction) {
                                            const double share = double(wanted) / double(limit);
@@ -40,6 +40,9 @@ public:
                 m_means.perturbs ? edgesAmong(lows, reached) : std::vector<ComponentEdge>();
             if (hasEnded) return {{}, std::move(edges), reached};
             if (!edges.empty()) return {{}, std::move(edges), m_triedForEdge, true};
+            stretch *= kStretchGrowth;
+            if (!lows.empty() && reached / kPeriodsAhead < lows.back().iteration)
+                stretch = std::min(stretch, std::max(2 * reached, kPeriodsAhead * lows.back().iteration));
         }
     }
 

@@ -1,5 +1,6 @@
 #include <QClipboard>
 #include <QComboBox>
+#include <QLabel>
 #include <QLineEdit>
 #include <QMimeData>
 #include <QSlider>
@@ -132,6 +133,26 @@ private slots:
         QCOMPARE(user.scene().limit, 2 * limit);
         user.press(Qt::Key_A);
         QVERIFY(!user.scene().limit);
+    }
+
+    void aSlowViewShowsNothingOfTheLastAsItsOwn() {
+        Explorer user;
+        QVERIFY(user.rest());
+        const auto* summary = user.workspace.findChild<QLabel*>("summary");
+        const auto* limit = user.workspace.findChild<QLineEdit*>("iterations");
+        user.choose("Type Location");
+        user.canvas.setFocus();
+        QTRY_VERIFY(summary->text().startsWith("Computed in") && limit->text().toLongLong() == user.live.lastLimit());
+
+        const Viewport slow = Viewport::parse("-0.3905408702184", "0.58678790734697", "1e6");
+        user.workspace.model().moveTo(slow);
+        QVERIFY(!user.live.hasAnswered());
+        QTRY_VERIFY(user.live.hasAnswered());
+        QVERIFY(!user.live.isCurrent() && user.live.frame().pictures.front().view == slow);
+        QTRY_COMPARE(summary->text(), "Computing…");
+        QTRY_VERIFY(limit->text().toLongLong() > 100'000);
+        user.press(Qt::Key_Escape);
+        QTRY_COMPARE(summary->text(), "Not finished");
     }
 
     void undoCopyAndTypingKeepEveryDigit() {
