@@ -7,6 +7,8 @@ namespace {
 
 /// In plain iterations.
 constexpr int kSkipCost = 16;
+/// That of the largest bulb. Pixels that start in the plain kernel are tested for it and for the cardioid.
+constexpr int kClosedFormPeriod = 2;
 /// A picture that is higher shows no minibrot whose map would pay.
 constexpr double kLeastZoomForMap = 1000;
 
@@ -86,7 +88,15 @@ void MandelbrotEngine::addMinibrotStages(Stages& stages, const Device& device, c
                                    "leaveMinibrot", "leaveMinibrotWithSlope");
     const int stepCost = numbers.stepCost * (map.isQuadratic ? 1 : map.degree() + 1);
     stages.period = map.period;
-    stages.rounds.push_back({iterate, plane, {}, {}, limit / map.period + 1, firstSkips(device), stepCost, true});
+    stages.rounds.push_back({iterate,
+                             plane,
+                             {},
+                             {},
+                             limit / map.period + 1,
+                             firstSkips(device),
+                             stepCost,
+                             true,
+                             map.isQuadratic ? kClosedFormPeriod : 0});
     stages.rounds.push_back({leave, plane, {}, {}, limit, 1, kSkipCost * stepCost});
 }
 
@@ -121,7 +131,8 @@ Stages MandelbrotEngine::stages(Device& device, const Method& method, const Rend
                              limit,
                              4 * skips,
                              numbers.stepCost,
-                             isExact});
+                             isExact,
+                             method.perturbs ? 0 : kClosedFormPeriod});
     return stages;
 }
 

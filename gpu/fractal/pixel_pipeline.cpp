@@ -113,6 +113,7 @@ void PixelPipeline::runBatch(const Batch& batch, Lists& lists) {
 int PixelPipeline::runStage(const Stage& stage, Round turn, int open, Lists& lists) {
     // Among known pixels, a round of no steps first packs the pending ones.
     turn.steps = turn.skipKnown && turn.firstTile >= 0 ? 0 : stage.firstSteps;
+    turn.triedPeriod = turn.mostPeriod = stage.closedFormPeriod;
     for (std::int64_t stepsDone = 0; turn.count > 0;) {
         m_control.report(m_frame.stage, double(m_finishedPixels) / double(m_pendingPixels));
         lists.tallyBuffer->clear();
@@ -147,10 +148,11 @@ double PixelPipeline::affordableSteps(const Stage& stage, int pixels) const {
 
 // The search takes some steps for each iteration of a period, and so adds a small share to a pixel that escapes.
 int PixelPipeline::nextMostPeriod(const Stage& stage, const Round& turn, std::int64_t stepsDone) const {
-    constexpr double kStepsPerPeriod = 64, kSliceStepsPerPeriod = 4;
-    if (!stage.seeksCycles) return 0;
-    const double period =
-        std::min(double(stepsDone) / kStepsPerPeriod, affordableSteps(stage, turn.count) / kSliceStepsPerPeriod);
+    constexpr double kStepsPerPeriod = 128, kSliceStepsPerPeriod = 8;
+    if (!stage.seeksCycles || stepsDone == 0) return turn.triedPeriod;
+    // The cardioid and the largest bulb are most of the interior.
+    const double period = std::min(std::max(2.0, double(stepsDone) / kStepsPerPeriod),
+                                   affordableSteps(stage, turn.count) / kSliceStepsPerPeriod);
     return std::max(turn.triedPeriod, int(std::bit_floor(unsigned(period))));
 }
 

@@ -20,6 +20,8 @@ struct Stage {
     int stepCost = 0;
     /// Whether the kernel can seek attracting cycles, up to Round::mostPeriod.
     bool seeksCycles = false;
+    /// The components up to this period need no search.
+    int closedFormPeriod = 0;
 };
 
 /// The way of every pixel of a frame.

@@ -2,7 +2,9 @@
 
 // Not in quad-double, which checks the other engines, and shares no more with them than it must.
 #define SEEKS_CYCLES (LIMBS <= 2)
-#define MOST_NEWTON_STEPS 48
+#define MOST_NEWTON_STEPS 64
+// Steps that are longer than the last. Beside a cusp, Newton's method wanders between two cycles for a while.
+#define MOST_SETBACKS 6
 // In a component of period p, the derivative along the first p steps of the critical orbit stays below about 2.
 #define MOST_GAIN_NORM REAL(16.0)
 
@@ -27,6 +29,7 @@ DEVICE vmask cycleAttracts(const Map* map, vmask mask, Complex z, vint period, r
     vmask attracts = false;
     Plain lastMultiplier = makePlain(REAL(0.0), REAL(0.0));
     vreal lastStep = REAL(4.0);
+    vint setbacks = 0;
     for (int attempt = 0; attempt < MOST_NEWTON_STEPS && anyLane(mask); ++attempt) {
         Complex image = z;
         Plain multiplier = makePlain(REAL(1.0), REAL(0.0));
@@ -46,7 +49,8 @@ DEVICE vmask cycleAttracts(const Map* map, vmask mask, Complex z, vint period, r
         const vmask settled = (stepSize * REAL(4.0) <= lastStep) & (lastStep * REAL(4.0) <= largestPart(leading(z))) &
                               (mulAdd(move, (vreal)REAL(4.0), rounding) < fabs(depth));
         attracts = attracts | (mask & settled & (depth > REAL(0.0)));
-        mask = mask & (!settled) & (stepSize < lastStep);
+        setbacks += choose(stepSize < lastStep, (vint)0, (vint)1);
+        mask = mask & (!settled) & (stepSize < REAL(1.0)) & !(setbacks > (vint)MOST_SETBACKS);
         z = complexAdd(z, widen(step));
         lastMultiplier = multiplier;
         lastStep = stepSize;

@@ -105,7 +105,7 @@ private slots:
         QFETCH(QString, place);
         RenderRequest request = requestAt(place, {});
         // Or pixels would lie on the tangent of the two components, which is exterior.
-        request.view.rotation = 10;
+        request.view.rotation = 170;
         QCOMPARE(interiorCount(render(request).field), 64 * 36);
         request.limit = kMostIterations;
         QCOMPARE(interiorCount(render(request).field), 64 * 36);
@@ -157,7 +157,7 @@ private slots:
                 view.centre = half - half * half;
                 view.rotation = slope * 50;
                 const QSize size(32, 19);
-                const std::optional<ComponentEdge> edge = ComponentEdge::find(view, size, 1, {});
+                const std::optional<ComponentEdge> edge = ComponentEdge::find(view, size, 1, {}, {});
                 QVERIFY(edge);
                 for (int pixel = 0; pixel < size.width() * size.height(); ++pixel) {
                     const QPoint at(pixel % size.width(), pixel / size.width());

@@ -1,5 +1,7 @@
 #include "core/fractal/deep/component_edge.h"
 
+#include <QLineF>
+
 #include "core/large_memory.h"
 #include "core/parallel.h"
 
@@ -26,6 +28,9 @@ struct Cycle {
     BigReal depth() const {
         return (BigReal(1) - multiplier.re * multiplier.re - multiplier.im * multiplier.im).timesPowerOfTwo(-1);
     }
+    bool attracts() const { return BigReal(0) < depth(); }
+    /// So that it does all over the picture.
+    bool repelsClearly() const { return depth() < -0.125; }
 };
 
 Cycle cycleThrough(BigComplex z, const BigComplex& c, int period) {
@@ -42,8 +47,8 @@ Cycle cycleThrough(BigComplex z, const BigComplex& c, int period) {
 }
 
 /// By Newton's method from z, until the multiplier is right to within 2^log2Error.
-std::optional<Cycle> attractingCycle(BigComplex z, const BigComplex& c, int period, double log2Error,
-                                     const JobControl& control) {
+std::optional<Cycle> cycleNear(BigComplex z, const BigComplex& c, int period, double log2Error,
+                               const JobControl& control) {
     // Where cycles nearly coincide, a step gains less than a bit. This many reach a zoom of about 1e1000.
     constexpr int kMostSteps = 4000, kMostSetbacks = 2;
     const BigComplex one{1, 0};
@@ -58,10 +63,7 @@ std::optional<Cycle> attractingCycle(BigComplex z, const BigComplex& c, int peri
             if (image.log2() > 8) return std::nullopt;
         }
         const BigComplex step = quotient(image - z, one - multiplier);
-        if (attempt > 0 && (multiplier - lastMultiplier).log2() < log2Error) {
-            const Cycle cycle = cycleThrough(z + step, c, period);
-            return BigReal(0) < cycle.depth() ? std::optional(cycle) : std::nullopt;
-        }
+        if (attempt > 0 && (multiplier - lastMultiplier).log2() < log2Error) return cycleThrough(z + step, c, period);
         setbacks += !(step.log2() < lastStep);
         lastStep = step.log2();
         lastMultiplier = multiplier;
@@ -70,8 +72,10 @@ std::optional<Cycle> attractingCycle(BigComplex z, const BigComplex& c, int peri
     return std::nullopt;
 }
 
-std::optional<Cycle> attractingCycle(const BigComplex& c, int period, double log2Error, const JobControl& control) {
-    if (auto cycle = attractingCycle({}, c, period, log2Error, control)) return cycle;
+/// One that attracts, if any is found.
+std::optional<Cycle> bestCycle(const BigComplex& c, int period, double log2Error, const JobControl& control) {
+    std::optional<Cycle> cycle = cycleNear({}, c, period, log2Error, control);
+    if (cycle && (cycle->attracts() || cycle->repelsClearly())) return cycle;
     // Where cycles nearly coincide, the one that is found depends on the direction, and the orbit knows the right one.
     constexpr int kPeriodsToSettle = 64;
     BigComplex z;
@@ -79,7 +83,11 @@ std::optional<Cycle> attractingCycle(const BigComplex& c, int period, double log
         control.throwIfStopped();
         z = z * z + c;
     }
-    return attractingCycle(z, c, period, log2Error, control);
+    return cycleNear(z, c, period, log2Error, control);
+}
+
+bool isInAny(std::span<const ComponentEdge> edges, QPointF offset) {
+    return std::ranges::any_of(edges, [&](const ComponentEdge& edge) { return edge.contains(offset); });
 }
 
 double relativeChange(const BigComplex& from, const BigComplex& to) {
@@ -89,20 +97,24 @@ double relativeChange(const BigComplex& from, const BigComplex& to) {
 }  // namespace
 
 std::optional<ComponentEdge> ComponentEdge::find(const Viewport& view, QSize size, int period,
-                                                 const JobControl& control) {
+                                                 std::span<const ComponentEdge> known, const JobControl& control) {
     constexpr double kMostChange = 0x1p-6, kErrorMargin = 4;
     // Cycles that nearly coincide cost half of the bits.
     const double log2Pixel = view.log2Pixel(size);
     const BigComplex centre = view.centre.withBits(2 * (std::lround(-log2Pixel) + 2 * kSpareBits));
     const auto cycleAt = [&](QPointF offset) {
-        return attractingCycle(centre + view.offsetOf(offset, size), period, log2Pixel - kSpareBits, control);
+        return bestCycle(centre + view.offsetOf(offset, size), period, log2Pixel - kSpareBits, control);
     };
-    // If a straight edge cuts the picture, one of these is on its inner side.
+    // If a straight edge cuts the picture, one of these is squarely on its inner side.
     const double reach = std::hypot(size.width(), size.height());
-    for (const QPointF anchor : {QPointF(-reach, 0), QPointF(reach, 0), QPointF(0, -reach), QPointF(0, reach)}) {
+    for (const int degrees : {180, 0, 90, 270, 45, 135, 225, 315}) {
+        const QPointF anchor = QLineF::fromPolar(reach, degrees).p2();
+        if (isInAny(known, anchor)) continue;
         const std::optional<Cycle> near = cycleAt(anchor);
-        const std::optional<Cycle> far = near ? cycleAt(2 * anchor) : std::nullopt;
-        if (!near || !far) continue;
+        if (near && near->repelsClearly()) break;
+        if (!near || !near->attracts()) continue;
+        const std::optional<Cycle> far = cycleAt(2 * anchor);
+        if (!far || !far->attracts()) continue;
 
         const BigComplex one{1, 0}, gap = one - near->multiplier;
         const auto cuspSlope = [&](const Cycle& cycle) { return twice((cycle.multiplier - one) * cycle.slope); };
@@ -158,8 +170,7 @@ Field interiorPixels(std::span<const ComponentEdge> edges, const RenderRequest& 
         Escape* row = escapes.get() + field.indexOf(0, int(y));
         for (int x = 0; x < field.size.width(); ++x) {
             const QPointF offset = first + QPointF(x, double(y)) * request.lattice;
-            const bool isInside = std::ranges::any_of(edges, [&](const auto& edge) { return edge.contains(offset); });
-            row[x] = isInside ? Escape::interior() : Escape();
+            row[x] = isInAny(edges, offset) ? Escape::interior() : Escape();
         }
     });
     field.escapes = escapes;

@@ -15,7 +15,9 @@ namespace farfield {
 class ComponentEdge {
 public:
     /// Nothing unless a cycle of that period attracts at a point beside the picture, and is linear enough there.
-    static std::optional<ComponentEdge> find(const Viewport& view, QSize size, int period, const JobControl& control);
+    /// Points within the `known` components are left out, since their cycles also have every multiple of their period.
+    static std::optional<ComponentEdge> find(const Viewport& view, QSize size, int period,
+                                             std::span<const ComponentEdge> known, const JobControl& control);
 
     /// For the point that is this many pixels to the right of the picture's centre, and below it.
     bool contains(QPointF offset) const;

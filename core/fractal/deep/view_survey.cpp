@@ -142,7 +142,7 @@ private:
             m_triedForEdge = low.iteration;
             if (ownRadius(low) > kLargestRadius || lowest.gain.exponent - low.gain.exponent > kMostGainExponent)
                 continue;
-            if (auto edge = ComponentEdge::find(m_request.view, m_request.size, int(low.iteration), m_control))
+            if (auto edge = ComponentEdge::find(m_request.view, m_request.size, int(low.iteration), edges, m_control))
                 edges.push_back(*edge);
         }
         return edges;
