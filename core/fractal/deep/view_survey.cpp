@@ -142,10 +142,20 @@ private:
             m_triedForEdge = low.iteration;
             if (ownRadius(low) > kLargestRadius || lowest.gain.exponent - low.gain.exponent > kMostGainExponent)
                 continue;
+            if (earlyGain(low, reached).exponent - low.gain.exponent > kMostGainExponent) continue;
             if (auto edge = ComponentEdge::find(m_request.view, m_request.size, int(low.iteration), edges, m_control))
                 edges.push_back(*edge);
         }
         return edges;
+    }
+
+    /// After as many whole periods as are always steps. An orbit beside a repelling cycle has no later lows to go by.
+    ScaledComplex earlyGain(const Low& low, std::int64_t reached) const {
+        const std::int64_t steps = std::min<std::int64_t>(reached, ReferenceOrbit::kLeastPlainLength);
+        ScaledComplex gain({1, 0});
+        for (int point = 1; point < steps - steps % low.iteration; ++point)
+            gain = twice(gain * m_reference.orbit().at(point));
+        return gain;
     }
 
     const RenderRequest& m_request;
