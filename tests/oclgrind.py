@@ -41,12 +41,22 @@ def fractal_jobs() -> list[str]:
     ]
 
 
+def formula_jobs() -> list[str]:
+    ways = [f"--zoom {zoom} --precision {precision}" for zoom in ("1e3", "1e20", "1e300") for precision in ("double", "float")]
+    ways += ["--zoom 0.2 --precision float", "--zoom 1e20 --engine quad-double"]
+    return [
+        f"render --formula burning-ship,celtic --re=-2 --im 0 {way} --iterations 600 --size 19x9 --samples 1 "
+        f"--colouring {colouring} -o out.png"
+        for way in ways for colouring in ("auto", "distance")
+    ]
+
+
 def main(program: Path) -> int:
     sources = "".join(path.read_text() for path in (TESTS.parent / "shaders").rglob("*.cl"))
     unseen = set(re.findall(r"^KERNEL void (\w+)", sources, re.MULTILINE))
     failures = 0
     with tempfile.TemporaryDirectory() as folder:
-        for job in fractal_jobs() + [f"scatter {words} -o out.csv" for words in SCATTERING]:
+        for job in fractal_jobs() + formula_jobs() + [f"scatter {words} -o out.csv" for words in SCATTERING]:
             result = subprocess.run([*OCLGRIND, str(program), *job.split(), "--device", "opencl"], cwd=folder, text=True,
                                     env={**os.environ, "XDG_CACHE_HOME": folder}, capture_output=True)
             unseen -= set(re.findall(r"for kernel '(\w+)'", result.stdout))

@@ -3,6 +3,7 @@
 #include "app/fractal/fractal_canvas.h"
 #include "app/window/workspace.h"
 #include "core/fractal/formula/formula_finder.h"
+#include "core/fractal/formula/instructions.h"
 
 namespace farfield {
 namespace {
@@ -12,6 +13,11 @@ constexpr double kNoticeableOctaves = 0.5;
 /// Wider views have no one skew, and people know them as they are.
 constexpr double kLeastSkewedZoom = 200;
 constexpr int kMeasuringIntervalMilliseconds = 350;
+
+/// Where steps do not keep angles, the skew grows without end, and stripes are the picture.
+bool hasSettledSkew(const Formula& formula) {
+    return formula.folds() && Instructions(formula).isConformal();
+}
 
 }  // namespace
 
@@ -23,7 +29,8 @@ Straightener::Straightener(SceneModel& model, FractalCanvas& canvas, Shell& shel
     connect(&model, &SceneModel::changed, this, [this] { m_isExploring = false; });
     connect(&model, &SceneModel::moved, this, [this](bool hasZoomed) {
         m_isExploring = true;
-        if (hasZoomed && m_isAutomatic && m_model.scene().view.formula.folds() && !m_timer.isActive()) m_timer.start();
+        if (hasZoomed && m_isAutomatic && hasSettledSkew(m_model.scene().view.formula) && !m_timer.isActive())
+            m_timer.start();
     });
 }
 

@@ -52,15 +52,19 @@ struct TrackWriter {
         nodes.set(first + SKIP_RADIUS, skip.radiusExponent);
         nodes.setBits(first + SKIP_SHORTER, std::int64_t(nodeAt(node.shorter)));
         nodes.setPair(first + SKIP_LEAST_LEAN, {skip.log2LeastLean + kLeanMargin, 0});
+        nodes.set(first + SKIP_RADIUS_AGAIN, skip.radiusExponent);
+        const bool isDeadEnd = !track.table->hasNodesAt(node.start + skip.length);
+        nodes.setBits(first + SKIP_FLAGS, (node.isShifted ? IS_SHIFTED : 0) | (isDeadEnd ? IS_DEAD_END : 0));
         nodes.setBits(first + SKIP_LENGTH, skip.length);
         nodes.setBits(first + SKIP_END_POINT, std::int64_t(pointAt(node.start + skip.length)));
+        const ScaledMatrix offset = node.isShifted ? skip.shift() : skip.offset;
         nodes.set(first + SKIP_LINEAR_EXPONENT, skip.linear.exponent);
-        nodes.set(first + SKIP_OFFSET_EXPONENT, skip.offset.exponent);
+        nodes.set(first + SKIP_OFFSET_EXPONENT, offset.exponent);
         for (std::size_t term = 0; term < skip.series.size(); ++term)
             nodes.setPair(first + SKIP_SERIES + 2 * term, hasSeries ? skip.series[term] : PlainComplex());
 
         const std::size_t column = 2 * std::size_t(method.numbers->limbs);
-        for (std::size_t at = first + SKIP_MATRICES; const ScaledMatrix& scaled : {skip.linear, skip.offset}) {
+        for (std::size_t at = first + SKIP_MATRICES; const ScaledMatrix& scaled : {skip.linear, offset}) {
             const Matrix matrix = method.extended ? scaled.mantissa : scaled.inUnitsOf(0);
             nodes.setComplex(at, PlainComplex{matrix.a, matrix.c});
             nodes.setComplex(at + column, PlainComplex{matrix.b, matrix.d});

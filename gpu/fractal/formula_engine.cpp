@@ -64,14 +64,20 @@ void FormulaEngine::prepare(Device& device, const Method& method) {
 
 void FormulaEngine::update(const std::shared_ptr<Device>& device, const Method& method, const RenderRequest& request,
                            const JobControl& control) {
+    m_device = device;
+    m_orbitMilliseconds = 0;
+    follow(method, request, control);
+}
+
+void FormulaEngine::follow(const Method& method, const RenderRequest& request, const JobControl& control) {
     // The orbit of 0 in a Julia set may neither escape nor settle.
-    constexpr std::int64_t kLengthToJudgeBy = 1 << 20;
+    const std::int64_t lengthToJudgeBy = request.view.formula.julia ? 1 << 15 : 1 << 20;
     // Plain exponents must hold the inverse of a radius.
     const int leastRadius =
         method.extended ? ScaledComplex::kLeastExponent + 1 : -2 * method.numbers->squarableExponent() - 60;
-    m_device = device;
-    m_reference.update(request, request.limit.value_or(kLengthToJudgeBy), leastRadius, control);
-    m_deviceReference.update(device, method, m_reference, control);
+    m_reference.update(request, request.limit.value_or(lengthToJudgeBy), leastRadius, control);
+    m_orbitMilliseconds += m_reference.orbitMilliseconds();
+    m_deviceReference.update(m_device, method, m_reference, control);
 }
 
 void FormulaEngine::writeReference(RealArray& frame, const Method& method, const RenderRequest& request) const {
@@ -91,7 +97,7 @@ void FormulaEngine::writeReference(RealArray& frame, const Method& method, const
 
 Stages FormulaEngine::stages(Device& device, const Method& method, const RenderRequest& request,
                              const JobControl& control) {
-    if (method.perturbs) update(m_device, method, request, control);
+    if (method.perturbs) follow(method, request, control);
     const Numbers& numbers = *method.numbers;
     const Instructions instructions(request.view.formula);
     const int count = int(instructions.all().size());

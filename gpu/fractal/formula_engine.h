@@ -22,16 +22,21 @@ public:
 
     /// That of the orbit on which pixels start.
     std::int64_t referenceLength() const { return m_reference.tracks()[m_reference.firstTrack()].length; }
-    double orbitMilliseconds() const { return m_reference.orbitMilliseconds(); }
-    void forgetTables() { m_reference.forgetTables(); }
+    /// Since the last update().
+    double orbitMilliseconds() const { return m_orbitMilliseconds; }
+    /// Makes the next picture independent of those before. The orbits go too, since another stretch or a nearby fold
+    /// axis replaces them.
+    void forget() { m_reference.forget(); }
 
 private:
+    void follow(const Method& method, const RenderRequest& request, const JobControl& control);
     void writeReference(RealArray& frame, const Method& method, const RenderRequest& request) const;
 
     std::shared_ptr<Device> m_device;
     FormulaReference m_reference;
     FormulaDeviceReference m_deviceReference;
     std::optional<RealArray> m_frame;
+    double m_orbitMilliseconds = 0;
 };
 
 }  // namespace farfield

@@ -143,7 +143,7 @@ public:
 
     void forgetTable() {
         m_mandelbrot.forgetTable();
-        m_formulas.forgetTables();
+        m_formulas.forget();
     }
 
 private:

@@ -4,29 +4,44 @@
 #include <algorithm>
 #include <bit>
 
+#include "core/fractal/formula/formula_text.h"
+
 namespace farfield::test {
 namespace {
 
 QList<QStringList> rowsOf(const QString& name, QChar separator) {
-    QFile file(FARFIELD_SOURCE_DIR "/tests/data/views/" + name);
+    QFile file(FARFIELD_SOURCE_DIR "/tests/data/" + name);
     if (!file.open(QIODevice::ReadOnly)) qFatal("cannot read %s", qPrintable(file.fileName()));
     QList<QStringList> rows;
     for (file.readLine(); !file.atEnd();) rows.append(QString(file.readLine()).trimmed().split(separator));
     return rows;
 }
 
-SampledView readView(const QStringList& row) {
+SampledView readView(const QString& folder, const QStringList& row) {
     SampledView view{
         row[0],
         {.view = Viewport::parse(row[1], row[2], row[3]), .size = {640, 360}, .limit = row[4].toLongLong()},
         {}};
-    for (const QStringList& sample : rowsOf(view.name + ".csv", ',')) {
+    Viewport& viewport = view.request.view;
+    if (!row.value(5).isEmpty()) viewport.formula.steps = parseSteps(row[5]);
+    if (!row.value(6).isEmpty()) viewport.formula.julia = JuliaConstant::parse(row[6]);
+    if (const QStringList parts = row.value(7).split(','); parts.size() == 4)
+        viewport.setTransform({parts[0].toDouble(), parts[1].toDouble(), parts[2].toDouble(), parts[3].toDouble()});
+    for (const QStringList& sample : rowsOf(folder + view.name + ".csv", ',')) {
+        // Such an orbit is chaotic, and may end either way.
+        if (sample[3].isEmpty() && !sample.value(4).isEmpty() && sample[4].toDouble() < kGrazingDistance) continue;
         std::optional<ExactEscape> exact;
         if (!sample[3].isEmpty())
             exact = {sample[2].toLongLong(), sample[2].toDouble() - sample[3].toDouble(), sample[4].toDouble()};
         view.samples.emplace_back(QPoint(sample[0].toInt(), sample[1].toInt()), exact);
     }
     return view;
+}
+
+std::vector<SampledView> readViews(const QString& folder) {
+    std::vector<SampledView> views;
+    for (const QStringList& row : rowsOf(folder + "views.tsv", '\t')) views.push_back(readView(folder, row));
+    return views;
 }
 
 }  // namespace
@@ -42,18 +57,21 @@ Field SampledView::everythingButTheSamples() const {
 }
 
 const std::vector<SampledView>& sampledViews() {
-    static const std::vector<SampledView> views = [] {
-        std::vector<SampledView> read;
-        for (const QStringList& row : rowsOf("views.tsv", '\t')) read.push_back(readView(row));
-        return read;
-    }();
+    static const std::vector<SampledView> views = readViews("views/");
+    return views;
+}
+
+const std::vector<SampledView>& sampledFormulaViews() {
+    static const std::vector<SampledView> views = readViews("formulas/");
     return views;
 }
 
 const SampledView& sampledView(const QString& name) {
-    const auto found = std::ranges::find(sampledViews(), name, &SampledView::name);
-    if (found == sampledViews().end()) qFatal("no view is called %s", qPrintable(name));
-    return *found;
+    for (const std::vector<SampledView>* views : {&sampledViews(), &sampledFormulaViews()}) {
+        const auto found = std::ranges::find(*views, name, &SampledView::name);
+        if (found != views->end()) return *found;
+    }
+    qFatal("no view is called %s", qPrintable(name));
 }
 
 }  // namespace farfield::test

@@ -18,6 +18,8 @@ struct SampledView {
 };
 
 const std::vector<SampledView>& sampledViews();
+/// Those of tests/data/formulas.
+const std::vector<SampledView>& sampledFormulaViews();
 const SampledView& sampledView(const QString& name);
 
 }  // namespace farfield::test

@@ -1,5 +1,7 @@
 #include "core/fractal/formula/formula_finder.h"
 
+#include <complex>
+
 #include "core/error.h"
 #include "core/fractal/formula/formula_walk.h"
 #include "core/parallel.h"
@@ -29,7 +31,7 @@ ScaledComplex newtonStep(const FormulaWalk& walk, int resolution) {
 /// Looks around a point for a c whose orbit returns to 0 after whole cycles.
 struct Search {
     const Instructions instructions;
-    const BigComplex start;
+    BigComplex start;
     /// From the plane to the picture, but for their scales.
     const Matrix unstretch;
     double log2Radius;
@@ -134,9 +136,19 @@ Minibrot findMinibrotOfFormula(const Viewport& view, QPointF position, QSize siz
     const double log2Height = 2 - view.zoom.log2();
     Search search{Instructions(view.formula), view.pointAt(position, size), view.stretch.matrix().adjugate(), 0,
                   control};
-    for (search.log2Radius = log2Height - 6; search.log2Radius < log2Height - 1; search.log2Radius += 2) {
-        std::optional<Minibrot> found = search.run(mostPeriod);
-        if (!found) continue;
+    std::optional<Minibrot> found;
+    for (search.log2Radius = log2Height - 6; !found && search.log2Radius < log2Height - 1; search.log2Radius += 2)
+        found = search.run(mostPeriod);
+    // A fold can hide every nucleus from one point's orbit, so points on a widening spiral try theirs.
+    constexpr int kSpiralPoints = 40;
+    constexpr double kGoldenAngle = 2.4;
+    search.log2Radius = log2Height - 4;
+    for (int point = 1; !found && point <= kSpiralPoints; ++point) {
+        const std::complex offset = std::polar(size.height() / 4.0 * point / kSpiralPoints, point * kGoldenAngle);
+        search.start = view.pointAt(position + QPointF(offset.real(), offset.imag()), size);
+        found = search.run(mostPeriod);
+    }
+    if (found) {
         // On the needle, the picture is symmetric about the nucleus only if that is exactly on the axis.
         for (BigReal* part : {&found->nucleus.re, &found->nucleus.im}) {
             if (part->log2() < found->size.log2() - 20) *part = 0;

@@ -24,7 +24,7 @@ int FormulaOrbit::lengthFor(int reachExponent, std::int64_t limit, const JobCont
     extend(reachExponent, limit, control);
     const auto approach =
         std::ranges::partition_point(m_approaches, [&](Approach each) { return each.reachExponent >= reachExponent; });
-    return int(std::min<std::int64_t>(approach == m_approaches.end() ? m_walk.length() : approach->length, limit));
+    return approach == m_approaches.end() ? int(m_walk.length()) : approach->length;
 }
 
 void FormulaOrbit::extend(int reachExponent, std::int64_t limit, const JobControl& control) {

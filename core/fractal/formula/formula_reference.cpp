@@ -119,7 +119,7 @@ void FormulaReference::update(const RenderRequest& request, std::int64_t limit, 
     if (m_specification.toleranceExponent > toleranceExponent || unitExponent() < neededUnit ||
         unitExponent() > neededUnit + kMostShrinking || view.stretch != m_tableStretch ||
         leastRadiusExponent != m_leastRadiusExponent) {
-        forgetTables();
+        for (Track& track : m_tracks) track.table.reset();
         m_specification.toleranceExponent = toleranceExponent;
         m_specification.unitExponent = neededUnit;
         m_specification.shape = view.stretch.matrix() * std::exp2(-octaves);
@@ -132,11 +132,6 @@ void FormulaReference::update(const RenderRequest& request, std::int64_t limit, 
         track.table = std::make_shared<FormulaTable>(track.orbit, track.length, m_instructions->stepCount(), maker,
                                                      leastRadiusExponent, control);
     }
-}
-
-void FormulaReference::forgetTables() {
-    for (Track& track : m_tracks) track.table.reset();
-    m_specification.toleranceExponent = 0;
 }
 
 // An error counts for as much as the orbit has contracted before it. Orbits contract most near 0, which a pixel misses

@@ -26,7 +26,7 @@ public:
 
     /// Tables leave out skips whose radius is below 2^leastRadiusExponent.
     void update(const RenderRequest& request, std::int64_t limit, int leastRadiusExponent, const JobControl& control);
-    void forgetTables();
+    void forget() { m_tracks.clear(); }
 
     const Instructions& instructions() const { return *m_instructions; }
     const BigComplex& point() const { return m_point; }

@@ -7,6 +7,9 @@ constexpr int kLeastExponent = ScaledComplex::kLeastExponent;
 /// The most that the higher terms add to the linear one.
 constexpr double kSeriesMargin = 1.125;
 
+/// In radii: the most that u adds to d.
+constexpr double kMostShift = 0.125;
+
 PlainComplex conjugate(PlainComplex z) {
     return {z.re, -z.im};
 }
@@ -21,13 +24,35 @@ void halve(FormulaSkip& skip, int times) {
     skip.radiusExponent = std::max(skip.radiusExponent - times, kLeastExponent);
 }
 
+ScaledMatrix inverseOf(const ScaledMatrix& matrix) {
+    return {matrix.mantissa.adjugate() * (1 / matrix.mantissa.determinant()), -matrix.exponent};
+}
+
 }  // namespace
+
+ScaledMatrix FormulaSkip::shift() const {
+    return offset.exponent == kLeastExponent ? offset : inverseOf(linear) * offset;
+}
 
 FormulaSkipMaker::FormulaSkipMaker(const Instructions& instructions, const Specification& specification)
     : m_instructions(instructions),
       m_specification(specification),
       m_tolerance(powerOfTwo(specification.toleranceExponent)),
       m_ratio(hasSeries() ? std::pow(m_tolerance, 0.25) : m_tolerance) {}
+
+double FormulaSkipMaker::reachOf(const ScaledMatrix& term, int unitExponent) const {
+    return (term.mantissa * m_specification.shape).gain() * powerOfTwo(term.exponent - unitExponent);
+}
+
+float FormulaSkipMaker::errorOf(float before, const ScaledMatrix& unseen, int radiusExponent) const {
+    return float(std::min(1.0, before + reachOf(unseen, radiusExponent) * m_ratio));
+}
+
+bool FormulaSkipMaker::isUsable(const FormulaSkip& skip) const {
+    if (skip.radiusExponent == kLeastExponent) return false;
+    return !needsShift(skip) ||
+           (hasSeries() && skip.shiftError <= m_tolerance && reachOf(skip.shift(), skip.radiusExponent) <= kMostShift);
+}
 
 // A value of degree k moves by at most k |d| / |Z| of its size. It may use up half of its distance from a fold.
 int FormulaSkipMaker::radiusWithinFolds(std::span<const Instruction> step, std::span<const OrbitPoint> points) const {
@@ -77,6 +102,7 @@ SidedSkip FormulaSkipMaker::ofStep(int step, std::span<const OrbitPoint> points)
         const double sign = side == 0 ? 1 : -1;
         const PlainComplex towards = m_specification.axis == REAL_AXIS ? PlainComplex{0, sign} : PlainComplex{sign, 0};
         result[side].linear = slopeOfStep(instructions, points, degree, towards);
+        if (hasSeries()) result[side].shiftError = errorOf(0, result[side].shift(), skip.radiusExponent);
     }
     return result;
 }
@@ -116,9 +142,12 @@ FormulaSkip FormulaSkipMaker::joined(const FormulaSkip& first, const FormulaSkip
     result.linear = second.linear * first.linear;
     result.offset = second.linear * first.offset + second.offset;
     result.length += second.length;
-    const double offsetAtJoint = (first.offset.mantissa * m_specification.shape).gain() *
-                                 powerOfTwo(first.offset.exponent - second.radiusExponent);
-    result.offsetError = float(std::min(1.0, first.offsetError + second.offsetError + offsetAtJoint * m_ratio));
+    // The second series does not see the first skip's u; or the first sees the second's too early.
+    result.offsetError = errorOf(first.offsetError + second.offsetError, first.offset, second.radiusExponent);
+    if (hasSeries()) {
+        result.shiftError = errorOf(first.shiftError + second.shiftError, inverseOf(first.linear) * second.shift(),
+                                    first.radiusExponent);
+    }
     if (sides() == 2 && !m_specification.isJulia) {
         const double push = std::log2(std::abs(acrossAxis(first.offset.mantissa))) + first.offset.exponent;
         const double needed = std::max<double>(push, second.log2LeastLean);

@@ -82,9 +82,10 @@ private:
             const FormulaSkip& skip = sided[side];
             if (!maker.isUsable(skip) || skip.radiusExponent < leastRadiusExponent) continue;
             int& longest = table.m_entries[leaf].longest[side];
-            const Node node{skip, leaves[leaf].start, longest};
+            Node node{skip, maker.needsShift(skip), leaves[leaf].start, longest};
             if (longest != kNone && holdsAsOften(skip, table.m_nodes[longest].skip)) {
-                table.m_nodes[longest].skip = skip;
+                node.shorter = table.m_nodes[longest].shorter;
+                table.m_nodes[longest] = node;
             } else {
                 longest = int(table.m_nodes.size());
                 table.m_nodes.push_back(node);
@@ -121,6 +122,11 @@ FormulaTable::FormulaTable(const FormulaOrbit& orbit, int length, int cycleLengt
     m_entries.reserve(leaves.size());
     for (const Leaf& leaf : leaves) m_entries.push_back({leaf.start});
     Builder{*this, leaves, maker, leastRadiusExponent, control}.build(0, int(leaves.size()));
+}
+
+bool FormulaTable::hasNodesAt(int step) const {
+    const auto entry = std::ranges::lower_bound(m_entries, step, {}, &Entry::step);
+    return entry != m_entries.end() && entry->step == step && entry->longest != Entry().longest;
 }
 
 }  // namespace farfield

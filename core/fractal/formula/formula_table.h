@@ -13,6 +13,7 @@ public:
 
     struct Node {
         FormulaSkip skip;
+        bool isShifted = false;
         /// The step at which it begins.
         int start = 0;
         /// The next longest from there, which holds for more pixels.
@@ -31,6 +32,7 @@ public:
 
     std::span<const Node> nodes() const { return m_nodes; }
     std::span<const Entry> entries() const { return m_entries; }
+    bool hasNodesAt(int step) const;
 
 private:
     class Builder;

@@ -90,7 +90,8 @@ void FormulaWalk::step() {
         execute(instruction);
         m_point = OrbitPoint(m_z);
     }
-    const ScaledMatrix slope = slopeOfStep(step, m_lastPoints, degree, m_slope.mantissa * PlainComplex{1, 1});
+    // On a fold, it takes the side where the Burning Ship has its hull and masts.
+    const ScaledMatrix slope = slopeOfStep(step, m_lastPoints, degree, m_slope.mantissa * PlainComplex{-1, -1});
     m_slope = slope * m_slope + m_start.cSlope;
     if (m_length++ == 0) {
         m_slope = m_slope + m_start.firstSlope;

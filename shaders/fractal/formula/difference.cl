@@ -3,6 +3,7 @@
 
 #define POINT_EXPONENTS (POINT_VALUE + 2 * LIMBS)
 #define POINT_REALS(planes) (POINT_EXPONENTS + ((planes)&WITH_EXPONENT ? 2 : 0))
+#define PARTED (-1)
 #define EXPONENT_OF_ZERO REAL(-0x1p26)
 
 // A macro, since a copy of Records would be costly in C++, and OpenCL C has no references.
@@ -27,14 +28,6 @@ typedef struct {
     vreal exponent;
     Delta d;
 } Operand;
-
-// Neighbours take the same way for most of the time, and then their loads are broadcasts.
-DEVICE Records recordsOf(GLOBAL const real* table, vint offset, vmask mask) {
-    lane_int offsets[LANES];
-    storeLanes(offsets, offset);
-    const lane_int first = offsets[lowestLane(laneBits(mask))];
-    return allLanes((offset == (vint)first) | !mask) ? sharedRecord(table, (int)first) : recordsAt(table, offset);
-}
 
 DEVICE vreal scaleFor(int planes, vreal exponent) {
     if (planes & WITH_EXPONENT) return powerOfTwo(exponent);
@@ -139,9 +132,13 @@ DEVICE void setDelta(int planes, Pixels* pixels, vmask mask, Delta d) {
 }
 
 // Takes the lanes of `mask` through a cycle. Before any step where z is nearer to 0 than to the reference, or the orbit
-// ends, a pixel rebases: it goes on along the orbit from 0 that begins with that step. Returns the lanes that have left
-// the reference or are escaping; they stay where they were, with their full z.
-DEVICE vmask stepThroughCycle(int planes, Pixels* pixels, vmask mask, Delta offset, ROUND_PARAMETERS) {
+// ends, a pixel rebases: it goes on along the orbit from 0 that begins with that step. A pixel that has left the
+// reference or is escaping passes on as it was, with its full z.
+//
+// Lanes that go `together` are all at `point`. Then it returns their next one; or PARTED, having changed nothing, if
+// only some of them rebase.
+DEVICE int stepThroughCycle(int planes, Pixels* pixels, vmask mask, Outcome* outcome, Delta offset, bool together,
+                            int point, ROUND_PARAMETERS) {
     const vint stride = choose(mask, (vint)POINT_REALS(planes), (vint)0);
     vint position = choose(mask, pixels->node, (vint)0);
     Delta d = deltaOf(pixels);
@@ -153,7 +150,7 @@ DEVICE vmask stepThroughCycle(int planes, Pixels* pixels, vmask mask, Delta offs
     vmask leaving = mask & (normOf(leading(whole.value)) > frame[FRAME_DIRECT_NORM]);
     EACH_INSTRUCTION(instruction) {
         const int flags = bitsAt(instruction, INSTRUCTION_FLAGS);
-        const Records record = recordsOf(orbit, position, mask);
+        const Records record = together ? sharedRecord(orbit, point) : recordsAt(orbit, position);
         LOAD_COMPLEX(reference.value, record, POINT_VALUE);
         if (planes & WITH_EXPONENT) loadPair(record, POINT_EXPONENTS, &reference.exponents.x, &reference.exponents.y);
         if (flags & STARTS_STEP) {
@@ -168,6 +165,8 @@ DEVICE vmask stepThroughCycle(int planes, Pixels* pixels, vmask mask, Delta offs
             const vmask rebasing = mask & ((asInt(node) < (vint)0) |
                                            (largestPart(leading(start.z)) < largestPart(leading(aligned.value))));
             if (anyLane(rebasing)) {
+                if (together && anyLane(mask & !rebasing)) return PARTED;
+                point = bitsAt(instruction, INSTRUCTION_RESTART);
                 d.point = pointChoose(rebasing, aligned, d.point);
                 d.point.value = complexChoose(rebasing, start.z, d.point.value);
                 d.exponent = choose(rebasing, start.exponent, d.exponent);
@@ -175,7 +174,7 @@ DEVICE vmask stepThroughCycle(int planes, Pixels* pixels, vmask mask, Delta offs
                 reference.value = complexChoose(rebasing, zeroPoint().value, reference.value);
                 reference.exponents =
                     plainChoose(rebasing, makePlain(EXPONENT_OF_ZERO, EXPONENT_OF_ZERO), reference.exponents);
-                position = choose(rebasing, (vint)bitsAt(instruction, INSTRUCTION_RESTART), position);
+                position = choose(rebasing, (vint)point, position);
             }
         }
         if (flags & STORE_UNFOLDED) stored = operandOf(planes, reference, d);
@@ -185,9 +184,12 @@ DEVICE vmask stepThroughCycle(int planes, Pixels* pixels, vmask mask, Delta offs
         d = multiplied(planes, flags, instruction, operand, stored);
         if (flags & ADD_C) d = normalised(planes, deltaAdd(planes, d, offset));
         position += stride;
+        point += POINT_REALS(planes);
     }
     setDelta(planes, pixels, mask, d);
     setPoint(planes, pixels, leaving, whole);
-    pixels->node = choose(mask, position, pixels->node);
-    return leaving;
+    pixels->node = choose(mask, together ? (vint)point : position, pixels->node);
+    outcome->iterations += choose(mask & !leaving, (vint)bitsAt(frame, FORMULA_STEPS), (vint)0);
+    outcome->passing = outcome->passing | leaving;
+    return point;
 }

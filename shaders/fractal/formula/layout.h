@@ -45,10 +45,17 @@ enum {
     SKIP_RADIUS,   // log2
     SKIP_SHORTER,  // the next longest node from the same point, or 0
     SKIP_LEAST_LEAN = 2,
-    SKIP_LENGTH = 4,
+    SKIP_RADIUS_AGAIN = 4,  // since fields are loaded in pairs
+    SKIP_FLAGS,
+    SKIP_LENGTH,
     SKIP_END_POINT,
     SKIP_LINEAR_EXPONENT,
     SKIP_OFFSET_EXPONENT,
     SKIP_SERIES,                     // three complex numbers of one limb
-    SKIP_MATRICES = SKIP_SERIES + 6  // the columns of the linear term and of that of u, in all limbs
+    SKIP_MATRICES = SKIP_SERIES + 6  // the columns of the linear term and of the shift or offset, in all limbs
+};
+
+enum {
+    IS_SHIFTED = 1,  // u is added before the series, not after the matrix
+    IS_DEAD_END = 2  // no node starts where it ends
 };

@@ -4,39 +4,65 @@
 // Relative to d. Rounding in pairs of floats stays well below it.
 #define CYCLE_TOLERANCE REAL(0x1p-38)
 
-// Sets *valid to the lanes of `mask` that have a node, and returns those nodes.
-DEVICE vint findSkips(int planes, const Pixels* pixels, vmask mask, Plain u, vmask* valid, ROUND_PARAMETERS) {
-    vreal longest, otherSide;
-    loadPair(recordsOf(orbit, pixels->node, mask), POINT_NODES, &longest, &otherSide);
+// What decides which skips hold for a pixel.
+typedef struct {
+    vreal size;  // log2 of a bound on |d| that cannot underflow
+    vreal lean;  // with a fold axis: log2 of how much further from it d is than u
+    vmask isOnOtherSide;
+} Fit;
+
+DEVICE Fit fitOf(int planes, const Pixels* pixels, Plain u, int axis) {
     const Plain d = leading(pixels->z);
     const vreal exponent = planes & WITH_EXPONENT ? pixels->exponent : (vreal)REAL(0.0);
-    // log2 of a bound on |d| that cannot underflow.
-    const vreal size = exponentOf(mulAdd(fmin(fabs(d.x), fabs(d.y)), (vreal)REAL(0.42), largestPart(d))) + exponent;
+    Fit fit;
+    fit.size = exponentOf(mulAdd(fmin(fabs(d.x), fabs(d.y)), (vreal)REAL(0.42), largestPart(d))) + exponent;
+    fit.lean = REAL(0.0);
+    fit.isOnOtherSide = false;
+    if (axis == NO_AXIS) return fit;
+    const vreal offAxis = axis == REAL_AXIS ? d.y : d.x, push = fabs(axis == REAL_AXIS ? u.y : u.x);
+    fit.lean = choose(push > REAL(0.0), exponentOf(fabs(offAxis) / push) + exponent, (vreal)-EXPONENT_OF_ZERO);
+    fit.isOnOtherSide = offAxis < REAL(0.0);
+    return fit;
+}
 
-    const int axis = bitsAt(frame, FORMULA_FOLD_AXIS);
-    vreal lean = REAL(0.0);
-    if (axis != NO_AXIS) {
-        const vreal offAxis = axis == REAL_AXIS ? d.y : d.x, push = fabs(axis == REAL_AXIS ? u.y : u.x);
-        longest = choose(offAxis < REAL(0.0), otherSide, longest);
-        lean = choose(push > REAL(0.0), exponentOf(fabs(offAxis) / push) + exponent, (vreal)-EXPONENT_OF_ZERO);
-    }
+// Also gives the next node to try.
+DEVICE vmask holds(Records node, Fit fit, int axis, vreal* shorter) {
+    vreal radius, leastLean, unused;
+    loadPair(node, SKIP_RADIUS, &radius, shorter);
+    if (axis == NO_AXIS) return fit.size < radius;
+    loadPair(node, SKIP_LEAST_LEAN, &leastLean, &unused);
+    return (fit.size < radius) & (fit.lean >= leastLean);
+}
 
-    vint node = choose(mask & (asInt(longest) > (vint)0), asInt(longest), (vint)0);
-    for (vmask trying = node > (vint)0; anyLane(trying);) {
-        const Records record = recordsOf(nodes, node, trying);
-        vreal radius, shorter, leastLean, unused;
-        loadPair(record, SKIP_RADIUS, &radius, &shorter);
-        vmask holds = size < radius;
-        if (axis != NO_AXIS) {
-            loadPair(record, SKIP_LEAST_LEAN, &leastLean, &unused);
-            holds = holds & (lean >= leastLean);
-        }
-        trying = trying & !holds;
+// The longest node that holds for each lane of `mask`, or 0.
+DEVICE vint findSkips(const Pixels* pixels, vmask mask, Fit fit, int axis, ROUND_PARAMETERS) {
+    vreal longest, otherSide, shorter;
+    loadPair(recordsAt(orbit, choose(mask, pixels->node, (vint)0)), POINT_NODES, &longest, &otherSide);
+    vint node = asInt(choose(fit.isOnOtherSide, otherSide, longest));
+    vmask trying = mask & (node > (vint)0);
+    node = choose(trying, node, (vint)0);
+    while (anyLane(trying)) {
+        trying = trying & !holds(recordsAt(nodes, node), fit, axis, &shorter);
         node = choose(trying, asInt(shorter), node);
         trying = trying & (node > (vint)0);
     }
-    *valid = node > (vint)0;
     return node;
+}
+
+// The same for lanes that are all at `point`; PARTED unless it is the same node for them all.
+DEVICE int findSharedSkip(int point, vmask mask, Fit fit, int axis, ROUND_PARAMETERS) {
+    int node = bitsAt(orbit, point + POINT_NODES);
+    if (axis != NO_AXIS && anyLane(mask & fit.isOnOtherSide)) {
+        const int otherSide = bitsAt(orbit, point + POINT_NODES + 1);
+        if (otherSide != node && anyLane(mask & !fit.isOnOtherSide)) return PARTED;
+        node = otherSide;
+    }
+    for (vreal unused; node > 0; node = bitsAt(nodes, node + SKIP_SHORTER)) {
+        const vmask holding = holds(sharedRecord(nodes, node), fit, axis, &unused);
+        if (!anyLane(mask & !holding)) return node;
+        if (anyLane(mask & holding)) return PARTED;
+    }
+    return 0;
 }
 
 DEVICE Plain plainMapped(Plain first, Plain second, Plain v) {
@@ -51,37 +77,46 @@ DEVICE Delta deltaMapped(Complex first, Complex second, vreal exponent, Delta d)
     return d;
 }
 
-// Returns the iterations that each lane of `mask` has skipped.
-DEVICE vint skip(int planes, Pixels* pixels, vmask mask, Records node, Delta u) {
-    vreal radius, unused, length, endPoint, linearExponent = REAL(0.0), offsetExponent = REAL(0.0);
-    loadPair(node, SKIP_RADIUS, &radius, &unused);
-    if (planes & WITH_EXPONENT) loadPair(node, SKIP_LINEAR_EXPONENT, &linearExponent, &offsetExponent);
-    Delta d = deltaOf(pixels);
+DEVICE Delta deltaOrZero(vmask mask, Delta d) {
+    d.point = pointChoose(mask, d.point, zeroPoint());
+    d.exponent = choose(mask, d.exponent, (vreal)EXPONENT_OF_ZERO);
+    return d;
+}
 
-    // The higher terms are small, so one limb does for them.
-    const Plain t =
-        plainScale(leading(d.point.value), powerOfTwo(planes & WITH_EXPONENT ? d.exponent - radius : -radius));
-    Plain second, third, fourth;
-    loadPair(node, SKIP_SERIES, &second.x, &second.y);
-    loadPair(node, SKIP_SERIES + 2, &third.x, &third.y);
-    loadPair(node, SKIP_SERIES + 4, &fourth.x, &fourth.y);
+// The higher terms are small, so one limb does for them.
+DEVICE Point throughSeries(Point v, Plain t, Plain second, Plain third, Plain fourth) {
     const Plain higher = plainMul(plainMulAdd(plainMulAdd(fourth, t, third), t, second), t);
     const Plain inner = plainMulAdd(plainScale(fourth, REAL(4.0)), t, plainScale(third, REAL(3.0)));
     const Plain extraGain = plainMul(plainMulAdd(inner, t, plainScale(second, REAL(2.0))), t);
-    d.point.value = complexMulAdd(d.point.value, widen(higher), d.point.value);
-    d.point.across = plainMulAdd(d.point.across, extraGain, d.point.across);
-    d.point.up = plainMulAdd(d.point.up, extraGain, d.point.up);
+    v.value = complexMulAdd(v.value, widen(higher), v.value);
+    v.across = plainMulAdd(v.across, extraGain, v.across);
+    v.up = plainMulAdd(v.up, extraGain, v.up);
+    return v;
+}
 
+// Takes the lanes of `mask` through their nodes. Returns those that no node leads on from.
+DEVICE vmask skip(int planes, Pixels* pixels, vmask mask, Outcome* outcome, Records node, Delta u) {
+    vreal radius, flags, length, endPoint, linearExponent = REAL(0.0), offsetExponent = REAL(0.0);
+    loadPair(node, SKIP_RADIUS_AGAIN, &radius, &flags);
+    if (planes & WITH_EXPONENT) loadPair(node, SKIP_LINEAR_EXPONENT, &linearExponent, &offsetExponent);
     Complex columns[2];
-    UNROLL for (int i = 0; i < 2; ++i) LOAD_COMPLEX(columns[i], node, SKIP_MATRICES + 2 * LIMBS * i);
-    d = deltaMapped(columns[0], columns[1], linearExponent, d);
     UNROLL for (int i = 0; i < 2; ++i) LOAD_COMPLEX(columns[i], node, SKIP_MATRICES + 2 * LIMBS * (i + 2));
-    d = deltaAdd(planes, d, deltaMapped(columns[0], columns[1], offsetExponent, u));
+    u = deltaMapped(columns[0], columns[1], offsetExponent, u);
+    const vmask isShifted = (asInt(flags) & (vint)IS_SHIFTED) > (vint)0;
+
+    Delta d = deltaAdd(planes, deltaOf(pixels), deltaOrZero(isShifted, u));
+    const vreal perRadius = powerOfTwo(planes & WITH_EXPONENT ? d.exponent - radius : -radius);
+    Plain terms[3];
+    UNROLL for (int i = 0; i < 3; ++i) loadPair(node, SKIP_SERIES + 2 * i, &terms[i].x, &terms[i].y);
+    d.point = throughSeries(d.point, plainScale(leading(d.point.value), perRadius), terms[0], terms[1], terms[2]);
+    UNROLL for (int i = 0; i < 2; ++i) LOAD_COMPLEX(columns[i], node, SKIP_MATRICES + 2 * LIMBS * i);
+    d = deltaAdd(planes, deltaMapped(columns[0], columns[1], linearExponent, d), deltaOrZero(!isShifted, u));
     setDelta(planes, pixels, mask, normalised(planes, d));
 
     loadPair(node, SKIP_LENGTH, &length, &endPoint);
     pixels->node = choose(mask, asInt(endPoint), pixels->node);
-    return choose(mask, asInt(length), (vint)0);
+    outcome->iterations += choose(mask, asInt(length), (vint)0);
+    return mask & ((asInt(flags) & (vint)IS_DEAD_END) > (vint)0);
 }
 
 DEVICE vmask hasReturned(int planes, const Pixels* pixels, const Pixels* start) {
@@ -89,6 +124,14 @@ DEVICE vmask hasReturned(int planes, const Pixels* pixels, const Pixels* start) 
                                                             largestPart(leading(start->z)) * CYCLE_TOLERANCE);
     if (planes & WITH_EXPONENT) return returned & (pixels->exponent == start->exponent);
     return returned;
+}
+
+// The point at which all lanes of `mask` are, or PARTED.
+DEVICE int sharedPoint(const Pixels* pixels, vmask mask) {
+    lane_int points[LANES];
+    storeLanes(points, pixels->node);
+    const lane_int first = points[lowestLane(laneBits(mask))];
+    return anyLane(mask & !(pixels->node == (vint)first)) ? PARTED : (int)first;
 }
 
 DEVICE void perturbRound(int planes, ROUND_PARAMETERS) {
@@ -100,33 +143,47 @@ DEVICE void perturbRound(int planes, ROUND_PARAMETERS) {
 
     // A pixel's offset is added in every step, or in a Julia set only once, at the start.
     const bool isJulia = bitsAt(frame, FORMULA_IS_JULIA);
-    Delta u, offset, zero;
+    Delta u, offset;
     u.point = placed(&pixels, frame, FORMULA_OFFSETS);
     u.exponent = REAL(0.0);
     offset.point = pointScale(u.point, planes & WITH_EXPONENT ? REAL(1.0) : frame[FRAME_OFFSET_UNIT]);
     offset.exponent = frame[FORMULA_UNIT_EXPONENT];
-    zero.point = zeroPoint();
-    zero.exponent = EXPONENT_OF_ZERO;
     if (turn.firstTile >= 0) {
-        setDelta(planes, &pixels, true, isJulia ? normalised(planes, offset) : zero);
+        setDelta(planes, &pixels, true, deltaOrZero(isJulia, normalised(planes, offset)));
         pixels.node = bitsAt(frame, FORMULA_FIRST_POINT);
     }
-    if (isJulia) u = offset = zero;
+    offset = deltaOrZero(!isJulia, offset);
 
     const Pixels start = pixels;
-    const vint left = iterationsLeft(&pixels, turn.limit), cycleLength = bitsAt(frame, FORMULA_STEPS);
+    const vint left = iterationsLeft(&pixels, turn.limit);
+    const int axis = bitsAt(frame, FORMULA_FOLD_AXIS);
     vmask active = outcome.present;
+    // Neighbours take the same way for most of the time. While all lanes do, branches steer them: the processor
+    // predicts those, and has the next terms broadcast before it needs them. Each pixel takes the same steps either
+    // way.
+    int point = PARTED;
     for (int step = 0; step < turn.steps && anyLane(active); ++step) {
-        vmask skipping;
-        const vint node = findSkips(planes, &pixels, active, leading(u.point.value), &skipping, ROUND_ARGUMENTS);
-        if (anyLane(skipping))
-            outcome.iterations += skip(planes, &pixels, skipping, recordsOf(nodes, node, skipping), u);
-        const vmask stepping = active & !skipping;
+        const Fit fit = fitOf(planes, &pixels, leading(u.point.value), axis);
+        if (LANES > 1 && point == PARTED) point = sharedPoint(&pixels, active);
+        const int shared = point == PARTED ? PARTED : findSharedSkip(point, active, fit, axis, ROUND_ARGUMENTS);
+        vmask stepping = active;
+        if (shared > 0) {
+            stepping = skip(planes, &pixels, active, &outcome, sharedRecord(nodes, shared), u);
+            point = bitsAt(nodes, shared + SKIP_END_POINT);
+        } else if (shared == PARTED) {
+            const vint node = findSkips(&pixels, active, fit, axis, ROUND_ARGUMENTS);
+            const vmask skipping = node > (vint)0;
+            stepping = active & !skipping;
+            if (anyLane(skipping))
+                stepping = stepping | skip(planes, &pixels, skipping, &outcome, recordsAt(nodes, node), u);
+            point = PARTED;
+        }
         if (anyLane(stepping)) {
-            const vmask leaving = stepThroughCycle(planes, &pixels, stepping, offset, ROUND_ARGUMENTS);
-            outcome.iterations += choose(stepping & !leaving, cycleLength, (vint)0);
-            outcome.passing = outcome.passing | leaving;
-            active = active & !leaving;
+            if (point != PARTED)
+                point = stepThroughCycle(planes, &pixels, active, &outcome, offset, true, point, ROUND_ARGUMENTS);
+            if (point == PARTED)
+                stepThroughCycle(planes, &pixels, stepping, &outcome, offset, false, 0, ROUND_ARGUMENTS);
+            active = active & !outcome.passing;
         }
         if (turn.watchCycles) outcome.interior = outcome.interior | (active & hasReturned(planes, &pixels, &start));
         active = active & !outcome.interior & (outcome.iterations < left);
