@@ -41,8 +41,15 @@ def fraktaler_milliseconds(options: argparse.Namespace, view: View, width: int, 
     numbers = view["fraktaler_numbers"] if on_cpu else view["fraktaler_numbers"].replace("long double", "doubleexp")
     subprocess.run([*our_command(options, view, "16x9"), "-o", folder / "view.png"], check=True, capture_output=True)
     subprocess.run([options.build / "farfield", "convert", folder / "view.png", "-o", folder / "view.f3.toml"], check=True)
-    tile = "" if on_cpu else f"opencl.tile_width = {width}\nopencl.tile_height = {height}\n"
-    (folder / "size.toml").write_text(f"image.width = {width}\nimage.height = {height}\nbailout.escape_radius = 256.0\n{tile}")
+    settings = [f"image.width = {width}", f"image.height = {height}", "bailout.escape_radius = 256.0"]
+    settings += ["render.save_exr = true", 'render.exr_channels = ["N0"]']
+    frames = 1
+    if not on_cpu:
+        # A GPU's frame is short beside the scatter of its start.
+        frames = 4
+        settings += [f"opencl.tile_width = {width // 2}", f"opencl.tile_height = {height // 2}"]
+        settings += ["render.zoom_out_sequence = true", "render.zoom_out_factor = 1.001", f"render.frame_count = {frames}"]
+    (folder / "size.toml").write_text("\n".join(settings))
     (folder / "wisdom.toml").write_text(wisdom(numbers, -1 if on_cpu else 0))
     (folder / "nothing.toml").write_text(NOTHING_TO_DO)
 
@@ -53,7 +60,7 @@ def fraktaler_milliseconds(options: argparse.Namespace, view: View, width: int, 
         return 1e3 * (time.perf_counter() - start)
 
     overhead = min(run("nothing.toml") for _ in range(2))
-    return statistics.median(run() for _ in range(options.peer_runs)) - overhead
+    return (statistics.median(run() for _ in range(options.peer_runs)) - overhead) / frames
 
 
 def main(arguments: list[str]) -> int:

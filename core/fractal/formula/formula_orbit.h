@@ -13,8 +13,8 @@ public:
     FormulaOrbit(const Instructions& instructions, const FormulaWalk::Start& start, std::size_t mostPoints);
 
     /// How many steps pixels need of it, computing them if need be, when they lie within 2^reachExponent smallest
-    /// pixels. It ends at the highest `limit` so far, where it escapes, where those pixels surround 0, or on an attracting cycle.
-    /// Work done before a cancellation is kept. Throws an Error if it does not end within its points.
+    /// pixels. It ends at the highest `limit` so far, where it escapes, where those pixels surround 0, or on an
+    /// attracting cycle. Work done before a cancellation is kept. Throws an Error if it does not end within its points.
     int lengthFor(int reachExponent, std::int64_t limit, const JobControl& control);
 
     int phase() const { return m_phase; }
