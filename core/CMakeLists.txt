@@ -17,6 +17,10 @@ find_path(TOML_INCLUDE_DIR toml++/toml.h REQUIRED)
 target_include_directories(farfield_core SYSTEM PRIVATE ${TOML_INCLUDE_DIR})
 target_link_libraries(farfield_core PRIVATE ZLIB::ZLIB)
 
+find_package(JPEG REQUIRED)
+find_package(OpenEXR 3 REQUIRED CONFIG)
+target_link_libraries(farfield_core PRIVATE JPEG::JPEG OpenEXR::OpenEXR)
+
 # The shared library brings 30 more, for network drivers that we never call, and they would slow every start.
 set(HDF5_USE_STATIC_LIBRARIES ON CACHE BOOL "Link HDF5 statically")
 find_package(HDF5 REQUIRED COMPONENTS C)

@@ -5,6 +5,7 @@
 #include <QtEndian>
 #include <algorithm>
 #include <filesystem>
+#include <optional>
 
 #include "core/png_file.h"
 
@@ -26,9 +27,51 @@ QByteArray readJpegComment(QIODevice& file) {
     return comment.replace('\0', "");
 }
 
+/// A header is a list of name, type, length and value. OpenEXR would also read the table of all rows.
+QByteArray readExrComment(QIODevice& file) {
+    constexpr qint64 kMagicAndVersionBytes = 8, kMostNameBytes = 256;
+    const auto readName = [&] {
+        const QByteArray name = file.peek(kMostNameBytes).constData();
+        file.skip(name.size() + 1);
+        return name;
+    };
+    file.skip(kMagicAndVersionBytes);
+    for (QByteArray name = readName(); !name.isEmpty(); name = readName()) {
+        readName();
+        const qint64 length = qFromLittleEndian<quint32>(file.read(4).leftJustified(4, 0).constData());
+        if (name == kExrViewAttribute || name == "Fraktaler3" || name.startsWith("KallesFraktaler2")) {
+            if (length > kMostTextFileBytes) throw InputError("the picture's comment is too large");
+            return file.read(length);
+        }
+        file.skip(length);
+    }
+    return {};
+}
+
+std::optional<QString> readPictureComment(QIODevice& file) {
+    if (file.peek(4) == "\x89PNG") return readPngComment(file);
+    if (file.peek(3) == "\xFF\xD8\xFF") return QString::fromUtf8(readJpegComment(file));
+    if (file.peek(4) == "v/1\x01") return QString::fromUtf8(readExrComment(file));
+    return {};
+}
+
 QStringList declaredOutputs;
 
 }  // namespace
+
+void refuseForeignFile(const QString& path) {
+    static const std::pair<const char*, QStringList> programs[] = {{"Fractint", {"par", "frm"}},
+                                                                   {"XaoS", {"xpf", "xaf"}},
+                                                                   {"Ultra Fractal", {"upr", "ufr", "ugr"}},
+                                                                   {"Imagina", {"im", "imt"}},
+                                                                   {"Fractal Zoomer", {"fzs"}}};
+    for (const auto& [program, extensions] : programs) {
+        if (hasExtension(path, extensions))
+            throw InputError(QString("%1: Farfield does not read the files of %2, but it takes a centre and a zoom as "
+                                     "typed or pasted text")
+                                 .arg(path, program));
+    }
+}
 
 void declareOutputs(const QStringList& paths) {
     declaredOutputs = paths;
@@ -49,11 +92,9 @@ bool hasExtension(const QString& path, const QStringList& extensions) {
 }
 
 QString readTextOrPictureComment(QIODevice& file) {
-    const bool isPng = file.peek(4) == "\x89PNG";
-    if (isPng || file.peek(3) == "\xFF\xD8\xFF") {
-        const QString comment = isPng ? readPngComment(file) : QString::fromUtf8(readJpegComment(file));
-        if (comment.isEmpty()) throw InputError("this picture holds no saved view");
-        return comment;
+    if (const std::optional<QString> comment = readPictureComment(file)) {
+        if (comment->isEmpty()) throw InputError("this picture holds no saved view");
+        return *comment;
     }
     const QByteArray bytes =
         file.read(std::min(file.isSequential() ? kMostTextFileBytes : file.size(), kMostTextFileBytes) + 1);

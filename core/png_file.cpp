@@ -41,16 +41,17 @@ QByteArray chunk(const char* type, const QByteArray& data) {
 }
 
 /// Each row as the difference of each pixel from the one on its left.
+template <class Pixel, int... kShifts>
 QByteArray filtered(const QImage& image, int firstRow, int rowCount) {
     constexpr char kSubFilter = 1;
     const int width = image.width();
-    QByteArray rows(qsizetype(rowCount) * (3 * width + 1), Qt::Uninitialized);
+    QByteArray rows(rowCount * (qsizetype(sizeof...(kShifts)) * width + 1), Qt::Uninitialized);
     char* out = rows.data();
     for (int y = firstRow; y < firstRow + rowCount; ++y) {
         *out++ = kSubFilter;
-        const auto* line = reinterpret_cast<const QRgb*>(image.constScanLine(y));
-        for (QRgb left = 0; const QRgb pixel : std::span(line, width)) {
-            for (const int shift : {16, 8, 0}) *out++ = char((pixel >> shift) - (left >> shift));
+        const auto* line = reinterpret_cast<const Pixel*>(image.constScanLine(y));
+        for (Pixel left = 0; const Pixel pixel : std::span(line, width)) {
+            ((*out++ = char((pixel >> kShifts) - (left >> kShifts))), ...);
             left = pixel;
         }
     }
@@ -93,9 +94,10 @@ QByteArray chunkText(const QByteArray& type, const QByteArray& body) {
 
 }  // namespace
 
-PngWriter::PngWriter(QIODevice& file, QSize size, const QString& comment, int dotsPerMeter) : m_file(file) {
-    const QByteArray eightBitRgb = QByteArray::fromHex("0802000000");
-    file.write(kSignature + chunk("IHDR", bigEndian(size.width()) + bigEndian(size.height()) + eightBitRgb));
+PngWriter::PngWriter(QIODevice& file, QSize size, const QString& comment, int dotsPerMeter, bool isDeep)
+    : m_file(file), m_isDeep(isDeep) {
+    const QByteArray rgb = QByteArray::fromHex(isDeep ? "1002000000" : "0802000000");
+    file.write(kSignature + chunk("IHDR", bigEndian(size.width()) + bigEndian(size.height()) + rgb));
     file.write(chunk("sRGB", QByteArray(1, 0)));
     if (dotsPerMeter > 0) file.write(chunk("pHYs", bigEndian(dotsPerMeter) + bigEndian(dotsPerMeter) + '\1'));
     for (QStringView rest = comment; !rest.isEmpty();) {
@@ -118,12 +120,13 @@ void PngWriter::append(const QImage& band) {
         uLong checksum = 0;
         qsizetype plainBytes = 0;
     };
-    const QImage image = band.convertToFormat(QImage::Format_RGB32);
+    const QImage image = band.convertToFormat(m_isDeep ? QImage::Format_RGBX64 : QImage::Format_RGB32);
+    const auto filter = m_isDeep ? filtered<quint64, 8, 0, 24, 16, 40, 32> : filtered<QRgb, 16, 8, 0>;
     const int pieceRows = std::max(int(kPieceBytes / 3 / image.width()), 1);
     std::vector<Piece> pieces((image.height() + pieceRows - 1) / pieceRows);
     parallelFor(pieces.size(), [&](std::size_t index) {
         const int firstRow = int(index) * pieceRows;
-        const QByteArray plain = filtered(image, firstRow, std::min(pieceRows, image.height() - firstRow));
+        const QByteArray plain = filter(image, firstRow, std::min(pieceRows, image.height() - firstRow));
         pieces[index] = {chunk("IDAT", deflatedPiece(plain)), adler32_z(1, bytesOf(plain), plain.size()), plain.size()};
     });
     for (const Piece& piece : pieces) {

@@ -16,19 +16,28 @@ QString fileUrl(const QString& path) {
     return "file:" + QFileInfo(path).absoluteFilePath();
 }
 
-QStringList encoderArguments(const QString& path, QSize size, int framesPerSecond) {
+QStringList encoderArguments(const QString& path, QSize size, int framesPerSecond, VideoFormat format) {
+    const char* const qualities[] = {"-preset veryfast -crf 18", "-preset superfast -crf 26", "-preset medium -crf 13"};
+    // Apple's players need the tag.
+    const char* const codecs[] = {"libx264", "libx265 -tag:v hvc1 -x265-params log-level=error"};
     return QString(
                "-f rawvideo -pixel_format rgb32 -video_size %1x%2 -framerate %3 -i pipe:0 "
                "-vf scale=out_color_matrix=bt709 -pix_fmt yuv420p -colorspace bt709 -color_primaries bt709 "
-               "-color_trc bt709 -c:v libx264 -preset veryfast -crf 18 -f mp4")
+               "-color_trc bt709 -c:v %4 %5 -f mp4")
                .arg(size.width())
                .arg(size.height())
                .arg(framesPerSecond)
+               .arg(codecs[int(format.codec)], qualities[int(format.quality)])
                .split(' ')
            << fileUrl(path);
 }
 
 }  // namespace
+
+double VideoFormat::pixelsPerSecond() const {
+    constexpr double kH264Rates[] = {25e6, 45e6, 8e6}, kH265Cost = 5;
+    return kH264Rates[int(quality)] / (codec == Codec::H265 ? kH265Cost : 1);
+}
 
 void requireFfmpeg() {
     if (QStandardPaths::findExecutable("ffmpeg").isEmpty()) {
@@ -73,8 +82,9 @@ void Ffmpeg::fail() {
     throw Error("ffmpeg failed: " + (words.isEmpty() ? "it ended early" : words));
 }
 
-VideoEncoder::VideoEncoder(const QString& path, QSize size, int framesPerSecond, const JobControl& control)
-    : m_ffmpeg(encoderArguments(path, size, framesPerSecond), control) {}
+VideoEncoder::VideoEncoder(const QString& path, QSize size, int framesPerSecond, VideoFormat format,
+                           const JobControl& control)
+    : m_ffmpeg(encoderArguments(path, size, framesPerSecond, format), control) {}
 
 void VideoEncoder::append(const QImage& frame) {
     m_ffmpeg.write(reinterpret_cast<const char*>(frame.constBits()), frame.sizeInBytes());

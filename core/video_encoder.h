@@ -29,10 +29,25 @@ private:
     const JobControl& m_control;
 };
 
-/// Encodes frames of an even size as H.264 in an MP4 file.
+struct VideoFormat {
+    enum class Codec { H264, H265 };
+    enum class Quality { Good, Draft, Best };
+
+    Codec codec = Codec::H264;
+    Quality quality = Quality::Good;
+
+    /// Roughly, for one core.
+    double pixelsPerSecond() const;
+};
+
+/// On the command line, in the enumerations' order.
+inline const QStringList kCodecNames = {"h264", "h265"};
+inline const QStringList kVideoQualityNames = {"good", "draft", "best"};
+
+/// Encodes frames of an even size in an MP4 file.
 class VideoEncoder {
 public:
-    VideoEncoder(const QString& path, QSize size, int framesPerSecond, const JobControl& control);
+    VideoEncoder(const QString& path, QSize size, int framesPerSecond, VideoFormat format, const JobControl& control);
 
     void append(const QImage& frame);
     void finish() { m_ffmpeg.finish(); }

@@ -41,6 +41,8 @@ target_link_libraries(tst_special_functions PRIVATE farfield_test_programs)
 add_library(faulty_driver MODULE gpu/faulty_driver.cpp)
 add_dependencies(tst_compute_context farfield faulty_driver)
 target_compile_definitions(tst_compute_context PRIVATE FARFIELD_FAULTY_DRIVER="$<TARGET_FILE:faulty_driver>")
+find_package(OpenEXR 3 REQUIRED CONFIG)
+target_link_libraries(tst_exports PRIVATE OpenEXR::OpenEXR)
 add_dependencies(tst_data_files farfield)
 # It writes its own HDF5 samples.
 target_include_directories(tst_data_files SYSTEM PRIVATE $<TARGET_PROPERTY:farfield_core,INCLUDE_DIRECTORIES>)

@@ -38,6 +38,9 @@ def fractal_jobs() -> list[str]:
         f"--iterations {300 if 'minibrot' not in name and 'extended' not in name else views[name]['iterations']} "
         f"--size 19x9 --samples 2 --colouring {colouring} -o out.png"
         for name, way in ways for colouring in ("auto", "distance")
+    ] + [
+        "render --size 19x9 --iterations 50 --colouring histogram --layers count,stripes,interior --depth 16 -o out.png",
+        "video --size 18x10 --iterations 50 --colouring kalles --zoom 3 --spin 20 --seconds 0.2 -o frame.png",
     ]
 
 

@@ -33,7 +33,7 @@ struct Subcommand {
 
 constexpr Subcommand kSubcommands[] = {
     {"render", "Render a view of a fractal", runRender},
-    {"video", "Make a zoom video from the whole set to a view", runVideo},
+    {"video", "Make a zoom video to a view", runVideo},
     {"scatter", "Compute a scattering map or curve", runScatter},
     {"fit", "Fit a scattering model to measured data", runFit},
     {"suggest", "Rank the common scattering models by how well they fit a curve", runSuggest},

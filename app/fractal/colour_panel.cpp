@@ -2,132 +2,183 @@
 
 #include <QColorDialog>
 #include <QComboBox>
+#include <QFileDialog>
 #include <QFormLayout>
-#include <QLabel>
+#include <QInputDialog>
+#include <QListView>
+#include <QMenu>
 #include <QPushButton>
-#include <QSlider>
 #include <QToolButton>
-#include <cmath>
 
 #include "app/fractal/form_parts.h"
 #include "app/fractal/gradient_editor.h"
-#include "app/fractal/scene_model.h"
+#include "app/fractal/layer_form.h"
+#include "app/fractal/palette_library.h"
+#include "app/window/actions.h"
 
 namespace farfield {
 namespace {
 
-constexpr QSize kSwatch(72, 14);
+using Kalles = KallesColouring;
 
-QString percent(double share) {
-    return QString("%1%").arg(std::lround(100 * share));
+template <class Value>
+ColourForm::Setting<Value> settingOf(Value Colouring::*member) {
+    return [member](Colouring& colouring) { return &(colouring.*member); };
+}
+
+/// It is there with Kalles Fraktaler's method, where `matters`.
+template <class Value>
+ColourForm::Setting<Value> settingOf(Value Kalles::*member, bool (*matters)(const Kalles&) = nullptr) {
+    return [=](Colouring& colouring) {
+        const bool isThere = colouring.method == ColourMethod::Kalles && (!matters || matters(colouring.kalles));
+        return isThere ? &(colouring.kalles.*member) : nullptr;
+    };
 }
 
 }  // namespace
 
-ColourPanel::ColourPanel(SceneModel& model, QAction* cycle)
-    : m_model(model),
-      m_palettes(new QComboBox),
-      m_gradient(new GradientEditor),
-      m_method(new QComboBox),
-      m_interior(new QPushButton) {
-    QFormLayout& form = *createPanelForm(this);
-    addHeading(form, tr("Palette"));
-    m_palettes->setObjectName("palette");
-    m_palettes->setIconSize(kSwatch);
-    m_palettes->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-    for (const Palette& palette : builtInPalettes()) {
-        m_palettes->addItem(QPixmap::fromImage(paletteStrip(palette, kSwatch.width()).scaled(kSwatch)), palette.name);
-    }
-    m_palettes->setAccessibleName(tr("Palette"));
-    setFocusProxy(m_palettes);
-    form.addRow(m_palettes);
-    form.addRow(m_gradient);
-    m_interior->setIconSize(kSwatch);
-    form.addRow(tr("Interior"), m_interior);
-
-    addHeading(form, tr("Mapping"));
-    m_method->setObjectName("colouring");
-    m_method->addItems({tr("Automatic"), tr("Smooth count"), tr("Square root"), tr("Logarithm"), tr("Histogram"),
-                        tr("Distance"), tr("Kalles Fraktaler")});
-    form.addRow(tr("Method"), m_method);
-    addSlider(form, tr("Density"), &Colouring::density, {0x1p-12, 0x1p6, true},
-              [](double value) { return QString::number(value, 'g', 2); });
-    addSlider(form, tr("Offset"), &Colouring::offset, {0, 1}, percent);
-    auto* cycleButton = new QToolButton;
-    cycleButton->setDefaultAction(cycle);
-    cycleButton->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
-    form.addRow(QString(), cycleButton);
-
-    addHeading(form, tr("Light"));
-    addSlider(form, tr("Relief"), &Colouring::relief, {0, 1}, percent);
-    addSlider(form, tr("Direction"), &Colouring::lightAngle, {0, 360},
-              [](double degrees) { return QString("%1°").arg(std::lround(degrees)); });
-
-    connect(m_palettes, &QComboBox::activated, this, [this](int index) {
-        m_model.edit([&](Scene& scene) { scene.colouring.palette = builtInPalettes()[index]; });
-    });
-    connect(m_gradient, &GradientEditor::edited, this, [this](const Palette& palette) {
-        m_model.edit([&](Scene& scene) { scene.colouring.palette = palette; }, "gradient", Pace::Continuous);
-    });
-    connect(m_method, &QComboBox::activated, this,
-            [this](int index) { m_model.edit([&](Scene& scene) { scene.colouring.setMethod(ColourMethod(index)); }); });
-    connect(m_interior, &QPushButton::clicked, this, &ColourPanel::chooseInterior);
-    connect(&model, &SceneModel::changed, this, &ColourPanel::refresh);
+ColourPanel::ColourPanel(SceneModel& model, PaletteLibrary& library, QAction* cycle, QMenu& menu)
+    : m_model(model), m_library(library) {
+    setFrameShape(NoFrame);
+    setWidgetResizable(true);
+    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    setWidget(new QWidget);
+    auto* sections = new QVBoxLayout(widget());
+    sections->setContentsMargins(0, 0, 0, 8);
+    sections->setSpacing(0);
+    sections->addWidget(createPaletteSection(createPaletteActions(menu)));
+    sections->addWidget(createMappingSection(cycle));
+    sections->addWidget(createLightSection());
+    sections->addWidget(new LayerForm(model));
+    sections->addStretch();
 }
 
-void ColourPanel::addSlider(QFormLayout& form, const QString& label, double Colouring::*setting, Range range,
-                            const std::function<QString(double)>& describe) {
-    constexpr int kSteps = 360;
-    auto* slider = new QSlider(Qt::Horizontal);
-    slider->setObjectName(label);
-    slider->setAccessibleName(label);
-    slider->setRange(0, kSteps);
-    slider->setSingleStep(2);
-    slider->setPageStep(20);
-    auto* reading = new QLabel;
-    reading->setFixedWidth(fontMetrics().horizontalAdvance("0.00024"));
-    reading->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
-    auto* row = new QHBoxLayout;
-    row->addWidget(slider, 1);
-    row->addWidget(reading);
-    form.addRow(label, row);
+QList<QAction*> ColourPanel::createPaletteActions(QMenu& menu) {
+    const auto save = [this] {
+        const QString name = QInputDialog::getText(window(), tr("Save Palette"), tr("Name"), QLineEdit::Normal,
+                                                   m_model.scene().colouring.palette.name);
+        if (!name.trimmed().isEmpty()) m_library.saveCurrentAs(name.trimmed());
+    };
+    const auto fromPicture = [this] {
+        const QString path = QFileDialog::getOpenFileName(window(), tr("Palette from a Picture"), {},
+                                                          tr("Pictures (*.png *.jpg *.jpeg *.bmp *.gif)"));
+        if (!path.isEmpty()) m_library.takeFromPicture(path);
+    };
+    const auto import = [this] {
+        const QString path = QFileDialog::getExistingDirectory(window(), tr("Import a Folder of Palettes"));
+        if (!path.isEmpty()) m_library.importFolder(path);
+    };
+    const auto remove = [this] {
+        if (confirm(*window(), tr("Remove Palette"),
+                    tr("Remove “%1” from the list?").arg(m_model.scene().colouring.palette.name)))
+            m_library.removeCurrent();
+    };
+    QList<QAction*> actions = {
+        withIcon(Symbol::Dice,
+                 makeAction(*this, tr("&Random Palette"), {Qt::Key_R}, [this] { m_library.chooseRandom(); })),
+        withIcon(Symbol::Reverse,
+                 makeAction(*this, tr("Re&verse the Palette"), {}, [this] { m_library.reverseCurrent(); })),
+        withIcon(Symbol::Picture, makeAction(*this, tr("Palette from a P&icture…"), {}, fromPicture)),
+        withIcon(Symbol::Open, makeAction(*this, tr("Import a &Folder of Palettes…"), {}, import)),
+        withIcon(Symbol::Save, makeAction(*this, tr("&Save the Palette…"), {}, save)),
+        withIcon(Symbol::Remove, makeAction(*this, tr("Re&move the Palette…"), {}, remove)),
+    };
+    const auto followLibrary = [this, removal = actions.last()] {
+        removal->setEnabled(m_library.isOwn(m_library.currentRow()));
+    };
+    connect(&m_model, &SceneModel::changed, this, followLibrary);
+    connect(&m_library, &PaletteLibrary::rowsInserted, this, followLibrary);
+    followLibrary();
+    menu.addSeparator();
+    menu.addActions(actions);
+    return actions;
+}
 
-    const auto scale = [range](double value) { return range.isLogarithmic ? std::log2(value) : value; };
-    const double least = scale(range.least);
-    const double span = scale(range.most) - least;
-    connect(slider, &QSlider::valueChanged, this, [=, this](int step) {
-        const double value = least + span * step / kSteps;
-        m_model.edit([&](Scene& scene) { scene.colouring.*setting = range.isLogarithmic ? std::exp2(value) : value; },
-                     label, Pace::Continuous);
+QWidget* ColourPanel::createPaletteSection(const QList<QAction*>& actions) {
+    auto* section = new ColourForm(m_model, tr("Palette"));
+    addToolsToHeading(section->form(), actions);
+    auto* palettes = new QComboBox;
+    palettes->setObjectName("palette");
+    palettes->setAccessibleName(tr("Palette"));
+    // Neither may look at each of thousands of palettes.
+    palettes->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    palettes->setStyleSheet("QComboBox { combobox-popup: 0 }");
+    static_cast<QListView*>(palettes->view())->setUniformItemSizes(true);
+    palettes->setMaxVisibleItems(24);
+    palettes->setIconSize(PaletteLibrary::kPreviewSize);
+    palettes->setModel(&m_library);
+    setFocusProxy(palettes);
+    auto* gradient = new GradientEditor;
+    auto* interior = new QPushButton;
+    interior->setIconSize(PaletteLibrary::kPreviewSize);
+    section->form().addRow(palettes);
+    section->form().addRow(gradient);
+    section->addRow(tr("Interior"), interior);
+
+    connect(palettes, &QComboBox::activated, &m_library, &PaletteLibrary::choose);
+    connect(&m_library, &PaletteLibrary::rowsInserted, section, &ColourForm::refresh);
+    connect(gradient, &GradientEditor::edited, section, [section](const Palette& edited) {
+        section->edit([&](Colouring& colouring) { colouring.palette = edited; }, "gradient", Pace::Continuous);
     });
-    m_sliderRefreshers.emplace_back([=](const Colouring& colouring) {
-        const QSignalBlocker blocker(slider);
-        slider->setValue(int(std::lround(std::clamp((scale(colouring.*setting) - least) / span, 0.0, 1.0) * kSteps)));
-        reading->setText(describe(colouring.*setting));
+    connect(interior, &QPushButton::clicked, this, &ColourPanel::chooseInterior);
+    section->follow([=, this](const Colouring& colouring) {
+        palettes->setPlaceholderText(colouring.palette.name);
+        palettes->setCurrentIndex(m_library.currentRow());
+        gradient->showPalette(colouring.palette);
+        QPixmap swatch(PaletteLibrary::kPreviewSize);
+        swatch.fill(colouring.interior);
+        interior->setIcon(swatch);
     });
+    return section;
+}
+
+QWidget* ColourPanel::createMappingSection(QAction* cycle) {
+    auto* section = new ColourForm(m_model, tr("Mapping"));
+    addToolsToHeading(section->form(), {cycle});
+    section
+        ->addChoice(
+            tr("Method"),
+            {tr("Automatic"), tr("Smooth count"), tr("Square root"), tr("Logarithm"), tr("Histogram"), tr("Distance"),
+             tr("Kalles Fraktaler")},
+            [](const Colouring& colouring) { return int(colouring.method); },
+            [](Colouring& colouring, int index) { colouring.setMethod(ColourMethod(index)); })
+        ->setObjectName("colouring");
+    section->addChoice(tr("Function"),
+                       {tr("Standard"), tr("Square root"), tr("Cube root"), tr("Logarithm"), tr("Stretched"),
+                        tr("Distance, linear"), tr("Distance and count"), tr("Distance, logarithm"),
+                        tr("Distance, square root"), tr("Log log"), tr("Arctangent"), tr("Fourth root")},
+                       settingOf(&Kalles::method));
+    section->addChoice(tr("Differences"),
+                       {tr("Traditional"), tr("Forward 3 × 3"), tr("Central 3 × 3"), tr("Diagonal 2 × 2"),
+                        tr("Least squares 2 × 2"), tr("Least squares 3 × 3"), tr("Laplacian 3 × 3"), tr("Analytic")},
+                       settingOf(&Kalles::differences, [](const Kalles& kalles) { return kalles.usesNeighbours(); }));
+    section->addChoice(tr("Waves"), {tr("Off"), tr("Alone"), tr("With the palette")},
+                       settingOf(&Kalles::showsWaves, [](const Kalles& kalles) { return !kalles.waves.empty(); }));
+    section->addSlider(tr("Density"), {.least = 0x1p-12, .most = 0x1p12, .isLogarithmic = true},
+                       settingOf(&Colouring::density));
+    section->addSlider(tr("Offset"), NumberSlider::kShare, settingOf(&Colouring::offset));
+    section->addSlider(tr("Filaments"), NumberSlider::kShare, [](Colouring& colouring) {
+        return colouring.method == ColourMethod::Automatic ? &colouring.filaments : nullptr;
+    });
+    section->addCheckBox(tr("Flat bands"), settingOf(&Kalles::isFlat));
+    return section;
+}
+
+QWidget* ColourPanel::createLightSection() {
+    auto* section = new ColourForm(m_model, tr("Light"));
+    const auto hasSlopes = +[](const Kalles& kalles) { return kalles.slopeShare > 0; };
+    section->addSlider(tr("Slopes"), NumberSlider::kShare, settingOf(&Kalles::slopeShare));
+    section->addSlider(tr("Power"), {0, 200}, settingOf(&Kalles::slopePower, hasSlopes));
+    section->addSlider(tr("Angle"), NumberSlider::kAngle, settingOf(&Kalles::slopeAngle, hasSlopes));
+    section->addSlider(tr("Relief"), NumberSlider::kShare, settingOf(&Colouring::relief));
+    section->addSlider(tr("Highlights"), NumberSlider::kShare, settingOf(&Colouring::highlights));
+    section->addSlider(tr("Direction"), NumberSlider::kAngle, settingOf(&Colouring::lightAngle));
+    return section;
 }
 
 void ColourPanel::chooseInterior() {
     const QColor colour = QColorDialog::getColor(m_model.scene().colouring.interior, this, tr("Interior"));
     if (colour.isValid()) m_model.edit([&](Scene& scene) { scene.colouring.interior = colour.rgb(); });
-}
-
-void ColourPanel::refresh() {
-    if (!isVisible()) return;
-    const Colouring& colouring = m_model.scene().colouring;
-    const auto builtIn = std::ranges::find(builtInPalettes(), colouring.palette);
-    m_palettes->setPlaceholderText(colouring.palette.name);
-    m_palettes->setCurrentIndex(builtIn == builtInPalettes().end() ? -1 : int(builtIn - builtInPalettes().begin()));
-    m_gradient->showPalette(colouring.palette);
-    m_method->setCurrentIndex(int(colouring.method));
-    QPixmap swatch(kSwatch);
-    swatch.fill(colouring.interior);
-    m_interior->setIcon(swatch);
-    for (const auto& refreshSlider : m_sliderRefreshers) refreshSlider(colouring);
-}
-
-void ColourPanel::showEvent(QShowEvent* /*event*/) {
-    refresh();
 }
 
 }  // namespace farfield

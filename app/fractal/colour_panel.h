@@ -1,47 +1,31 @@
 #pragma once
 
-#include <QWidget>
-#include <functional>
-#include <vector>
+#include <QScrollArea>
 
-#include "core/fractal/colouring.h"
-
-class QComboBox;
-class QFormLayout;
-class QPushButton;
+class QMenu;
 
 namespace farfield {
 
-class GradientEditor;
+class PaletteLibrary;
 class SceneModel;
 
-class ColourPanel : public QWidget {
+class ColourPanel : public QScrollArea {
     Q_OBJECT
 
 public:
-    ColourPanel(SceneModel& model, QAction* cycle);
-
-protected:
-    void showEvent(QShowEvent* event) override;
+    /// Adds the library's actions to `menu`.
+    ColourPanel(SceneModel& model, PaletteLibrary& library, QAction* cycle, QMenu& menu);
 
 private:
-    struct Range {
-        double least;
-        double most;
-        bool isLogarithmic = false;
-    };
-
-    void addSlider(QFormLayout& form, const QString& label, double Colouring::*setting, Range range,
-                   const std::function<QString(double)>& describe);
+    /// Returns those for buttons.
+    QList<QAction*> createPaletteActions(QMenu& menu);
+    QWidget* createPaletteSection(const QList<QAction*>& actions);
+    QWidget* createMappingSection(QAction* cycle);
+    QWidget* createLightSection();
     void chooseInterior();
-    void refresh();
 
     SceneModel& m_model;
-    QComboBox* m_palettes;
-    GradientEditor* m_gradient;
-    QComboBox* m_method;
-    QPushButton* m_interior;
-    std::vector<std::function<void(const Colouring&)>> m_sliderRefreshers;
+    PaletteLibrary& m_library;
 };
 
 }  // namespace farfield

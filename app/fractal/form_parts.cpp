@@ -4,6 +4,7 @@
 #include <QLabel>
 #include <QListWidget>
 #include <QPainter>
+#include <QToolButton>
 
 namespace farfield {
 
@@ -21,6 +22,21 @@ void addHeading(QFormLayout& form, const QString& text) {
     label->setFont(font);
     if (form.rowCount() > 0) label->setContentsMargins(0, 12, 0, 0);
     form.addRow(label);
+}
+
+void addToolsToHeading(QFormLayout& form, const QList<QAction*>& actions) {
+    auto* row = new QHBoxLayout;
+    row->setSpacing(0);
+    row->addItem(form.takeRow(0).fieldItem);
+    row->addStretch();
+    for (QAction* action : actions) {
+        auto* button = new QToolButton;
+        button->setDefaultAction(action);
+        button->setAutoRaise(true);
+        button->setPopupMode(QToolButton::InstantPopup);
+        row->addWidget(button);
+    }
+    form.addRow(row);
 }
 
 void arrangeAsThumbnails(QListWidget& list, QSize size) {

@@ -1,7 +1,9 @@
 #include "app/fractal/fractal_jobs.h"
 
-#include "app/fractal/export_dialogs.h"
+#include "app/fractal/export_frame.h"
 #include "app/fractal/fractal_canvas.h"
+#include "app/fractal/picture_dialog.h"
+#include "app/fractal/video_dialog.h"
 #include "app/window/workspace.h"
 #include "core/fractal/minibrot_finder.h"
 #include "core/fractal/scene_files.h"
@@ -24,6 +26,9 @@ Import rebased(Import import, const Scene& base, const Scene& current) {
 }
 
 }  // namespace
+
+FractalJobs::FractalJobs(SceneModel& model, FractalCanvas& canvas, Shell& shell)
+    : m_model(model), m_canvas(canvas), m_shell(shell), m_frame(new ExportFrame(canvas)) {}
 
 void FractalJobs::apply(const Import& import) {
     m_model.import(import.scene);
@@ -54,22 +59,28 @@ void FractalJobs::runExport(const QString& path, const std::function<void(const 
     });
 }
 
-void FractalJobs::exportPixels(const QString& path, const Scene& scene) {
-    runExport(path, [&context = m_shell.context(), job = PictureExport{scene, {path}}](const JobControl& control) {
+void FractalJobs::exportPixels(const QString& path, PictureExport job) {
+    job.paths = {path};
+    runExport(path, [&context = m_shell.context(), job](const JobControl& control) {
         farfield::exportPicture(context, job, control);
     });
 }
 
+void FractalJobs::showExportFrame(bool isShown) {
+    m_frame->setVisible(isShown);
+}
+
 void FractalJobs::exportPicture() {
-    const std::optional<Scene> scene = askPictureSettings(&m_canvas, m_canvas.framedScene());
-    if (!scene) return;
-    exportPixels(m_shell.askSavePath(tr("Export Picture"), {tr("PNG picture (*.png)")}, suggestedName("png")), *scene);
+    PictureDialog dialog(*m_frame, m_canvas.pixelSize(), m_model.scene().samples);
+    if (!dialog.ask()) return;
+    exportPixels(m_shell.askSavePath(tr("Export Picture"), {dialog.filter()}, suggestedName(dialog.extension())),
+                 dialog.job());
 }
 
 void FractalJobs::exportCounts() {
     const QString path =
         m_shell.askSavePath(tr("Export Iteration Counts"), {tr("CSV table (*.csv)")}, suggestedName("csv"));
-    exportPixels(path, m_canvas.framedScene());
+    exportPixels(path, {m_canvas.framedScene(), {}});
 }
 
 void FractalJobs::exportLocation() {
@@ -83,12 +94,13 @@ void FractalJobs::exportLocation() {
     });
 }
 
-void FractalJobs::exportVideo() {
-    if (!m_shell.attempt(requireFfmpeg)) return;
-    std::optional<VideoExport> job = askVideoSettings(&m_canvas, m_canvas.framedScene());
-    if (!job) return;
-    job->path = m_shell.askSavePath(tr("Export Zoom Video"), {tr("MP4 video (*.mp4)")}, suggestedName("mp4"));
-    runExport(job->path, [&context = m_shell.context(), job = *job](const JobControl& control) {
+void FractalJobs::exportVideo(const std::vector<Place>& bookmarks) {
+    VideoDialog dialog(*m_frame, m_shell.context(), bookmarks);
+    if (!dialog.ask()) return;
+    VideoExport job = dialog.job();
+    if (hasExtension(job.path, {"mp4"}) && !m_shell.attempt(requireFfmpeg)) return;
+    job.path = m_shell.askSavePath(tr("Export Zoom Video"), {dialog.filter()}, suggestedName(job.path.mid(1)));
+    runExport(job.path, [&context = m_shell.context(), job](const JobControl& control) {
         farfield::exportVideo(context, job, control);
     });
 }
@@ -107,8 +119,10 @@ void FractalJobs::findMinibrot(QPointF position, double share) {
                 // A limit that suited the old depth would leave the new one black.
                 if (current.limit && *current.limit / 100 < minibrot.period) current.limit.reset();
             });
-            m_shell.showStatus(
-                tr("Minibrot of period %L1 and size %2").arg(minibrot.period).arg(minibrot.size.toString(2)));
+            const QString description =
+                tr("Minibrot of period %L1 and size %2").arg(minibrot.period).arg(minibrot.size.toString(2));
+            m_shell.showStatus(description);
+            emit minibrotFound(description);
         });
     };
     m_cancelSearch = m_shell.runInBackground(tr("Minibrot"), search);

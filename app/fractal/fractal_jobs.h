@@ -3,31 +3,34 @@
 #include <QObject>
 #include <QPointF>
 #include <functional>
+#include <vector>
 
 namespace farfield {
 
+class ExportFrame;
 class FractalCanvas;
 class SceneModel;
 class Shell;
 struct Import;
 struct JobControl;
-struct Scene;
+struct PictureExport;
+struct Place;
 
 /// What the workspace does in the background, beside the live view: files, exports, searches and checks.
 class FractalJobs : public QObject {
     Q_OBJECT
 
 public:
-    FractalJobs(SceneModel& model, FractalCanvas& canvas, Shell& shell)
-        : m_model(model), m_canvas(canvas), m_shell(shell) {}
+    FractalJobs(SceneModel& model, FractalCanvas& canvas, Shell& shell);
 
     void openFile(const QString& path);
     void openText(const QString& text);
 
+    void showExportFrame(bool isShown);
     void exportPicture();
     void exportCounts();
     void exportLocation();
-    void exportVideo();
+    void exportVideo(const std::vector<Place>& bookmarks);
 
     /// Goes `share` of the way to the minibrot near a position on the canvas.
     void findMinibrot(QPointF position, double share);
@@ -35,16 +38,21 @@ public:
     bool cancelSearch();
     void verifyView();
 
+signals:
+    /// With its period and size.
+    void minibrotFound(const QString& description);
+
 private:
     void apply(const Import& import);
     /// `write` runs on a thread of its own.
     void runExport(const QString& path, const std::function<void(const JobControl&)>& write);
-    void exportPixels(const QString& path, const Scene& scene);
+    void exportPixels(const QString& path, PictureExport job);
     QString suggestedName(const QString& extension) const;
 
     SceneModel& m_model;
     FractalCanvas& m_canvas;
     Shell& m_shell;
+    ExportFrame* m_frame;
     std::function<bool()> m_cancelSearch;
 };
 

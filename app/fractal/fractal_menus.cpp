@@ -1,3 +1,4 @@
+#include <QActionGroup>
 #include <QClipboard>
 #include <QGuiApplication>
 #include <QMenu>
@@ -15,13 +16,20 @@
 namespace farfield {
 
 void FractalWorkspace::createFileAndEditActions() {
-    m_menus.file = {
-        makeAction(*this, tr("Export &Picture or Poster…"), {Qt::CTRL | Qt::Key_E}, [this] { m_jobs.exportPicture(); }),
-        makeAction(*this, tr("Export Zoom &Video…"), {Qt::CTRL | Qt::SHIFT | Qt::Key_E},
-                   [this] { m_jobs.exportVideo(); }),
-        makeAction(*this, tr("Export &Location…"), {}, [this] { m_jobs.exportLocation(); }),
-        makeAction(*this, tr("Export &Iteration Counts…"), {}, [this] { m_jobs.exportCounts(); }),
+    const QList<QAction*> exports = {
+        withIcon(Symbol::Picture, makeAction(*this, tr("Export &Picture or Poster…"), {Qt::CTRL | Qt::Key_E},
+                                             [this] { m_jobs.exportPicture(); })),
+        withIcon(Symbol::Video, makeAction(*this, tr("Export Zoom &Video…"), {Qt::CTRL | Qt::SHIFT | Qt::Key_E},
+                                           [this] { m_jobs.exportVideo(m_bookmarks->places()); })),
+        withIcon(Symbol::Frame, makeToggle(*this, tr("Show the Export's &Frame"), Qt::Key_X,
+                                           [this](bool on) { m_jobs.showExportFrame(on); })),
     };
+    m_menus.tools << exports;
+    m_menus.file =
+        exports + QList{
+                      makeAction(*this, tr("Export &Location…"), {}, [this] { m_jobs.exportLocation(); }),
+                      makeAction(*this, tr("Export &Iteration Counts…"), {}, [this] { m_jobs.exportCounts(); }),
+                  };
     const auto copy = [this] {
         QGuiApplication::clipboard()->setText(sharedLocation(m_model.scene()));
         m_shell.showStatus(tr("Location copied"));
@@ -48,8 +56,8 @@ QMenu* FractalWorkspace::createGoMenu() {
         to->addAction(action);
         return action;
     };
-    addCanvasKey(menu, tr("&Whole Set"), Qt::Key_Home,
-                 [this] { m_model.moveTo(homeView(m_model.scene().view.formula)); });
+    QAction* home = addCanvasKey(menu, tr("&Whole Set"), Qt::Key_Home,
+                                 [this] { m_model.moveTo(homeView(m_model.scene().view.formula)); });
     addCanvasKey(menu, tr("Zoom &In"), Qt::Key_PageUp, [this] { m_navigator.zoomBy(2); });
     addCanvasKey(menu, tr("Zoom &Out"), Qt::Key_PageDown, [this] { m_navigator.zoomBy(0.5); });
     addCanvasKey(menu, tr("Zoom In 1000 Times"), Qt::SHIFT | Qt::Key_PageUp, [this] { m_navigator.zoomBy(1000); });
@@ -75,12 +83,16 @@ QMenu* FractalWorkspace::createGoMenu() {
 
     menu->addSeparator();
     m_findMinibrot =
-        makeToggle(*this, tr("Find a &Minibrot"), Qt::Key_M, [this](bool on) { m_navigator.setPicking(on); });
+        makeToggle(*this, tr("Find a &Minibrot, or Morph"), Qt::Key_M, [this](bool on) { m_navigator.setPicking(on); });
     menu->addAction(m_findMinibrot);
     menu->addAction(makeAction(*this, tr("&Stop"), {Qt::Key_Escape}, [this] { stop(); }));
     menu->addSeparator();
+    QAction* bookmark =
+        makeAction(*this, tr("&Add Bookmark"), {Qt::Key_B, Qt::CTRL | Qt::Key_D}, [this] { addBookmark(); });
+    m_menus.tools.prepend({withIcon(Symbol::Home, home), withIcon(Symbol::Minibrot, m_findMinibrot),
+                           withIcon(Symbol::Bookmark, bookmark)});
     menu->addActions({
-        makeAction(*this, tr("&Add Bookmark"), {Qt::Key_B, Qt::CTRL | Qt::Key_D}, [this] { addBookmark(); }),
+        bookmark,
         makeAction(*this, tr("&Bookmarks"), {Qt::CTRL | Qt::Key_B}, [this] { showPanel(m_bookmarks); }),
         makeAction(*this, tr("&Gallery"), {Qt::CTRL | Qt::Key_G}, [this] { showPanel(m_gallery); }),
     });
@@ -101,16 +113,36 @@ QMenu* FractalWorkspace::createViewMenu() {
     menu->addSeparator();
     menu->addAction(makeAction(*this, tr("&Render Again"), {Qt::Key_F5}, [this] { recompute(); }));
     menu->addAction(makeAction(*this, tr("&Verify This View"), {Qt::Key_V}, [this] { m_jobs.verifyView(); }));
+    menu->addMenu(createEngineMenu());
     menu->addSeparator();
     m_showPanel = makeToggle(*this, tr("Side &Panel"), Qt::Key_F9, [this](bool on) {
         if (m_panel) m_panel->setVisible(on);
         emit changed();
     });
     m_showPanel->setChecked(true);
-    menu->addActions({
-        m_showPanel,
-        makeAction(*this, tr("&Mouse Help"), {Qt::Key_F1}, [this] { m_hint->toggle(); }),
-    });
+    menu->addAction(m_showPanel);
+    m_menus.tools << QList{withIcon(Symbol::Panel, m_showPanel)};
+    m_menus.help = {makeAction(*this, tr("M&ouse Help"), {Qt::Key_F1}, [this] { m_hint->toggle(); })};
+    return menu;
+}
+
+QMenu* FractalWorkspace::createEngineMenu() {
+    auto* menu = new QMenu(tr("&Engine"), this);
+    const auto addChoices = [&]<class Choice>(Choice Scene::*setting, const QStringList& titles) {
+        auto* group = new QActionGroup(menu);
+        for (const QString& title : titles) {
+            const auto choice = Choice(group->actions().size());
+            QAction* action = menu->addAction(
+                title, this, [=, this] { m_model.edit([&](Scene& scene) { scene.*setting = choice; }); });
+            action->setCheckable(true);
+            group->addAction(action);
+        }
+        connect(menu, &QMenu::aboutToShow, this,
+                [=, this] { group->actions().at(int(m_model.scene().*setting))->setChecked(true); });
+        menu->addSeparator();
+    };
+    addChoices(&Scene::engine, {tr("Automatic &Engine"), tr("&Quad-double"), tr("&Perturbation")});
+    addChoices(&Scene::precision, {tr("Automatic &Numbers"), tr("&Doubles"), tr("&Floats")});
     return menu;
 }
 
@@ -149,11 +181,14 @@ QMenu* FractalWorkspace::createColourMenu() {
                          [this](bool on) { on ? m_cycleTimer.start() : m_cycleTimer.stop(); });
     menu->addActions({
         makeAction(*this, tr("&Edit Colours"), {Qt::CTRL | Qt::Key_K}, [this] { showPanel(m_colourPanel); }),
-        makeAction(*this, tr("&Next Palette"), {Qt::Key_P}, [this] { stepPalette(1); }),
-        makeAction(*this, tr("&Previous Palette"), {Qt::SHIFT | Qt::Key_P}, [this] { stepPalette(-1); }),
+        makeAction(*this, tr("&Next Palette"), {Qt::Key_P}, [this] { m_palettes.step(1); }),
+        makeAction(*this, tr("&Previous Palette"), {Qt::SHIFT | Qt::Key_P}, [this] { m_palettes.step(-1); }),
         m_cycle,
         makeAction(*this, tr("&Default Colours"), {Qt::Key_D},
-                   [this] { m_model.edit([](Scene& scene) { scene.colouring = {}; }); }),
+                   [this] {
+                       m_palettes.keepCurrent();
+                       m_model.edit([](Scene& scene) { scene.colouring = {}; });
+                   }),
     });
     return menu;
 }

@@ -26,7 +26,7 @@ WorkspaceType FractalWorkspace::type() {
     return {kFractalWorkspace,
             tr("Fractal"),
             tr("Farfield files, locations and palettes"),
-            {"kfr", "toml", "png", "jpg", "jpeg", "kfp", "map"},
+            {"kfr", "toml", "png", "jpg", "jpeg", "exr", "kfp", "map"},
             [](Shell& shell) -> Workspace* { return new FractalWorkspace(shell); }};
 }
 
@@ -36,6 +36,7 @@ FractalWorkspace::FractalWorkspace(Shell& shell)
       m_navigator(m_model, *m_canvas),
       m_jobs(m_model, *m_canvas, shell),
       m_straightener(m_model, *m_canvas, shell),
+      m_palettes(m_model, shell),
       m_hint(new MouseHint(*m_canvas, m_model)),
       m_julia(new JuliaInset(*m_canvas, m_model, shell)) {
     createFileAndEditActions();
@@ -54,6 +55,7 @@ FractalWorkspace::FractalWorkspace(Shell& shell)
             m_shell.showStatus(tr("Your stretch stays. The Formula menu makes it automatic again."));
         m_straightensItself->setChecked(false);
     });
+    connect(&m_jobs, &FractalJobs::minibrotFound, m_viewPanel, &ViewPanel::showMinibrot);
     connect(&m_navigator, &Navigator::picked, this,
             [this](QPointF position) { m_jobs.findMinibrot(position, m_viewPanel->approach()); });
     connect(&m_navigator, &Navigator::pickingChanged, this, [this](bool picking) {
@@ -79,7 +81,7 @@ void FractalWorkspace::createLayout() {
 
     m_viewPanel = new ViewPanel(m_model, m_canvas->live(), m_shell, m_findMinibrot, m_straighten);
     m_formulaPanel = new FormulaPanel(m_model, m_shell, m_enterJulia);
-    m_colourPanel = new ColourPanel(m_model, m_cycle);
+    m_colourPanel = new ColourPanel(m_model, m_palettes, m_cycle, *m_menus.own.last());
     m_gallery = new Gallery(m_model, m_shell);
     m_bookmarks = new BookmarkList(m_model, m_shell);
     m_panel = new QTabWidget;
@@ -192,15 +194,6 @@ void FractalWorkspace::scaleLimit(double factor) {
     const auto limit = std::clamp<std::int64_t>(std::llround(double(current) * factor), 1, kMostIterations);
     m_model.edit([&](Scene& scene) { scene.limit = limit; }, "limit");
     m_shell.showStatus(tr("Iteration limit %L1. A makes it automatic again.").arg(limit));
-}
-
-void FractalWorkspace::stepPalette(int step) {
-    const std::vector<Palette>& palettes = builtInPalettes();
-    const auto count = std::ssize(palettes);
-    const auto current = std::ranges::find(palettes, m_model.scene().colouring.palette) - palettes.begin();
-    const Palette& next = palettes[current == count ? 0 : (current + step + count) % count];
-    m_model.edit([&](Scene& scene) { scene.colouring.palette = next; }, "palette");
-    m_shell.showStatus(tr("Palette: %1").arg(next.name));
 }
 
 void FractalWorkspace::cycleColours() {

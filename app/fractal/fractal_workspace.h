@@ -2,6 +2,7 @@
 
 #include "app/fractal/fractal_jobs.h"
 #include "app/fractal/navigator.h"
+#include "app/fractal/palette_library.h"
 #include "app/fractal/scene_model.h"
 #include "app/fractal/straightener.h"
 #include "app/window/workspace.h"
@@ -52,6 +53,7 @@ private:
     void createFileAndEditActions();
     QMenu* createGoMenu();
     QMenu* createViewMenu();
+    QMenu* createEngineMenu();
     QMenu* createFormulaMenu();
     QMenu* createColourMenu();
     void createLayout();
@@ -61,7 +63,6 @@ private:
     void addBookmark();
     void stop();
     void scaleLimit(double factor);
-    void stepPalette(int step);
     void cycleColours();
 
     Shell& m_shell;
@@ -70,6 +71,7 @@ private:
     Navigator m_navigator;
     FractalJobs m_jobs;
     Straightener m_straightener;
+    PaletteLibrary m_palettes;
     Menus m_menus;
 
     MouseHint* m_hint;

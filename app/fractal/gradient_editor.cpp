@@ -11,7 +11,7 @@ namespace {
 
 constexpr double kHandleRadius = 7;
 constexpr double kBarHeight = 34;
-/// More would hide each other, so only the selected one is drawn.
+/// More in sight would hide each other, so then only the selected one is drawn.
 constexpr int kMostHandles = 40;
 
 }  // namespace
@@ -28,17 +28,31 @@ GradientEditor::GradientEditor() : m_palette(builtInPalettes().front()) {
     setAccessibleName(tr("Gradient"));
     setToolTip(
         tr("Drag a stop to move it, double-click it to change its colour, right-click to remove it.\n"
-           "Double-click elsewhere to add one.\n"
+           "Double-click elsewhere to add one. The wheel enlarges the gradient.\n"
            "Keys: Left and Right select, with Shift they move; Enter, Insert, Delete."));
 }
 
 void GradientEditor::showPalette(const Palette& palette) {
+    if (palette.name != m_palette.name) {
+        m_enlargement = 1;
+        m_firstShown = 0;
+    }
     m_palette = palette;
     m_selected = std::min(m_selected, int(palette.stops.size()) - 1);
     update();
 }
 
 QRectF GradientEditor::bar() const {
+    const double whole = shownBar().width() * m_enlargement;
+    return {shownBar().left() - m_firstShown * whole, 0, whole, kBarHeight};
+}
+
+void GradientEditor::scrollTo(double position, double x) {
+    m_firstShown = std::clamp(position - (x - shownBar().left()) / bar().width(), 0.0, 1 - 1 / m_enlargement);
+    update();
+}
+
+QRectF GradientEditor::shownBar() const {
     return {kHandleRadius + 1, 0, width() - 2 * (kHandleRadius + 1), kBarHeight};
 }
 
@@ -57,7 +71,9 @@ std::optional<int> GradientEditor::stopAt(double x) const {
 
 void GradientEditor::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
-    painter.drawImage(bar(), paletteStrip(m_palette, int(bar().width() * devicePixelRatio())));
+    constexpr int kMostStripPixels = 1 << 14;
+    const QImage strip = paletteStrip(m_palette, std::min(int(bar().width() * devicePixelRatio()), kMostStripPixels));
+    painter.drawImage(shownBar(), strip, QRectF(m_firstShown * strip.width(), 0, strip.width() / m_enlargement, 1));
     painter.setRenderHint(QPainter::Antialiasing);
     const auto drawHandle = [&](int index, const QPen& pen) {
         painter.setPen(pen);
@@ -67,7 +83,7 @@ void GradientEditor::paintEvent(QPaintEvent* /*event*/) {
         painter.drawEllipse(centre, kHandleRadius - 1, kHandleRadius - 1);
     };
     const int count = int(m_palette.stops.size());
-    for (int index = 0; index < count && count <= kMostHandles; ++index)
+    for (int index = 0; index < count && count <= kMostHandles * m_enlargement; ++index)
         drawHandle(index, palette().color(QPalette::PlaceholderText));
     drawHandle(m_selected, QPen(palette().color(hasFocus() ? QPalette::Highlight : QPalette::PlaceholderText),
                                 hasFocus() ? 2.5 : 1));
@@ -93,6 +109,16 @@ void GradientEditor::mouseDoubleClickEvent(QMouseEvent* event) {
     chooseColour(before);
 }
 
+void GradientEditor::wheelEvent(QWheelEvent* event) {
+    constexpr double kNotch = 120, kFewStops = 12;
+    const double most = std::max(double(m_palette.stops.size()) / kFewStops, 1.0);
+    // With few stops, the panel scrolls instead.
+    if (most == 1 && m_enlargement == 1) return event->ignore();
+    const double position = positionAt(event->position().x());
+    m_enlargement = std::clamp(m_enlargement * std::exp2(event->angleDelta().y() / kNotch), 1.0, most);
+    scrollTo(position, event->position().x());
+}
+
 void GradientEditor::keyPressEvent(QKeyEvent* event) {
     const int count = int(m_palette.stops.size());
     const double position = m_palette.stops[m_selected].position;
@@ -100,9 +126,10 @@ void GradientEditor::keyPressEvent(QKeyEvent* event) {
         case Qt::Key_Left:
         case Qt::Key_Right: {
             const int direction = event->key() == Qt::Key_Right ? 1 : -1;
-            if (event->modifiers() & Qt::ShiftModifier) return moveSelected(position + 0.01 * direction);
+            if (event->modifiers() & Qt::ShiftModifier)
+                return moveSelected(position + 0.01 / m_enlargement * direction);
             m_selected = (m_selected + direction + count) % count;
-            return update();
+            return scrollTo(m_palette.stops[m_selected].position, width() / 2.0);
         }
         case Qt::Key_Return:
         case Qt::Key_Enter:
@@ -118,7 +145,9 @@ void GradientEditor::keyPressEvent(QKeyEvent* event) {
 
 void GradientEditor::moveSelected(double position) {
     std::vector<Palette::Stop>& stops = m_palette.stops;
-    const Palette::Stop moved{std::clamp(std::round(position * 1000) / 1000, 0.0, 0.999), stops[m_selected].colour};
+    const double steps = 1000 * std::exp2(std::ceil(std::log2(m_enlargement)));
+    const Palette::Stop moved{std::clamp(std::round(position * steps), 0.0, steps - 1) / steps,
+                              stops[m_selected].colour};
     stops.erase(stops.begin() + m_selected);
     const auto place =
         stops.insert(std::ranges::upper_bound(stops, moved.position, {}, &Palette::Stop::position), moved);
@@ -127,7 +156,7 @@ void GradientEditor::moveSelected(double position) {
 }
 
 void GradientEditor::addStop(double position) {
-    constexpr int kSamples = 1000;
+    constexpr int kSamples = Palette::kMostStops;
     if (m_palette.stops.size() >= Palette::kMostStops) return;
     const QRgb colour = m_palette.sample(kSamples)[std::clamp(int(position * kSamples), 0, kSamples - 1)];
     m_selected = int(m_palette.stops.size());

@@ -9,7 +9,7 @@ namespace farfield {
 /// One turn of the palette, a pixel high.
 QImage paletteStrip(const Palette& palette, int width);
 
-/// A palette with a handle for each stop.
+/// A palette with a handle for each stop. The wheel enlarges a part of it, for palettes of many stops.
 class GradientEditor : public QWidget {
     Q_OBJECT
 
@@ -26,10 +26,14 @@ protected:
     void mousePressEvent(QMouseEvent* event) override;
     void mouseMoveEvent(QMouseEvent* event) override;
     void mouseDoubleClickEvent(QMouseEvent* event) override;
+    void wheelEvent(QWheelEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;
 
 private:
+    /// Of the whole turn, which may reach far beyond the widget.
     QRectF bar() const;
+    QRectF shownBar() const;
+    void scrollTo(double position, double x);
     double positionAt(double x) const;
     std::optional<int> stopAt(double x) const;
     void moveSelected(double position);
@@ -40,6 +44,9 @@ private:
 
     Palette m_palette;
     int m_selected = 0;
+    double m_enlargement = 1;
+    /// The position at the left end.
+    double m_firstShown = 0;
     bool m_isDragging = false;
 };
 

@@ -19,6 +19,8 @@ public:
 
     explicit PlaceList(SceneModel& model);
 
+    const std::vector<Place>& places() const { return m_places; }
+
 protected:
     void showPlaces(std::vector<Place> places);
     void showThumbnail(int row, const QImage& thumbnail);

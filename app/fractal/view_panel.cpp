@@ -11,6 +11,7 @@
 
 #include "app/fractal/form_parts.h"
 #include "app/fractal/live_view.h"
+#include "app/fractal/number_slider.h"
 #include "app/window/workspace.h"
 
 namespace farfield {
@@ -61,12 +62,11 @@ ViewPanel::ViewPanel(SceneModel& model, LiveView& live, Shell& shell, QAction* f
       m_zoom(createNumberEdit("zoom")),
       m_rotation(new QDoubleSpinBox),
       m_stretch(new QLabel),
-      m_approach(new QComboBox),
+      m_approach(new NumberSlider("approach", NumberSlider::kShare)),
+      m_minibrot(new QLabel),
       m_limit(createNumberEdit("iterations")),
       m_isAutomatic(new QCheckBox(tr("Automatic"))),
       m_samples(new QComboBox),
-      m_engine(new QComboBox),
-      m_precision(new QComboBox),
       m_summary(new QLabel) {
     QFormLayout& form = *createPanelForm(this);
     addLocation(form, straighten);
@@ -110,19 +110,24 @@ void ViewPanel::addLocation(QFormLayout& form, QAction* straighten) {
 }
 
 void ViewPanel::addFinder(QFormLayout& form, QAction* findMinibrot) {
-    addHeading(form, tr("Minibrot"));
+    addHeading(form, tr("Minibrots and morphing"));
     auto* find = new QToolButton;
     find->setDefaultAction(findMinibrot);
+    find->setToolButtonStyle(Qt::ToolButtonTextOnly);
     find->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
     form.addRow(find);
-    m_approach->setObjectName("approach");
-    m_approach->addItem(tr("All the way"), 1.0);
-    m_approach->addItem(tr("Three quarters"), 0.75);
-    m_approach->addItem(tr("Half way"), 0.5);
-    m_approach->addItem(tr("Only centre it"), 0.0);
-    m_approach->setToolTip(
-        tr("Half way down, the pattern that you clicked appears doubled; at three quarters, fourfold."));
-    form.addRow(tr("Approach"), m_approach);
+    m_approach->showValue(1);
+    form.addRow(tr("Morph"), m_approach);
+    auto* hint = new QLabel(
+        tr("How far to dive. 50% doubles what you click, 75% makes it fourfold, and 100% reaches the minibrot."));
+    hint->setForegroundRole(QPalette::PlaceholderText);
+    m_minibrot->setObjectName("minibrot");
+    m_minibrot->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    for (QLabel* label : {hint, m_minibrot}) {
+        label->setWordWrap(true);
+        form.addRow(label);
+    }
+    m_minibrot->hide();
 }
 
 void ViewPanel::addComputation(QFormLayout& form) {
@@ -135,11 +140,6 @@ void ViewPanel::addComputation(QFormLayout& form) {
         m_samples->addItem(samples == 1 ? tr("Off") : tr("%1 samples").arg(samples), samples);
     m_samples->setToolTip(tr("Further samples are added to detailed pixels while the view rests."));
     form.addRow(tr("Smoothing"), m_samples);
-    m_engine->setObjectName("engine");
-    m_engine->addItems({tr("Automatic"), tr("Quad-double"), tr("Perturbation")});
-    form.addRow(tr("Engine"), m_engine);
-    m_precision->addItems({tr("Automatic"), tr("Double"), tr("Float")});
-    form.addRow(tr("Numbers"), m_precision);
     m_summary->setObjectName("summary");
     m_summary->setTextFormat(Qt::PlainText);
     m_summary->setWordWrap(true);
@@ -153,14 +153,15 @@ void ViewPanel::addComputation(QFormLayout& form) {
     });
     connect(m_samples, &QComboBox::activated, this,
             [this] { m_model.edit([&](Scene& scene) { scene.samples = m_samples->currentData().toInt(); }); });
-    connect(m_engine, &QComboBox::activated, this,
-            [this](int index) { m_model.edit([&](Scene& scene) { scene.engine = Engine(index); }); });
-    connect(m_precision, &QComboBox::activated, this,
-            [this](int index) { m_model.edit([&](Scene& scene) { scene.precision = Precision(index); }); });
 }
 
 double ViewPanel::approach() const {
-    return m_approach->currentData().toDouble();
+    return m_approach->value();
+}
+
+void ViewPanel::showMinibrot(const QString& description) {
+    m_minibrot->setText(description);
+    m_minibrot->show();
 }
 
 void ViewPanel::focusCoordinates() {
@@ -221,8 +222,6 @@ void ViewPanel::refresh() {
     while (samplesIndex + 1 < m_samples->count() && m_samples->itemData(samplesIndex).toInt() < scene.samples)
         ++samplesIndex;
     m_samples->setCurrentIndex(samplesIndex);
-    m_engine->setCurrentIndex(int(scene.engine));
-    m_precision->setCurrentIndex(int(scene.precision));
 }
 
 void ViewPanel::showEvent(QShowEvent* /*event*/) {

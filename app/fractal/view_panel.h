@@ -15,6 +15,7 @@ class QLineEdit;
 namespace farfield {
 
 class LiveView;
+class NumberSlider;
 class SceneModel;
 class Shell;
 
@@ -28,6 +29,8 @@ public:
     /// The share of the way to a found minibrot that the user wants to go.
     double approach() const;
     void focusCoordinates();
+    /// It stays until the next.
+    void showMinibrot(const QString& description);
 
 protected:
     void showEvent(QShowEvent* event) override;
@@ -48,12 +51,11 @@ private:
     QLineEdit* m_zoom;
     QDoubleSpinBox* m_rotation;
     QLabel* m_stretch;
-    QComboBox* m_approach;
+    NumberSlider* m_approach;
+    QLabel* m_minibrot;
     QLineEdit* m_limit;
     QCheckBox* m_isAutomatic;
     QComboBox* m_samples;
-    QComboBox* m_engine;
-    QComboBox* m_precision;
     QLabel* m_summary;
     QTimer m_refreshTimer;
 };

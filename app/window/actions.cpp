@@ -23,6 +23,16 @@ QAction* makeToggle(QWidget& owner, const QString& text, const QKeySequence& key
     return action;
 }
 
+QAction* withIcon(Symbol symbol, QAction* action) {
+    action->setIcon(iconOf(symbol));
+    // An icon would hide the tick.
+    action->setIconVisibleInMenu(!action->isCheckable());
+    if (!action->shortcut().isEmpty())
+        action->setToolTip(
+            QString("%1 (%2)").arg(action->iconText(), action->shortcut().toString(QKeySequence::NativeText)));
+    return action;
+}
+
 bool confirm(QWidget& parent, const QString& title, const QString& question) {
     QMessageBox box(QMessageBox::Warning, title, question, QMessageBox::Yes | QMessageBox::No, &parent);
     box.setTextFormat(Qt::PlainText);

@@ -4,6 +4,8 @@
 #include <QList>
 #include <functional>
 
+#include "app/window/icons.h"
+
 class QAction;
 class QWidget;
 
@@ -14,6 +16,9 @@ QAction* makeAction(QWidget& owner, const QString& text, const QList<QKeySequenc
                     const std::function<void()>& trigger);
 QAction* makeToggle(QWidget& owner, const QString& text, const QKeySequence& key,
                     const std::function<void(bool)>& toggle);
+
+/// Gives the action an icon, and a tip that names its key. Returns it.
+QAction* withIcon(Symbol symbol, QAction* action);
 
 /// Asks before something is lost. The default answer is No.
 bool confirm(QWidget& parent, const QString& title, const QString& question);

@@ -44,8 +44,10 @@ void Banner::showMessage(Kind kind, const QString& message) {
     const bool isError = kind == Kind::Error;
     constexpr int kMillisecondsToNotice = 4000, kMillisecondsPerLetter = 80;
     if (!isError) m_expiry.start(kMillisecondsToNotice + kMillisecondsPerLetter * int(message.size()));
-    setStyleSheet(QString("#banner { background: %1; border: 1px solid %2; border-radius: 6px } * { color: #1c1c1c }")
-                      .arg(isError ? "#fde3e0" : "#e3effd", isError ? "#d4564a" : "#5b93d6"));
+    const bool isDark = parentWidget()->palette().window().color().lightnessF() < 0.5;
+    const char* const grounds[2][2] = {{"#e3effd", "#fde3e0"}, {"#1f3550", "#552622"}};
+    setStyleSheet(QString("#banner { background: %1; border: 1px solid %2; border-radius: 6px } * { color: %3 }")
+                      .arg(grounds[isDark][isError], isError ? "#d4564a" : "#5b93d6", isDark ? "#f0f0f0" : "#1c1c1c"));
     place();
     show();
     raise();

@@ -4,22 +4,25 @@
 #include <QDragEnterEvent>
 #include <QFileInfo>
 #include <QMenuBar>
-#include <QMessageBox>
 #include <QMimeData>
 #include <QScreen>
 #include <QStackedWidget>
 #include <QStatusBar>
 #include <QTabBar>
+#include <QToolBar>
 
 #include "app/window/actions.h"
 #include "app/window/banner.h"
 #include "app/window/device_picker.h"
+#include "app/window/help_menu.h"
+#include "app/window/recent_files_menu.h"
+#include "app/window/theme_menu.h"
 #include "core/input_file.h"
 
 namespace farfield {
 namespace {
 
-const QStringList kDocumentExtensions = {"toml", "png", "jpg", "jpeg"};
+const QStringList kDocumentExtensions = {"toml", "png", "jpg", "jpeg", "exr"};
 
 int indexOfWorkspace(const QString& key) {
     const auto types = workspaceTypes();
@@ -36,21 +39,12 @@ QString workspaceFor(const QString& path) {
 }
 
 std::optional<Document> documentIn(const QString& path) {
+    refuseForeignFile(path);
     if (!hasExtension(path, kDocumentExtensions)) return std::nullopt;
     const QString text = readTextOrPictureComment(path);
     std::optional<Document> document = namingFile(path, [&] { return Document::parse(text); });
     if (document) document->state.setFile(path);
     return document;
-}
-
-/// Some dark themes leave faint text black.
-void deriveFaintText() {
-    QColor faint = QApplication::palette().color(QPalette::Active, QPalette::Text);
-    faint.setAlpha(150);
-    if (QApplication::palette().color(QPalette::PlaceholderText) == faint) return;
-    QPalette colours;
-    colours.setColor(QPalette::PlaceholderText, faint);
-    QApplication::setPalette(colours);
 }
 
 }  // namespace
@@ -71,7 +65,6 @@ MainWindow::MainWindow(QString dataFolder, const QString& device)
       m_pages(workspaceTypes().size()),
       m_ownSession(m_dataFolder, "window"),
       m_jobs(*statusBar()) {
-    deriveFaintText();
     setCentralWidget(m_stack);
     setAcceptDrops(true);
     m_tabs->setDrawBase(false);
@@ -81,7 +74,9 @@ MainWindow::MainWindow(QString dataFolder, const QString& device)
     menuBar()->setCornerWidget(m_tabs);
     statusBar()->setSizeGripEnabled(false);
     statusBar()->addPermanentWidget(m_devicePicker);
+    createToolbar();
     createMenus();
+    m_themes->setTheme(0);
 
     m_saveTimer.setSingleShot(true);
     m_saveTimer.setInterval(500);
@@ -90,14 +85,11 @@ MainWindow::MainWindow(QString dataFolder, const QString& device)
     connect(&m_jobs, &BackgroundJobs::failed, this, &MainWindow::showError);
 
     resize(QSize(1440, 900).boundedTo(screen()->availableSize() * 0.92));
-    attempt([this] {
-        m_ownSession.restore([this](const Table& session) {
-            restoreGeometry(QByteArray::fromBase64(session.text("geometry").toLatin1()));
-            m_dialogs.setFolder(session.text("folder"));
-            m_tabs->setCurrentIndex(indexOfWorkspace(session.text("current")));
-        });
-    });
+    attempt([this] { m_ownSession.restore([this](const Table& session) { restoreOwnSession(session); }); });
     activate(m_tabs->currentIndex());
+    const auto saveSoon = [this] { m_saveTimer.start(); };
+    connect(m_recentFiles, &RecentFilesMenu::changed, this, saveSoon);
+    connect(m_windowMenu, &QMenu::triggered, this, saveSoon);
     connect(m_tabs, &QTabBar::currentChanged, this, [this](int index) {
         m_banner->dismiss();
         statusBar()->clearMessage();
@@ -116,6 +108,23 @@ MainWindow::~MainWindow() {
     }
 }
 
+void MainWindow::restoreOwnSession(const Table& session) {
+    restoreGeometry(QByteArray::fromBase64(session.text("geometry").toLatin1()));
+    m_dialogs.setFolder(session.text("folder"));
+    m_tabs->setCurrentIndex(indexOfWorkspace(session.text("current")));
+    m_themes->setTheme(session.choice("theme", ThemeMenu::kNames));
+    m_toolbar->setHidden(!session.flag("toolbar", true));
+    m_recentFiles->setPaths(session.values().value("recent").toStringList());
+}
+
+void MainWindow::createToolbar() {
+    m_toolbar = new QToolBar(tr("&Toolbar"));
+    m_toolbar->setMovable(false);
+    m_toolbar->setIconSize({20, 20});
+    // At the side, since screens are short of height.
+    addToolBar(Qt::LeftToolBarArea, m_toolbar);
+}
+
 void MainWindow::createMenus() {
     m_open = makeAction(*this, tr("&Open…"), {QKeySequence::Open}, [this] { askToOpen(); });
     m_save = makeAction(*this, tr("&Save As…"), {QKeySequence::Save}, [this] { askToSave(); });
@@ -126,6 +135,15 @@ void MainWindow::createMenus() {
     m_redo = makeAction(*this, tr("&Redo"), {Qt::CTRL | Qt::SHIFT | Qt::Key_Z, Qt::CTRL | Qt::Key_Y},
                         [this] { current().redo(); });
 
+    withIcon(Symbol::Open, m_open);
+    withIcon(Symbol::Save, m_save);
+    withIcon(Symbol::Undo, m_undo);
+    withIcon(Symbol::Redo, m_redo);
+
+    m_recentFiles = new RecentFilesMenu(this);
+    connect(m_recentFiles, &RecentFilesMenu::chosen, this, [this](const QString& path) { open(path); });
+    m_themes = new ThemeMenu(this);
+    m_helpMenu = new HelpMenu(this);
     m_fileMenu = new QMenu(tr("&File"), this);
     m_editMenu = new QMenu(tr("&Edit"), this);
     m_windowMenu = new QMenu(tr("&Window"), this);
@@ -135,15 +153,10 @@ void MainWindow::createMenus() {
     }
     m_windowMenu->addSeparator();
     m_windowMenu->addMenu(m_devicePicker->menu());
+    m_windowMenu->addMenu(m_themes);
+    m_windowMenu->addAction(m_toolbar->toggleViewAction());
     m_windowMenu->addAction(tr("&Full Screen"), Qt::Key_F11, this,
                             [this] { setWindowState(windowState() ^ Qt::WindowFullScreen); });
-    m_windowMenu->addSeparator();
-    m_windowMenu->addAction(tr("&About Farfield"), this, [this] {
-        QMessageBox::about(this, tr("About"),
-                           tr("Farfield %1\nDeep fractals and small-angle scattering.\n\nFree software under the "
-                              "GNU General Public License, version 3 or later.")
-                               .arg(QApplication::applicationVersion()));
-    });
 }
 
 Workspace& MainWindow::current() const {
@@ -191,10 +204,21 @@ void MainWindow::rebuildMenus() {
             menu->addActions(group);
         }
     };
-    fill(m_fileMenu, {{m_open, m_save}, menus.file, {m_cancel, m_quit}});
+    fill(m_fileMenu, {{m_open, m_recentFiles->menuAction(), m_save}, menus.file, {m_cancel, m_quit}});
     fill(m_editMenu, {{m_undo, m_redo}, menus.edit});
     menuBar()->clear();
-    for (QMenu* menu : QList{m_fileMenu, m_editMenu} + menus.own + QList{m_windowMenu}) menuBar()->addMenu(menu);
+    for (QMenu* menu : QList{m_fileMenu, m_editMenu} + menus.own + QList<QMenu*>{m_windowMenu, m_helpMenu})
+        menuBar()->addMenu(menu);
+    m_helpMenu->follow(currentKey(), menus.help);
+
+    for (QAction* action : m_toolbar->actions()) {
+        if (action->isSeparator()) delete action;
+    }
+    m_toolbar->clear();
+    for (const QList<QAction*>& group : QList<QList<QAction*>>{{m_open, m_save}, {m_undo, m_redo}} + menus.tools) {
+        if (!m_toolbar->actions().isEmpty()) m_toolbar->addSeparator();
+        m_toolbar->addActions(group);
+    }
 }
 
 void MainWindow::followWorkspace() {
@@ -220,7 +244,10 @@ void MainWindow::saveSessions() {
     }
     const QVariantMap own{{"geometry", QString::fromLatin1(saveGeometry().toBase64())},
                           {"folder", m_dialogs.folder()},
-                          {"current", currentKey()}};
+                          {"current", currentKey()},
+                          {"theme", ThemeMenu::kNames[m_themes->theme()]},
+                          {"toolbar", !m_toolbar->isHidden()},
+                          {"recent", m_recentFiles->paths()}};
     if (std::exchange(m_ownSavedState, own) != own || m_ownSession.lastSaveFailed()) save(m_ownSession, own);
 }
 
@@ -235,6 +262,7 @@ void MainWindow::askToOpen() {
 
 void MainWindow::open(const QStringList& paths) {
     if (paths.isEmpty()) return;
+    for (const QString& path : paths) m_recentFiles->add(path);
     m_banner->dismiss();
     runInBackground(tr("Opening"), [this, paths](const JobControl&, const Worker::Deliver& deliver) {
         std::map<QString, QString> documents;
@@ -267,7 +295,10 @@ void MainWindow::askToSave() {
     const QString path = askSavePath(tr("Save As"), {tr("Farfield file (*.toml)")}, currentKey() + ".toml");
     if (path.isEmpty()) return;
     store([path, document = Document{currentKey(), current().state()}] { document.write(path); },
-          [this, path] { showStatus(tr("Saved %1").arg(path)); });
+          [this, path] {
+              showStatus(tr("Saved %1").arg(path));
+              m_recentFiles->add(path);
+          });
 }
 
 QString MainWindow::askSavePath(const QString& title, const QStringList& filters, const QString& suggestedName) {
@@ -275,7 +306,6 @@ QString MainWindow::askSavePath(const QString& title, const QStringList& filters
 }
 
 bool MainWindow::event(QEvent* event) {
-    if (event->type() == QEvent::PaletteChange) deriveFaintText();
     // Esc is also each workspace's shortcut, so it never arrives as a key press.
     if (event->type() == QEvent::ShortcutOverride && static_cast<QKeyEvent*>(event)->key() == Qt::Key_Escape)
         m_banner->dismiss();

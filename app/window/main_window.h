@@ -17,6 +17,9 @@ namespace farfield {
 
 class Banner;
 class DevicePicker;
+class HelpMenu;
+class RecentFilesMenu;
+class ThemeMenu;
 
 /// Holds the workspaces, and gives them their menus, messages and sessions.
 class MainWindow final : public QMainWindow, public Shell {
@@ -65,6 +68,8 @@ private:
     };
 
     void createMenus();
+    void createToolbar();
+    void restoreOwnSession(const Table& session);
     void createPage(Page& page, const WorkspaceType& type);
     void activate(int index);
     void rebuildMenus();
@@ -91,6 +96,10 @@ private:
     QMenu* m_fileMenu = nullptr;
     QMenu* m_editMenu = nullptr;
     QMenu* m_windowMenu = nullptr;
+    HelpMenu* m_helpMenu = nullptr;
+    RecentFilesMenu* m_recentFiles = nullptr;
+    ThemeMenu* m_themes = nullptr;
+    QToolBar* m_toolbar = nullptr;
     QAction* m_open = nullptr;
     QAction* m_save = nullptr;
     QAction* m_cancel = nullptr;

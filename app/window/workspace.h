@@ -61,6 +61,9 @@ public:
         QList<QAction*> file;  ///< Exports and the like.
         QList<QAction*> edit;
         QList<QMenu*> own;
+        QList<QAction*> help = {};
+        /// For the toolbar, in groups.
+        QList<QList<QAction*>> tools = {};
     };
 
     virtual Menus menus() const = 0;

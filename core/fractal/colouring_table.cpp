@@ -101,16 +101,6 @@ QVariantMap kallesValues(const Kalles& kalles) {
             {"waves", waves}};
 }
 
-ColourLayer readLayer(const Table& table) {
-    ColourLayer layer = ColourLayer::of(ColourLayer::Source(table.choice("source", kLayerSourceNames)));
-    if (table.has("blend")) layer.blend = ColourLayer::Blend(table.choice("blend", kLayerBlendNames));
-    layer.opacity = table.number("opacity", layer.opacity, 0, 1);
-    layer.density = table.number("density", layer.density, kLeastDensity, kMostDensity);
-    layer.offset = table.number("offset", layer.offset, -1, 1);
-    layer.usesPalette = table.flag("uses_palette", layer.usesPalette);
-    return layer;
-}
-
 QVariantMap layerValues(const ColourLayer& layer) {
     return {{"source", kLayerSourceNames[int(layer.source)]},
             {"blend", kLayerBlendNames[int(layer.blend)]},
@@ -135,6 +125,16 @@ QVariantMap laterValues(const Colouring& colouring) {
 }
 
 }  // namespace
+
+ColourLayer readLayer(const Table& table) {
+    ColourLayer layer = ColourLayer::of(ColourLayer::Source(table.choice("source", kLayerSourceNames)));
+    if (table.has("blend")) layer.blend = ColourLayer::Blend(table.choice("blend", kLayerBlendNames));
+    layer.opacity = table.number("opacity", layer.opacity, 0, 1);
+    layer.density = table.number("density", layer.density, kLeastDensity, kMostDensity);
+    layer.offset = table.number("offset", layer.offset, -1, 1);
+    layer.usesPalette = table.flag("uses_palette", layer.usesPalette);
+    return layer;
+}
 
 Colouring readColouring(const Table& table) {
     Colouring colouring;

@@ -7,6 +7,7 @@ namespace farfield {
 
 /// Throws an InputError that names what is wrong.
 Colouring readColouring(const Table& table);
+ColourLayer readLayer(const Table& table);
 QVariantMap colouringValues(const Colouring& colouring);
 
 }  // namespace farfield

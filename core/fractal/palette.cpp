@@ -2,49 +2,20 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <numbers>
 
-#include "core/fractal/srgb.h"
+#include "core/fractal/oklab.h"
 
 namespace farfield {
 namespace {
 
-using Triple = std::array<double, 3>;
-using Matrix = std::array<Triple, 3>;
-
-// Björn Ottosson's Oklab, short of its last matrix, which blending does not need.
-constexpr Matrix kConesFromRgb = {{{0.4122214708, 0.5363325363, 0.0514459929},
-                                   {0.2119034982, 0.6806995451, 0.1073969566},
-                                   {0.0883024619, 0.2817188376, 0.6299787005}}};
-constexpr Matrix kRgbFromCones = {{{4.0767416621, -3.3077115913, 0.2309699292},
-                                   {-1.2684380046, 2.6097574011, -0.3413193965},
-                                   {-0.0041960863, -0.7034186147, 1.7076147010}}};
-
-template <class Function>
-Triple each(const Triple& triple, Function function) {
-    return {function(triple[0]), function(triple[1]), function(triple[2])};
-}
-
-Triple times(const Matrix& matrix, const Triple& triple) {
-    Triple product{};
-    for (int row = 0; row < 3; ++row) {
-        for (int column = 0; column < 3; ++column) product[row] += matrix[row][column] * triple[column];
-    }
-    return product;
-}
-
 Triple toBlendSpace(QRgb colour, Palette::Blend blend) {
-    const Triple stored = {qRed(colour) / 255.0, qGreen(colour) / 255.0, qBlue(colour) / 255.0};
-    if (blend == Palette::Blend::Cosine) return stored;
-    return each(times(kConesFromRgb, each(stored, linearFromSrgb)), [](double cone) { return std::cbrt(cone); });
+    return blend == Palette::Blend::Cosine ? channelsOf(colour) : conesFromSrgb(channelsOf(colour));
 }
 
-QRgba64 fromBlendSpace(Triple value, Palette::Blend blend) {
-    if (blend == Palette::Blend::Perceptual) {
-        value = each(times(kRgbFromCones, each(value, [](double root) { return root * root * root; })), srgbFromLinear);
-    }
-    value = each(value, [](double channel) { return std::clamp(channel, 0.0, 1.0) * 65535 + 0.5; });
-    return qRgba64(quint16(value[0]), quint16(value[1]), quint16(value[2]), 65535);
+QRgba64 fromBlendSpace(const Triple& value, Palette::Blend blend) {
+    return colourOf(blend == Palette::Blend::Cosine ? value : srgbFromCones(value));
 }
 
 /// Between the middle two of four values, `gaps` apart. The harmonic mean of the slopes never overshoots.

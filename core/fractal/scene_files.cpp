@@ -68,11 +68,13 @@ Import importFile(const QString& path, const Scene& base) {
 }
 
 Import importLocation(const QString& path, const Scene& base) {
+    refuseForeignFile(path);
     const QString text = readTextOrPictureComment(path);
     return namingFile(path, [&] { return parseNamedLocation(text, QFileInfo(path).completeBaseName(), base); });
 }
 
 Import importColours(const QString& path, const Scene& base) {
+    refuseForeignFile(path);
     const QString text = readTextOrPictureComment(path);
     const QString name = QFileInfo(path).completeBaseName();
     return namingFile(path, [&] {

@@ -1,6 +1,7 @@
 #include "gpu/colour/colouriser.h"
 
 #include <cmath>
+#include <cstring>
 
 #include "gpu/colour/overview.h"
 
@@ -18,15 +19,22 @@ DevicePicture::DevicePicture(const std::shared_ptr<Device>& device, QSize size, 
     m_pixels = device->mirror("picture", std::span(memory, bytes));
 }
 
+DevicePicture DevicePicture::upload(const std::shared_ptr<Device>& device, const QImage& image) {
+    DevicePicture picture(device, image.size());
+    std::memcpy(picture.m_image.bits(), image.constBits(), image.sizeInBytes());
+    picture.m_pixels->upload();
+    return picture;
+}
+
 const QImage& DevicePicture::download() const {
     m_pixels->download();
     return m_image;
 }
 
-Colouriser::Colouriser(const Scene& scene, DeviceField overview, ColourDepth depth)
+Colouriser::Colouriser(const Scene& scene, DeviceField overview, ColourDepth depth, QSizeF frame)
     : m_device(overview.device),
       m_depth(depth),
-      m_settings(colour::settingsFor(scene, depth == ColourDepth::Bits16)),
+      m_settings(colour::settingsFor(scene, frame.isValid() ? frame : scene.size, depth == ColourDepth::Bits16)),
       m_palette(colour::paletteTable(scene.colouring, m_settings)) {
     survey(scene, overview);
     m_settingsBuffer = m_device->input("colour settings", std::span(&m_settings, 1));

@@ -14,6 +14,9 @@ class DevicePicture {
 public:
     DevicePicture(const std::shared_ptr<Device>& device, QSize size, ColourDepth depth = ColourDepth::Bits8);
 
+    /// A copy of an RGB32 image.
+    static DevicePicture upload(const std::shared_ptr<Device>& device, const QImage& image);
+
     const std::shared_ptr<Device>& device() const { return m_device; }
     const BufferPtr& pixels() const { return m_pixels; }
     QSize size() const { return m_image.size(); }
@@ -37,9 +40,10 @@ public:
         bool showsAverage = true;
     };
 
-    /// The look is the same at any `scene.size`. `overview` is on the device that is to work; its pixels are read only
-    /// if the colouring needs an overview, and then it shows the whole view.
-    Colouriser(const Scene& scene, DeviceField overview, ColourDepth depth = ColourDepth::Bits8);
+    /// The look is the same at any `scene.size`; it is scaled to `frame` instead, if that is given. `overview` is on
+    /// the device that is to work; its pixels are read only if the colouring needs an overview, and then it shows the
+    /// whole view.
+    Colouriser(const Scene& scene, DeviceField overview, ColourDepth depth = ColourDepth::Bits8, QSizeF frame = {});
     Colouriser(const Colouriser&) = delete;
     Colouriser& operator=(const Colouriser&) = delete;
 

@@ -70,10 +70,10 @@ void addWaves(const Colouring& colouring, KallesSettings& settings) {
     }
 }
 
-KallesSettings kallesSettings(const Scene& scene) {
+KallesSettings kallesSettings(const Scene& scene, double width) {
     constexpr double kOurRadius = 256, kUsualWidth = 640;
     const Kalles& kalles = scene.colouring.kalles;
-    const double widthScale = scene.size.width() / kUsualWidth;
+    const double widthScale = width / kUsualWidth;
     const double angle = qDegreesToRadians(kalles.slopeAngle);
     const Matrix toPlane = scene.view.transform();
     const double fromOurRadius =
@@ -130,7 +130,7 @@ std::size_t paddedPixels(QSize size) {
     return std::size_t((size.width() + ROW_UNIT - 1) / ROW_UNIT) * ROW_UNIT * size.height();
 }
 
-ColourSettings settingsFor(const Scene& scene, bool isDeep) {
+ColourSettings settingsFor(const Scene& scene, QSizeF frame, bool isDeep) {
     constexpr double kMostFilamentTurns = 0.6;
     const Colouring& colouring = scene.colouring;
     const bool isKalles = colouring.method == ColourMethod::Kalles;
@@ -140,7 +140,7 @@ ColourSettings settingsFor(const Scene& scene, bool isDeep) {
     settings.offset = float(colouring.offset - std::floor(colouring.offset));
     settings.paletteEntries = isDeep ? 1 << 16 : isKalles ? 1 << 14 : 1 << 12;
     settings.isDeep = isDeep;
-    settings.fineness = float(scene.size.height()) / 1000;
+    settings.fineness = float(frame.height()) / 1000;
     settings.degree = float(scene.view.formula.highestDegree());
     if (colouring.method == ColourMethod::Automatic)
         settings.filaments = float(colouring.filaments * kMostFilamentTurns);
@@ -153,7 +153,7 @@ ColourSettings settingsFor(const Scene& scene, bool isDeep) {
         settings.layers[settings.layerCount++] = {int(layer.source),    int(layer.blend),         layer.usesPalette,
                                                   float(layer.opacity), pairOf(densityOf(layer)), float(layer.offset)};
     }
-    if (isKalles) settings.kalles = kallesSettings(scene);
+    if (isKalles) settings.kalles = kallesSettings(scene, frame.width());
     return settings;
 }
 

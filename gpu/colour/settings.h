@@ -17,8 +17,8 @@ Lattice latticeOf(QSize field, int stride = 1);
 /// The elements of a launch with one for each pixel, in padded rows.
 std::size_t paddedPixels(QSize size);
 
-/// All but what depends on the picture's pixels.
-ColourSettings settingsFor(const Scene& scene, bool isDeep);
+/// All but what depends on the picture's pixels. The look is scaled to `frame`.
+ColourSettings settingsFor(const Scene& scene, QSizeF frame, bool isDeep);
 /// As `settings` describes it.
 std::vector<float> paletteTable(const Colouring& colouring, const ColourSettings& settings);
 

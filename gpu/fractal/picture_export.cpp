@@ -4,9 +4,12 @@
 #include <cmath>
 
 #include "core/csv_writer.h"
+#include "core/fractal/exr_file.h"
 #include "core/fractal/scene_files.h"
 #include "core/input_file.h"
+#include "core/jpeg_file.h"
 #include "core/output_file.h"
+#include "core/parallel_ranges.h"
 #include "core/png_file.h"
 #include "core/stopwatch.h"
 
@@ -15,8 +18,8 @@ namespace {
 
 using Band = PictureRenderer::Band;
 
-bool isPng(const QString& path) {
-    return hasExtension(path, {"png"});
+bool isPicture(const QString& path) {
+    return hasExtension(path, kPictureExtensions);
 }
 
 /// A double would drop the fraction of a long count, so that is printed in two parts.
@@ -47,6 +50,17 @@ void appendRows(CsvWriter& csv, const Band& band, const JobControl& control) {
     csv.append(width * band.area.height(), fill, {control.stop, {}});
 }
 
+void appendRows(ExrWriter& exr, const Band& band) {
+    const RawPixels raw(band.request.view);
+    const std::size_t width = band.area.width(),
+                      first = band.field.indexOf(0, band.area.top() - band.request.area().top());
+    std::vector<RawPixel> pixels(width * band.area.height());
+    parallelRanges(pixels.size(), width, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t index = begin; index < end; ++index) pixels[index] = raw.at(band.field, first + index);
+    });
+    exr.append(pixels, band.image);
+}
+
 class Exporter {
 public:
     Exporter(ComputeContext& context, const PictureExport& job, const JobControl& control)
@@ -57,14 +71,37 @@ public:
 
     /// Opens the files from `index` on, each inside the last, and renders within them all.
     void writeFrom(qsizetype index) {
+        constexpr double kInchesPerMetre = 1 / 0.0254;
         if (index == m_job.paths.size()) return render();
-        writeWholeFile(m_job.paths[index], [&](QIODevice& file) {
-            if (isPng(m_job.paths[index])) {
-                m_pictures.emplace_back(file, m_scene.size, m_scene.toToml());
+        const QString& path = m_job.paths[index];
+        writeWholeFile(path, [&](QIODevice& file) {
+            const auto writeWith = [&](auto& writer, const std::function<void(const Band&)>& append) {
+                m_appenders.push_back(append);
+                writeFrom(index + 1);
+                writer->finish();
+            };
+            if (hasExtension(path, {"png"})) {
+                const auto png = std::make_unique<PngWriter>(file, m_scene.size, m_scene.toToml(),
+                                                             qRound(m_job.dotsPerInch * kInchesPerMetre),
+                                                             m_job.depth == ColourDepth::Bits16);
+                writeWith(png, [&](const Band& band) { png->append(band.image); });
+            } else if (hasExtension(path, {"exr"})) {
+                // Its header needs the limit, which comes with the first band.
+                std::unique_ptr<ExrWriter> exr;
+                writeWith(exr, [&](const Band& band) {
+                    if (!exr)
+                        exr = std::make_unique<ExrWriter>(file, m_scene.size, m_scene, band.field.limit, true,
+                                                          m_job.dotsPerInch);
+                    appendRows(*exr, band);
+                });
+            } else if (isPicture(path)) {
+                const auto jpeg = std::make_unique<JpegWriter>(file, m_scene.size, m_scene.toToml(), m_job.dotsPerInch);
+                writeWith(jpeg, [&](const Band& band) { jpeg->append(band.image); });
             } else {
-                m_tables.emplace_back(file, QStringList{"x", "y", "iterations", "smooth"});
+                CsvWriter csv(file, {"x", "y", "iterations", "smooth"});
+                m_appenders.emplace_back([&](const Band& band) { appendRows(csv, band, m_control); });
+                writeFrom(index + 1);
             }
-            writeFrom(index + 1);
         });
     }
 
@@ -72,15 +109,19 @@ public:
     double verifyMilliseconds = 0;
 
 private:
-    bool hasPicture() const { return std::ranges::any_of(m_job.paths, isPng); }
+    bool hasPicture() const { return std::ranges::any_of(m_job.paths, isPicture); }
+    bool writes(const QString& extension) const {
+        return std::ranges::any_of(m_job.paths, [&](const QString& path) { return hasExtension(path, {extension}); });
+    }
 
     void render() {
         PictureRenderer renderer(m_context);
-        PictureRenderer::Output output{.hasNumbers = !m_tables.empty() || m_job.verify};
+        PictureRenderer::Output output{.depth = writes("exr") ? ColourDepth::Bits16 : m_job.depth,
+                                       .hasNumbers = writes("csv") || writes("exr") || m_job.verify,
+                                       .hasDistances = writes("exr")};
         if (!hasPicture()) output.depth.reset();
         renderer.render(m_scene, output, m_control, [&](const Band& band) {
-            for (PngWriter& png : m_pictures) png.append(band.image);
-            for (CsvWriter& csv : m_tables) appendRows(csv, band, m_control);
+            for (const auto& append : m_appenders) append(band);
             report.limit = band.field.limit;
             if (m_job.verify && band.area.contains(0, m_scene.size.height() / 2)) {
                 const Stopwatch stopwatch;
@@ -89,7 +130,6 @@ private:
             }
         });
         m_control.throwIfStopped();
-        for (PngWriter& png : m_pictures) png.finish();
         report.rendering = renderer.totals();
     }
 
@@ -97,8 +137,7 @@ private:
     const PictureExport& m_job;
     const JobControl& m_control;
     Scene m_scene;
-    std::vector<PngWriter> m_pictures;
-    std::vector<CsvWriter> m_tables;
+    std::vector<std::function<void(const Band&)>> m_appenders;
 };
 
 }  // namespace

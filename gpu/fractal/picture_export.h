@@ -5,18 +5,25 @@
 
 namespace farfield {
 
+inline const QStringList kPictureExtensions = {"png", "jpg", "jpeg", "exr"};
+constexpr int kMostDotsPerInch = 9600;
+
 struct PictureExport {
     Scene scene;
-    /// PNG and CSV files, all from one rendering.
+    /// Pictures and CSV files, all from one rendering.
     QStringList paths;
     /// Checks the band through the middle of the picture.
     bool verify = false;
+    /// Of PNG files.
+    ColourDepth depth = ColourDepth::Bits8;
+    /// 0 for a picture that has no size on paper.
+    int dotsPerInch = 0;
 };
 
 struct ExportReport {
     RenderResult rendering;
     std::int64_t limit = 0;
-    /// Colouring, encoding and writing.
+    /// Encoding and writing.
     double writeMilliseconds = 0;
     std::optional<Verification> verification;
 };

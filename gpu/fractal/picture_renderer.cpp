@@ -38,46 +38,68 @@ std::int64_t PictureRenderer::limitFor(const Scene& scene, const JobControl& con
     return limit;
 }
 
+DevicePicture PictureRenderer::paintBand(const std::shared_ptr<Device>& device, const Scene& scene,
+                                         const Output& output, const Field& overview, Share share,
+                                         const JobControl& control, Band& band) {
+    const auto progress = [&](int pass) {
+        return passOf(control, share.index * scene.samples + pass, share.count * scene.samples);
+    };
+    const ColourDepth depth = output.depth.value_or(ColourDepth::Bits8);
+    device->prepare(colour::kProgram);
+    // First, so that it gets the memory that transfers fastest.
+    DevicePicture picture(device, band.area.size(), depth);
+    DeviceField first = counted(m_renderer.renderOnDevice(band.request, progress(0)));
+    if (first.device != device) picture = DevicePicture(first.device, band.area.size(), depth);
+
+    const Stopwatch watch;
+    const double before = m_totals.computeMilliseconds;
+    const Colouriser colouriser(scene, overview.escapes ? DeviceField::upload(first.device, overview) : first, depth,
+                                output.frame);
+    const int fieldTop = band.request.area().top(), firstRow = band.area.top() - fieldTop;
+    if (scene.samples == 1) {
+        colouriser.paint(first, fieldTop, firstRow, picture, {});
+    } else {
+        const DetailMarks marks(first, scene.colouring);
+        Exposure exposure(marks, colouriser, fieldTop, firstRow, picture);
+        const auto start = std::bind_front(&DetailMarks::startSample, &marks);
+        for (int pass = 1; pass < scene.samples; ++pass) {
+            exposure.add(
+                counted(m_renderer.renderOnDevice(marks.sampleRequest(band.request, pass), progress(pass), start)),
+                pass + 1 == scene.samples);
+        }
+    }
+    band.field = output.hasNumbers ? first.download() : Field{first.size(), first.mirrored.limit, {}, {}};
+    m_totals.computeMilliseconds = before + watch.milliseconds();
+    return picture;
+}
+
 void PictureRenderer::renderBand(const Scene& scene, const Output& output, const Field& overview, Share share,
                                  const JobControl& control, Band& band) {
-    const int samples = output.depth ? scene.samples : 1;
-    const auto progress = [&](int pass) {
-        return passOf(control, share.index * samples + pass, share.count * samples);
-    };
     if (!output.depth) {
-        const RenderResult result = m_renderer.render(band.request, progress(0));
+        const RenderResult result = m_renderer.render(band.request, passOf(control, share.index, share.count));
         band.field = result.field;
         counted(result);
         return;
     }
     m_context.run([&](const std::shared_ptr<Device>& device) {
-        device->prepare(colour::kProgram);
-        // First, so that it gets the memory that transfers fastest.
-        DevicePicture picture(device, band.area.size(), *output.depth);
-        DeviceField first = counted(m_renderer.renderOnDevice(band.request, progress(0)));
-        if (first.device != device) picture = DevicePicture(first.device, band.area.size(), *output.depth);
-
+        const DevicePicture picture = paintBand(device, scene, output, overview, share, control, band);
         const Stopwatch watch;
-        const double before = m_totals.computeMilliseconds;
-        const Colouriser colouriser(scene, overview.escapes ? DeviceField::upload(first.device, overview) : first,
-                                    *output.depth);
-        const int fieldTop = band.request.area().top(), firstRow = band.area.top() - fieldTop;
-        if (samples == 1) {
-            colouriser.paint(first, fieldTop, firstRow, picture, {});
-        } else {
-            const DetailMarks marks(first, scene.colouring);
-            Exposure exposure(marks, colouriser, fieldTop, firstRow, picture);
-            const auto start = std::bind_front(&DetailMarks::startSample, &marks);
-            for (int pass = 1; pass < samples; ++pass) {
-                exposure.add(
-                    counted(m_renderer.renderOnDevice(marks.sampleRequest(band.request, pass), progress(pass), start)),
-                    pass + 1 == samples);
-            }
-        }
         band.image = picture.download();
-        band.field = output.hasNumbers ? first.download() : Field{first.size(), first.mirrored.limit, {}, {}};
-        m_totals.computeMilliseconds = before + watch.milliseconds();
+        m_totals.computeMilliseconds += watch.milliseconds();
     });
+}
+
+DevicePicture PictureRenderer::picture(const Scene& scene, QSizeF frame, const JobControl& control) {
+    if (std::int64_t(scene.size.width()) * scene.size.height() > m_bandPixels)
+        return DevicePicture::upload(m_context.device(), image(scene, control, frame));
+    m_renderer.forgetTable();
+    Band band{scene.request(), {}, {{}, scene.size}, {}};
+    return paintBand(m_context.device(), scene, {.frame = frame}, {}, {0, 1}, control, band);
+}
+
+DeviceField PictureRenderer::field(const Scene& scene, const JobControl& control) {
+    m_renderer.forgetTable();
+    return counted(m_renderer.renderOnDevice(scene.request(), control));
 }
 
 void PictureRenderer::render(const Scene& scene, const Output& output, const JobControl& control,
@@ -106,9 +128,9 @@ void PictureRenderer::render(const Scene& scene, const Output& output, const Job
     }
 }
 
-QImage PictureRenderer::image(const Scene& scene, const JobControl& control) {
+QImage PictureRenderer::image(const Scene& scene, const JobControl& control, QSizeF frame) {
     QImage whole;
-    render(scene, {}, control, [&](const Band& band) {
+    render(scene, {.frame = frame}, control, [&](const Band& band) {
         if (band.area.top() == 0) {
             whole = band.area.size() == scene.size ? band.image : band.image.copy(QRect(QPoint(), scene.size));
             if (whole.isNull()) throw std::bad_alloc();

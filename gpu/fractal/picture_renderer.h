@@ -13,6 +13,8 @@ public:
         std::optional<ColourDepth> depth = ColourDepth::Bits8;
         bool hasNumbers = false;
         bool hasDistances = false;
+        /// What the look is scaled to, if not the picture.
+        QSizeF frame = {};
     };
 
     struct Band {
@@ -33,7 +35,11 @@ public:
     /// Hands over the bands from the top.
     void render(const Scene& scene, const Output& output, const JobControl& control,
                 const std::function<void(const Band&)>& take);
-    QImage image(const Scene& scene, const JobControl& control = {});
+    QImage image(const Scene& scene, const JobControl& control = {}, QSizeF frame = {});
+    /// On the working device. A picture of one band never leaves that.
+    DevicePicture picture(const Scene& scene, QSizeF frame, const JobControl& control);
+    /// The first sample, in one piece.
+    DeviceField field(const Scene& scene, const JobControl& control);
     /// Also computes the reference orbit, which then serves every wider view about the same centre.
     std::int64_t limitFor(const Scene& scene, const JobControl& control = {});
 
@@ -49,6 +55,9 @@ private:
 
     /// Adds its times to the totals.
     DeviceField counted(RenderResult result);
+    /// Gives `band` its field.
+    DevicePicture paintBand(const std::shared_ptr<Device>& device, const Scene& scene, const Output& output,
+                            const Field& overview, Share share, const JobControl& control, Band& band);
     void renderBand(const Scene& scene, const Output& output, const Field& overview, Share share,
                     const JobControl& control, Band& band);
 

@@ -10,10 +10,13 @@
 #include <filesystem>
 
 #include "core/error.h"
-#include "core/fractal/zoom_path.h"
+#include "core/input_file.h"
+#include "core/numbered_files.h"
 #include "core/output_file.h"
-#include "core/video_encoder.h"
-#include "gpu/fractal/picture_renderer.h"
+#include "core/parallel.h"
+#include "core/png_file.h"
+#include "gpu/compute_context.h"
+#include "gpu/fractal/exponential_map.h"
 
 namespace farfield {
 namespace {
@@ -22,11 +25,14 @@ namespace {
 class PartFolder {
 public:
     explicit PartFolder(const VideoExport& job) : m_videoPath(job.path), m_folder(job.path + ".parts") {
-        const QString settings = QString("%1 %2 %3\n")
-                                     .arg(job.seconds, 0, 'g', 17)
-                                     .arg(job.framesPerSecond)
-                                     .arg(QCoreApplication::applicationVersion()) +
-                                 job.scene.toToml();
+        const Film& film = job.film;
+        QString settings = QString("%1 %2 %3 ")
+                               .arg(QCoreApplication::applicationVersion(), kCodecNames[int(job.format.codec)],
+                                    kVideoQualityNames[int(job.format.quality)]);
+        for (const double number : {film.seconds, double(film.framesPerSecond), film.flight.spin, film.colourCycles})
+            settings += QString::number(number, 'g', 17) + ' ';
+        for (const BigReal& zoom : film.flight.slowZooms) settings += zoomText(zoom) + ' ';
+        settings += film.scene.toToml() + Scene{.view = film.flight.start.value_or(homeView())}.toToml();
         m_stem = QCryptographicHash::hash(settings.toUtf8(), QCryptographicHash::Sha256).toHex().first(12);
     }
 
@@ -90,57 +96,27 @@ private:
 };
 
 /// The first key of each part, and then the number of keys. Two parts share a key, so each has several.
-std::vector<int> partBoundaries(const ZoomPath& path, int framesPerSecond) {
+std::vector<int> partBoundaries(const std::vector<Keyframe>& keys, int framesPerSecond) {
     constexpr int kLeastSeconds = 2;
     constexpr int kLeastKeys = 4;
     std::vector<int> boundaries = {0};
-    for (int key = 1; key + 1 < path.keyCount(); ++key) {
-        const int frames = path.frameOfKey(key) - path.frameOfKey(boundaries.back());
+    for (int key = 1; key + 1 < std::ssize(keys); ++key) {
+        const int frames = keys[key].first - keys[boundaries.back()].first;
         if (frames >= kLeastSeconds * framesPerSecond && key - boundaries.back() >= kLeastKeys)
             boundaries.push_back(key);
     }
-    boundaries.push_back(path.keyCount());
+    boundaries.push_back(int(keys.size()));
     return boundaries;
 }
 
-class Keyframes {
-public:
-    Keyframes(ComputeContext& context, Scene scene, const ZoomPath& path, const JobControl& control)
-        : m_renderer(context), m_scene(std::move(scene)), m_path(path), m_control(control) {}
-
-    /// Keys are asked for in order, so only the latest is kept.
-    QImage picture(int key) {
-        if (key == m_key) return m_picture;
-        // The last frame's limit and reference orbit serve all frames, whichever part a run starts with.
-        if (m_key < 0) m_scene.limit = m_renderer.limitFor(m_scene, m_control);
-        Scene scene = m_scene;
-        scene.view = m_path.viewAt(m_path.frameOfKey(key));
-        scene.size = m_path.sizeOfKey(key);
-        // Over the frames that shrink it, a key that is g times as high gives each of their pixels about g of its own.
-        scene.samples =
-            std::max(int(std::lround(double(m_scene.samples) * m_scene.size.height() / scene.size.height())), 1);
-        m_picture = m_renderer.image(scene, {m_control.stop, {}});
-        m_key = key;
-        return m_picture;
-    }
-
-    const RenderResult& totals() const { return m_renderer.totals(); }
-
-private:
-    PictureRenderer m_renderer;
-    Scene m_scene;
-    const ZoomPath& m_path;
-    const JobControl& m_control;
-    int m_key = -1;
-    QImage m_picture;
-};
-
 void validate(const VideoExport& job) {
-    if (job.scene.size != nearestVideoSize(job.scene.size)) {
+    const bool isEncoded = hasExtension(job.path, {"mp4"});
+    const QSize size = job.film.scene.size;
+    if (isEncoded ? size != nearestVideoSize(size) : std::max(size.width(), size.height()) > kMostVideoSide) {
         throw InputError(QString("a video's width and height must be even, and at most %1").arg(kMostVideoSide));
     }
     requireWritable(job.path);
-    requireFfmpeg();
+    if (isEncoded) requireFfmpeg();
 }
 
 }  // namespace
@@ -150,33 +126,65 @@ QSize nearestVideoSize(QSize size) {
     return QSize(size.width() & ~1, size.height() & ~1).expandedTo({2, 2});
 }
 
+double estimateVideoSeconds(ComputeContext& context, const VideoExport& job, const JobControl& control) {
+    constexpr int kTrials = 5;
+    constexpr double kResampledPixelsPerSecond = 1e8;
+    const FrameMaker maker(context, job.film, control.stop);
+    const int keyCount = int(maker.keys().size());
+    const bool isOnCpu = context.device()->isNative();
+    const int trialHeight = isOnCpu ? 160 : 1000;
+    PictureRenderer renderer(context);
+    const std::int64_t limit = renderer.limitFor(job.film.scene, control);
+    double milliseconds = renderer.totals().computeMilliseconds;
+    for (int trial = 0; trial < kTrials; ++trial) {
+        Scene scene = maker.sceneOf(keyCount * (2 * trial + 1) / (2 * kTrials));
+        const double shrinking = std::max(double(scene.size.height()) / trialHeight, 1.0);
+        scene.size = (scene.size / shrinking).expandedTo({1, 1});
+        scene.limit = limit;
+        const double before = renderer.totals().computeMilliseconds;
+        renderer.image(scene, control);
+        milliseconds += (renderer.totals().computeMilliseconds - before) * shrinking * shrinking * keyCount / kTrials;
+    }
+    const double pixels = double(job.film.scene.size.width()) * job.film.scene.size.height() * job.film.frameCount();
+    const double secondsPerPixel = 1 / job.format.pixelsPerSecond() + (isOnCpu ? 1 / kResampledPixelsPerSecond : 0);
+    return milliseconds / 1000 + pixels * secondsPerPixel / coreCount();
+}
+
 VideoReport exportVideo(ComputeContext& context, const VideoExport& job, const JobControl& control) {
     validate(job);
-    const int frameCount = std::max(int(std::lround(job.seconds * job.framesPerSecond)), 1);
-    const ZoomPath path(job.scene.view, job.scene.size, frameCount, job.framesPerSecond);
-    const std::vector<int> boundaries = partBoundaries(path, job.framesPerSecond);
+    if (hasExtension(job.path, {"exr"})) return exportExponentialMaps(context, job, control);
+    const Film& film = job.film;
+    FrameMaker maker(context, film, control.stop);
+    const std::vector<int> boundaries = partBoundaries(maker.keys(), film.framesPerSecond);
     const int partCount = int(boundaries.size()) - 1;
-    const PartFolder parts(job);
-    Keyframes keyframes(context, job.scene, path, control);
-
-    for (int part = job.shard; part < partCount; part += job.shardCount) {
-        if (parts.has(part)) continue;
-        parts.publish(part, control, [&](const QString& file) {
-            VideoEncoder encoder(file, job.scene.size, job.framesPerSecond, control);
-            for (int key = boundaries[part]; key < boundaries[part + 1]; ++key) {
-                const int first = path.frameOfKey(key);
-                const int end = path.frameOfKey(key + 1);
-                const QImage picture = keyframes.picture(key);
-                const QImage next = end - first > 1 ? keyframes.picture(key + 1) : QImage();
-                for (int frame = first; frame < end; ++frame) {
-                    control.report("Rendering frames", double(frame) / frameCount);
-                    encoder.append(path.compose(frame, key, picture, next));
-                }
+    const auto forEachFrame = [&](int part, const std::function<void(int key, int frame)>& take) {
+        for (int key = boundaries[part]; key < boundaries[part + 1]; ++key) {
+            for (int frame = maker.keys()[key].first; frame < maker.keys()[key].end; ++frame) {
+                control.report("Rendering frames", double(frame) / film.frameCount());
+                take(key, frame);
             }
-            encoder.finish();
-        });
+        }
+    };
+    const auto writeFrame = [&](int key, int frame) {
+        const QString path = numberedPath(job.path, frame + 1), text = film.sceneAt(maker.path(), frame).toToml();
+        if (!isWrittenAlready(path, text)) writePng(path, maker.frame(key, frame), text);
+    };
+
+    const bool isEncoded = hasExtension(job.path, {"mp4"});
+    const PartFolder parts(job);
+    for (int part = job.shard; part < partCount; part += job.shardCount) {
+        if (!isEncoded) {
+            forEachFrame(part, writeFrame);
+        } else if (!parts.has(part)) {
+            parts.publish(part, control, [&](const QString& file) {
+                VideoEncoder encoder(file, film.scene.size, film.framesPerSecond, job.format, control);
+                forEachFrame(part, [&](int key, int frame) { encoder.append(maker.frame(key, frame)); });
+                encoder.finish();
+            });
+        }
     }
-    return {keyframes.totals(), frameCount, path.keyCount(), parts.join(partCount, control)};
+    return {maker.totals(), film.frameCount(), int(maker.keys().size()),
+            isEncoded ? parts.join(partCount, control) : 0};
 }
 
 }  // namespace farfield

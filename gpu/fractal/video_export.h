@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/fractal/scene.h"
-#include "gpu/fractal/fractal_renderer.h"
+#include "core/video_encoder.h"
+#include "gpu/fractal/frame_maker.h"
 
 namespace farfield {
 
@@ -9,12 +9,11 @@ constexpr int kMostVideoSide = 8192;
 constexpr int kMostFramesPerSecond = 240;
 constexpr double kMostVideoSeconds = 36'000;
 
-/// A zoom from the whole set to a scene.
 struct VideoExport {
-    Scene scene;
-    double seconds = 10;
-    int framesPerSecond = 30;
+    Film film;
+    /// An .mp4 file. For .png, the frames are numbered after its stem; for .exr, exponential maps are.
     QString path;
+    VideoFormat format = {};
     /// This run makes the parts whose number leaves the remainder `shard` on division by `shardCount`.
     int shard = 0;
     int shardCount = 1;
@@ -31,7 +30,10 @@ struct VideoReport {
 /// Even, and within the limit.
 QSize nearestVideoSize(QSize size);
 
-/// Makes the video in parts of a few seconds, in the folder `path`.parts, and joins them. Parts that an earlier run of
+/// Renders a few small keyframes to tell roughly how long the export would take.
+double estimateVideoSeconds(ComputeContext& context, const VideoExport& job, const JobControl& control);
+
+/// Makes an .mp4 in parts of a few seconds, in the folder `path`.parts, and joins them. Parts that an earlier run of
 /// the same video left there are not made again.
 VideoReport exportVideo(ComputeContext& context, const VideoExport& job, const JobControl& control = {});
 

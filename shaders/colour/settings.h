@@ -124,3 +124,13 @@ typedef struct {
     int sample;
     int showsAverage;
 } Painting;
+
+// How a frame shows a picture: the centre of its pixel (x, y) lies at map (x, y, 1) there.
+typedef struct {
+    float map[6];
+    int width;
+    int height;
+    float boxWidth;  // of the filter, from 1 to 2 of the picture's pixels
+    float opacity;
+    float perFeather;  // it fades in from its edges, by this much for each of its pixels
+} Placing;

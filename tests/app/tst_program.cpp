@@ -67,7 +67,7 @@ private slots:
                 QTest::addRow("%s %s", qPrintable(arguments.section(' ', 0, 0)), qPrintable(extension))
                     << arguments << extension;
         };
-        add("render --device cpu --size 300x200", {"png", "csv"});
+        add("render --device cpu --size 300x200", {"png", "csv", "jpg", "exr"});
         add("convert \"" + kSamples + "fractal-format-1.toml\"", {"toml", "kfr", "f3.toml"});
         add("scatter --device cpu --size 64", {"csv", "png", "pdf", "dat", "toml"});
         add("fit --device cpu data.csv radius_polar=60 radius_equatorial=25 --free scale", {"json"});

@@ -4,9 +4,11 @@
 #include <QScopeGuard>
 #include <QSpinBox>
 #include <QTemporaryDir>
+#include <QTextBrowser>
 #include <QToolButton>
 
 #include "app/scattering/scattering_workspace.h"
+#include "app/window/recent_files_menu.h"
 #include "core/scattering/workbench/loaded_data.h"
 #include "tests/app/dialog_answers.h"
 #include "tests/app/fractal/explorer.h"
@@ -216,6 +218,38 @@ private slots:
             user.choose("Save As");
         }
         QCOMPARE(files(), QStringList{"work.toml"});
+    }
+
+    void recentFilesAndTheThemeComeBack() {
+        const auto isDark = [] { return QApplication::palette().window().color().lightnessF() < 0.5; };
+        {
+            Explorer user(kSmall, m_folder);
+            QVERIFY(isDark());
+            user.choose("Light");
+            user.window.open(kSamples + "fractal-format-1.toml");
+            QVERIFY(user.settle());
+            user.choose("Whole Set");
+        }
+        Explorer user(kSmall, m_folder);
+        QVERIFY(!isDark());
+        user.window.findChild<RecentFilesMenu*>()->actions().first()->trigger();
+        QTRY_COMPARE(zoomOf(user), "3e20");
+    }
+
+    void eachWorkspaceHasItsPageOfTheManual() {
+        Explorer user(kSmall);
+        for (const WorkspaceType& type : workspaceTypes()) {
+            user.window.showWorkspace(type.key);
+            user.choose("Manual");
+            const auto* manual = user.window.findChild<QTextBrowser*>();
+            QVERIFY(manual->source().fileName() == type.key + ".md" && manual->toPlainText().contains("workspace"));
+        }
+    }
+
+    void otherProgramsFilesAreRefusedByName() {
+        Explorer user(kSmall);
+        user.window.open(test::writeFile(m_folder + "/old.PAR", "Spiral { reset=2004 type=mandel }"));
+        QTRY_VERIFY(user.window.bannerMessage().contains("Fractint"));
     }
 
     void quittingAsksWhileAnExportRuns() {

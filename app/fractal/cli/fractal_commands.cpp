@@ -6,6 +6,7 @@
 
 #include "app/cli/command.h"
 #include "core/error.h"
+#include "core/fractal/colouring_table.h"
 #include "core/fractal/formula/formula_text.h"
 #include "core/fractal/scene_files.h"
 #include "core/fractal/zoom_path.h"
@@ -49,6 +50,10 @@ void addSceneOptions(Command& command) {
     command.addOption("density", "D", "How quickly the colours change; 1 by default.");
     command.addOption("offset", "TURNS", "Shifts the palette.");
     command.addOption("relief", "R", "The strength of slope lighting, from 0 to 1.");
+    command.addOption("highlights", "H", "The strength of its highlights, from 0 to 1.");
+    command.addOption("layers", "SOURCE[:BLEND[:OPACITY[:DENSITY]]],...",
+                      "Layers from the bottom up, of " + kLayerSourceNames.join(", ") + "; blended by " +
+                          kLayerBlendNames.join(", ") + '.');
     command.addOption("engine", "ENGINE", kEngineNames.join(", ") + '.');
     command.addOption("precision", "TYPE", "The hardware numbers: " + kPrecisionNames.join(", ") + '.');
     command.addComputeOptions();
@@ -102,6 +107,19 @@ Scene withPalette(Scene scene, const QString& name) {
     return announced(importColours(name, scene), name);
 }
 
+ColourLayer parseLayer(const QString& text) {
+    const QStringList parts = text.trimmed().toLower().split(':');
+    const QStringList keys = {"source", "blend", "opacity", "density"};
+    if (parts.size() > keys.size()) throw InputError(QString("--layers has too many parts in '%1'").arg(text));
+    QVariantMap values;
+    for (qsizetype index = 0; index < parts.size(); ++index) {
+        bool isNumber = false;
+        const double number = parts[index].toDouble(&isNumber);
+        values[keys[index]] = isNumber ? QVariant(number) : parts[index];
+    }
+    return readLayer({values, "--layers"});
+}
+
 /// Options override the file.
 Scene readScene(const Command& command) {
     Scene scene;
@@ -124,6 +142,12 @@ Scene readScene(const Command& command) {
     colouring.density = command.number("density", colouring.density, kLeastDensity, kMostDensity);
     colouring.offset = command.number("offset", colouring.offset, -1, 1);
     colouring.relief = command.number("relief", colouring.relief, 0, 1);
+    colouring.highlights = command.number("highlights", colouring.highlights, 0, 1);
+    if (command.has("layers")) colouring.layers.clear();
+    for (const QString& layer : command.text("layers").split(',', Qt::SkipEmptyParts))
+        colouring.layers.push_back(parseLayer(layer));
+    if (colouring.layers.size() > ColourLayer::kMostLayers)
+        throw InputError(QString("--layers takes at most %1").arg(ColourLayer::kMostLayers));
     return scene;
 }
 
@@ -144,16 +168,42 @@ void readShard(const QString& text, VideoExport& job) {
     job.shard = (index + job.shardCount - 1) % job.shardCount;
 }
 
+Flight readFlight(const Command& command, const Viewport& target) {
+    constexpr double kMostSpin = 1e6;
+    Flight flight{.spin = command.number("spin", 0, -kMostSpin, kMostSpin)};
+    const auto atZoom = [&](const QString& zoom) {
+        Viewport view = target;
+        view.zoom = Viewport::parse("0", "0", zoom).zoom;
+        return view;
+    };
+    if (command.has("from")) {
+        const QString from = command.text("from");
+        flight.start = QFileInfo::exists(from) || !from.left(1).contains(QRegularExpression(R"([\d.])"))
+                           ? importLocation(from, {.view = target}).scene.view
+                           : atZoom(from);
+        if (flight.start->formula != target.formula) throw InputError(from + " shows another formula than the video");
+    }
+    for (const QString& zoom : command.text("slow-at").split(',', Qt::SkipEmptyParts))
+        flight.slowZooms.push_back(atZoom(zoom).zoom);
+    if (flight.slowZooms.size() > Flight::kMostSlowZooms)
+        throw InputError(QString("--slow-at takes at most %1 zooms").arg(Flight::kMostSlowZooms));
+    return flight;
+}
+
 }  // namespace
 
 void runRender(Command& command) {
     addSceneOptions(command);
     command.addOption("verify", {}, "Recompute a sample of the pixels for up to 4 s, and fail if over 0.5% are wrong.");
-    command.addOutputOption({"png", "csv"});
+    command.addOption("depth", "BITS", "For each channel of a PNG: 8 (the default) or 16.");
+    command.addOption("dpi", "N", "Gives the picture a size on paper.");
+    command.addOutputOption(kPictureExtensions + QStringList{"csv"});
     command.parse("[FILE]", 1);
     if (!command.has("verify")) command.requireOutput();
 
-    const PictureExport job{readScene(command), command.outputs(), command.has("verify")};
+    const PictureExport job{readScene(command), command.outputs(), command.has("verify"),
+                            ColourDepth(command.choice("depth", {"8", "16"})),
+                            int(command.integer("dpi", 0, 1, kMostDotsPerInch))};
     const ExportReport report = exportPicture(command.context(), job, command.control());
     printTimings(command, report.rendering, report.writeMilliseconds, {{"iterations", qint64(report.limit)}});
     if (!report.verification) return;
@@ -165,17 +215,30 @@ void runVideo(Command& command) {
     addSceneOptions(command);
     command.addOption("seconds", "S", "The length; by default, what a comfortable speed takes.");
     command.addOption("fps", "N", "Frames per second; 30 by default.");
+    command.addOption("from", "FILE|ZOOM", "Start at this location, or at this zoom about the same centre.");
+    command.addOption("spin", "DEGREES", "Turn so far clockwise on the way.");
+    command.addOption("cycles", "N", "Turn the palette so many times on the way.");
+    command.addOption("slow-at", "ZOOM,...", "Slow down around these zooms.");
+    command.addOption("codec", "CODEC", "h264 (the default) or h265.");
+    command.addOption("quality", "QUALITY", "draft, good (the default) or best.");
     command.addOption("shard", "I/N", "Make only the Ith of N shares. The last run to finish joins them.");
-    command.addOutputOption({"mp4"});
+    command.addOutputOption({"mp4", "png", "exr"});
     command.parse("[FILE]", 1);
     if (command.outputs().size() != 1) throw InputError("name one file to write: -o OUT.mp4");
 
-    VideoExport job{.scene = readScene(command), .path = command.outputs().first()};
+    constexpr double kMostCycles = 1e6;
+    VideoExport job{{readScene(command)},
+                    command.outputs().first(),
+                    {VideoFormat::Codec(command.choice("codec", kCodecNames)),
+                     VideoFormat::Quality(command.choice("quality", kVideoQualityNames))}};
+    Film& film = job.film;
     // A size that only came with the file need not suit the encoder.
-    if (!command.has("size")) job.scene.size = nearestVideoSize(job.scene.size);
-    job.seconds = command.number("seconds", std::min(ZoomPath::defaultSeconds(job.scene.view), kMostVideoSeconds), 0.01,
-                                 kMostVideoSeconds);
-    job.framesPerSecond = int(command.integer("fps", job.framesPerSecond, 1, kMostFramesPerSecond));
+    if (!command.has("size")) film.scene.size = nearestVideoSize(film.scene.size);
+    film.flight = readFlight(command, film.scene.view);
+    film.colourCycles = command.number("cycles", 0, -kMostCycles, kMostCycles);
+    const double comfortable = ZoomPath::defaultSeconds(film.scene.view, film.flight, film.scene.size);
+    film.seconds = command.number("seconds", std::min(comfortable, kMostVideoSeconds), 0.01, kMostVideoSeconds);
+    film.framesPerSecond = int(command.integer("fps", film.framesPerSecond, 1, kMostFramesPerSecond));
     readShard(command.text("shard", "1/1"), job);
 
     const Stopwatch stopwatch;

@@ -1,3 +1,4 @@
+#include <QCheckBox>
 #include <QClipboard>
 #include <QComboBox>
 #include <QLabel>
@@ -7,7 +8,9 @@
 #include <QSpinBox>
 #include <QTemporaryDir>
 
+#include "app/fractal/export_frame.h"
 #include "app/fractal/gradient_editor.h"
+#include "app/fractal/video_dialog.h"
 #include "core/fractal/scene_files.h"
 #include "core/input_file.h"
 #include "tests/app/dialog_answers.h"
@@ -84,17 +87,73 @@ private slots:
         QVERIFY(distance(poster.view.positionOf(user.view().pointAt({}, {480, 400}), poster.size), {}) < 1e-6);
     }
 
-    void aPresetSizeShowsAllThatTheWindowDoes() {
-        Explorer user({400, 100});
+    void anExportHoldsWhatItsFrameShows() {
+        Explorer user({200, 200});
         const DialogAnswers answers(m_folder.filePath("screen.png"), [](QDialog& dialog) {
-            QTest::keyClick(dialog.findChild<QComboBox*>("Size"), Qt::Key_Down);
+            auto* presets = dialog.findChild<QComboBox*>("Size");
+            const auto sizeFor = [&](const QString& preset) {
+                presets->setCurrentText(preset);
+                emit presets->activated(presets->currentIndex());
+                return QSize(dialog.findChild<QSpinBox*>("Width")->value(),
+                             dialog.findChild<QSpinBox*>("Height")->value());
+            };
+            QCOMPARE(sizeFor("A4"), QSize(3508, 2480));
+            dialog.findChild<QCheckBox*>()->click();
+            QCOMPARE(sizeFor("US Letter"), QSize(2550, 3300));
+            dialog.findChild<QCheckBox*>()->click();
+            QCOMPARE(sizeFor("Full HD screen"), QSize(1920, 1080));
         });
         user.choose("Export Picture");
         QVERIFY(user.settle());
         const Scene picture = importFile(m_folder.filePath("screen.png"), {}).scene;
         QCOMPARE(picture.size, QSize(1920, 1080));
-        QVERIFY(distance(picture.view.positionOf(user.view().pointAt({0, 50}, {400, 100}), picture.size), {0, 540}) <
+        QVERIFY(distance(picture.view.positionOf(user.view().pointAt({0, 100}, {200, 200}), picture.size), {0, 540}) <
                 1e-6);
+    }
+
+    void anEditedPaletteOutlivesSteppingAndARestart() {
+        const QTemporaryDir data;
+        Palette edited;
+        {
+            Explorer user({160, 100}, data.path());
+            user.choose("Reverse the Palette");
+            edited = user.scene().colouring.palette;
+            user.press(Qt::Key_P);
+            user.press(Qt::Key_R);
+            user.press(Qt::Key_R);
+            user.press(Qt::Key_P);
+        }
+        QCOMPARE(QDir(data.filePath("palettes")).entryList(QDir::Files).size(), 1);
+        Explorer user({160, 100}, data.path());
+        QVERIFY(user.settle());
+        user.press(Qt::Key_P, Qt::ShiftModifier);
+        QVERIFY(user.scene().colouring.palette.stops == edited.stops);
+    }
+
+    void layersAreAddedOrderedAndRemoved() {
+        Explorer user;
+        user.choose("Edit Colours");
+        user.choose("Stripes");
+        user.choose("Interior shading");
+        user.window.findChild<QDoubleSpinBox*>("Opacity")->setValue(25);
+        user.choose("Lower the Layer");
+        const auto& layers = [&] { return user.scene().colouring.layers; };
+        QVERIFY(layers().size() == 2 && layers()[0].source == ColourLayer::Source::Interior &&
+                layers()[0].opacity == 0.25);
+        user.choose("Remove the Layer");
+        QVERIFY(layers() == std::vector{ColourLayer::of(ColourLayer::Source::Stripes)} && user.settle());
+    }
+
+    void aVideoStartsWhereItsPreviewIs() {
+        Explorer user({160, 90});
+        user.type("zoom", "1e6");
+        VideoDialog dialog(*new ExportFrame(user.canvas), user.window.context(), {});
+        QTRY_VERIFY(!dialog.findChild<QLabel*>("preview")->pixmap().isNull());
+        const double whole = dialog.job().film.seconds;
+        dialog.findChild<QSlider*>()->setValue(500);
+        dialog.findChild<QPushButton*>("Start Here")->click();
+        const Film film = dialog.job().film;
+        QVERIFY(film.seconds < whole && std::abs(film.path().viewAt(0).zoom.log2() - 10.3) < 0.3);
     }
 
     void aTinyCoordinateDoesNotLookLarge() {
@@ -211,7 +270,7 @@ private slots:
 
     void tooDeepForTheEngineGetsAMessage() {
         Explorer user;
-        emit user.window.findChild<QComboBox*>("engine")->activated(int(Engine::QuadDouble));
+        user.choose("Quad-double");
         QApplication::clipboard()->setText("-2 0 1e90");
         user.choose("Paste Location");
         QTRY_VERIFY(user.window.bannerMessage().contains("quad-double", Qt::CaseInsensitive));
@@ -252,13 +311,13 @@ private slots:
 
     void finderAndMouseReachBeyond1e300() {
         Explorer user({320, 200});
-        auto* approach = user.window.findChild<QComboBox*>("approach");
+        auto* approach = user.window.findChild<QDoubleSpinBox*>("approach");
         // The usual way down: go half way to a minibrot, turn aside, and find the next. The first click is on the
         // antenna.
-        for (int searches = 0; approach->currentText() != "All the way" || searches == 0; ++searches) {
+        for (int searches = 0; approach->value() < 100 || searches == 0; ++searches) {
             QVERIFY(searches < 30);
             const bool isDeepEnough = user.view().zoom.log2() > 300 * std::log2(10.0);
-            approach->setCurrentText(isDeepEnough ? "All the way" : "Half way");
+            approach->setValue(isDeepEnough ? 100 : 50);
             const QPoint aside(66, 100);
             user.wheel(aside, 2);
             user.press(Qt::Key_M);
@@ -267,6 +326,7 @@ private slots:
             QCOMPARE(user.window.bannerMessage(), "");
         }
         QVERIFY(user.view().zoom.log2() > 300 * std::log2(10.0) && user.settle());
+        QVERIFY(user.window.findChild<QLabel*>("minibrot")->text().contains("period"));
         const Field& field = user.live.frame().result.field;
         QVERIFY(!field.at(160, 100).hasEscaped() && field.at(0, 0).hasEscaped());
         const auto inside = std::count_if(&field.escapes[0], &field.escapes[0] + field.pixelCount(),

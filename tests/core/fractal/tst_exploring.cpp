@@ -3,10 +3,10 @@
 
 #include "core/error.h"
 #include "core/fractal/draft.h"
+#include "core/fractal/keyframes.h"
 #include "core/fractal/minibrot_finder.h"
 #include "core/fractal/navigation.h"
 #include "core/fractal/places.h"
-#include "core/fractal/zoom_path.h"
 #include "tests/support/fields.h"
 
 using namespace farfield;
@@ -30,10 +30,6 @@ bool staysBounded(const BigComplex& c, std::int64_t iterations) {
     BigComplex z;
     for (; iterations > 0 && z.log2() < 2; --iterations) z = z * z + c;
     return iterations == 0;
-}
-
-Colouring plainColouring(QRgb colour) {
-    return {.palette = Palette::evenlySpaced({}, {colour}), .relief = 0};
 }
 
 }  // namespace
@@ -130,20 +126,45 @@ private slots:
         QCOMPARE(draft.pictures().front().image.pixel(10, 10), qRgb(0, 0, 255));
     }
 
-    void zoomPathIsSteadyAndNeverEnlarges() {
-        const Viewport target = Viewport::parse("0", "1", "1e12");
-        for (const int frames : {1, 2, 30, 900}) {
-            const ZoomPath path(target, kSize, frames, 30);
-            QVERIFY(path.viewAt(frames - 1) == target);
-            QVERIFY(frames == 1 || path.viewAt(0).zoom < 1.6);
-            for (int key = 0; key < path.keyCount(); ++key) {
-                const double growth =
-                    (path.viewAt(path.frameOfKey(key + 1) - 1).zoom / path.viewAt(path.frameOfKey(key)).zoom)
-                        .toDouble();
-                QVERIFY(growth <= 2.001 && path.sizeOfKey(key).height() + 0.5 >= growth * kSize.height());
+    void keyframesCoverTheirFramesAndAreNeverEnlarged() {
+        Viewport target = Viewport::parse("0", "1", "1e12");
+        target.stretch = {1.5, 20};
+        const Flight flights[] = {
+            {},           {.spin = 700}, {Viewport::parse("-1.75", "0.01", "1e9")}, {Viewport::parse("0", "1", "1e20")},
+            {target, 90}, {target}};
+        for (const Flight& flight : flights) {
+            for (const int frames : {1, 2, 30, 400}) {
+                const ZoomPath path(target, flight, kSize, frames, 30);
+                QVERIFY(path.viewAt(frames - 1) == target);
+                const Viewport start = flight.start.value_or(homeView());
+                QVERIFY(frames == 1 || (distance(path.viewAt(0).positionOf(start.centre, kSize), kCentre) < 1e-3 &&
+                                        std::abs((path.viewAt(0).zoom / start.zoom).log2()) < 0.2));
+                const std::vector<Keyframe> keys = planKeyframes(path);
+                QVERIFY(keys.size() <= 120 && keys.back().end == frames);
+                for (const Keyframe& key : keys) {
+                    for (const int frame : {key.first, key.end - 1}) {
+                        const QTransform place = key.placeOf(path, frame);
+                        QVERIFY(place.determinant() > 0.999 && place.determinant() < 4.001);
+                        QVERIFY(QRectF({}, key.size)
+                                    .adjusted(-0.1, -0.1, 0.1, 0.1)
+                                    .contains(place.mapRect(QRectF({}, kSize))));
+                        QVERIFY(distance(place.map(QPointF(9, 50)),
+                                         key.view(path).positionOf(path.viewAt(frame).pointAt({9, 50}, kSize),
+                                                                   key.size)) < 1e-3);
+                    }
+                }
             }
-            QVERIFY(path.keyCount() <= 50);
         }
+    }
+
+    void aZoomSlowsDownWhereAsked() {
+        const ZoomPath path(Viewport::parse("0", "1", "1e12"), {.slowZooms = {1e6}}, kSize, 900, 30);
+        int slowest = 100;
+        for (int frame = 100; frame < 800; ++frame) {
+            if (path.octavesBetween(frame, frame + 1) < path.octavesBetween(slowest, slowest + 1)) slowest = frame;
+        }
+        QCOMPARE_LT(std::abs((path.viewAt(slowest).zoom / 1e6).log2()), 0.2);
+        QCOMPARE_LT(std::abs(path.octavesBetween(100, 101) / path.octavesBetween(slowest, slowest + 1) - 4), 0.05);
     }
 
     void gallerySpansTheDepths() {

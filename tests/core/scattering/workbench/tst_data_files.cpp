@@ -418,8 +418,12 @@ private slots:
     }
 
     void aFileThatCrashesHdf5IsCalledDamaged() {
-        QVERIFY(
-            refusalOf([] { readDataFile(FARFIELD_SOURCE_DIR "/tests/data/crashes-hdf5.h5"); }).endsWith("is damaged"));
+        const auto readIt = [] { readDataFile(FARFIELD_SOURCE_DIR "/tests/data/crashes-hdf5.h5"); };
+        // It crashes version 1.10 of the library. Later ones find nothing in it, so a reader that dies stands in.
+        QVERIFY(refusalOf(readIt).contains("HDF5 file"));
+        const auto restore = qScopeGuard([] { setHdf5ReadingProgram(FARFIELD_PROGRAM); });
+        setHdf5ReadingProgram("false");
+        QVERIFY(refusalOf(readIt).endsWith("is damaged"));
     }
 
     void aMapForSasViewHasFullRows() {

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <QWidget>
+
+#include "core/fractal/scene.h"
+
+namespace farfield {
+
+class FractalCanvas;
+
+/// Dims what an export of some size leaves out of the canvas.
+class ExportFrame : public QWidget {
+public:
+    explicit ExportFrame(FractalCanvas& canvas);
+
+    QSize exportSize() const { return m_size; }
+    void setExportSize(QSize size);
+    /// What the frame holds, at that size.
+    Scene framedScene() const;
+
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
+    void paintEvent(QPaintEvent* event) override;
+
+private:
+    FractalCanvas& m_canvas;
+    QSize m_size = Scene().size;
+};
+
+}  // namespace farfield
