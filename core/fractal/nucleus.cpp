@@ -16,7 +16,7 @@ namespace {
 constexpr const char* kStage = "Refining";
 /// What each orbit may give less than its bits, since the scale is rough.
 constexpr double kSlackBits = 3;
-constexpr long kGuardBits = 56;
+constexpr long kGuardBits = 32;
 
 struct Shot {
     BigComplex c, end;

@@ -31,9 +31,12 @@ thread_local std::span<Seat> seatsOfThisThread;
 
 // On a busy machine another thread may be waiting for this very core.
 void spinUntil(const auto& isMet) {
-    constexpr int kSpinsBeforeYielding = 1 << 17;
+    constexpr int kSpinsBeforeYielding = 1 << 12;
     for (int spins = 0; !isMet(); spins = std::min(spins + 1, kSpinsBeforeYielding)) {
         if (spins == kSpinsBeforeYielding) std::this_thread::yield();
+#ifdef __x86_64__
+        __builtin_ia32_pause();  // leaves the core to its other hardware thread
+#endif
     }
 }
 
@@ -83,7 +86,7 @@ Sizer::Sizer(int mostCores) : m_stepsToTake(kTrialSteps) {
 }
 
 void Sizer::turn() {
-    const double milliseconds = m_watch.milliseconds() / m_steps;
+    const double milliseconds = m_milliseconds / m_steps;
     if (m_isTrial && milliseconds < m_bestMilliseconds) m_best = m_trial;
     if (!m_isTrial || m_best == m_trial) m_bestMilliseconds = milliseconds;
     if (m_isTrial) m_trial = (m_trial + 1) % m_sizes.size();
@@ -91,7 +94,7 @@ void Sizer::turn() {
     m_isTrial = !m_isTrial || !m_hasTriedAll;
     m_stepsToTake = m_isTrial ? kTrialSteps : kStepsBetweenTrials;
     m_steps = 0;
-    m_watch = {};
+    m_milliseconds = 0;
 }
 
 }  // namespace farfield::crew

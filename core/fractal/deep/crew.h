@@ -22,8 +22,12 @@ class Sizer {
 public:
     explicit Sizer(int mostCores);
 
-    int cores() const { return m_sizes[m_isTrial ? m_trial : m_best]; }
-    void countStep() {
+    /// Calls step(cores).
+    void run(const auto& step) {
+        if (m_sizes.size() == 1) return step(1);
+        const Stopwatch watch;
+        step(m_sizes[m_isTrial ? m_trial : m_best]);
+        m_milliseconds += watch.milliseconds();
         if (++m_steps == m_stepsToTake) turn();
     }
 
@@ -34,8 +38,9 @@ private:
     std::size_t m_best = 0, m_trial = 0;
     bool m_isTrial = true, m_hasTriedAll = false;
     int m_steps = 0, m_stepsToTake;
+    double m_milliseconds = 0;
+    /// For one step.
     double m_bestMilliseconds = std::numeric_limits<double>::infinity();
-    Stopwatch m_watch;
 };
 
 }  // namespace farfield::crew

@@ -242,24 +242,9 @@ public:
     }
 
     ScaledComplex step(long) override {
-        const int cores = m_crewSizer.cores();
-        m_crewSizer.countStep();
-        const auto inShares = [&](int count, const auto& work) {
-            if (cores == 1) return work(0, count);
-            const int tasks = std::min(cores, count);
-            const auto task = [&](int index) { work(count * index / tasks, count * (index + 1) / tasks); };
-            crew::share(tasks, std::cref(task));
-        };
-        inShares(m_blockPacks, [this](int begin, int end) { split(begin, end); });
-        inShares(kResidues, [&](int begin, int end) {
-            const int atOnce = residueStride() == m_blockPacks ? end - begin : 1;
-            for (int j = begin; j < end; j += atOnce) m_trees.square(&m_packs[j * residueStride()], j, atOnce);
-        });
-        std::atomic<bool> isDoubtful = false;
-        inShares(m_blockPacks, [&](int begin, int end) {
-            if (!join(begin, end)) isDoubtful = true;
-        });
-        if (isDoubtful) {
+        bool isSure = false;
+        m_crewSizer.run([&](int cores) { isSure = makeNextZ(cores); });
+        if (!isSure) {
             // Digits with a pattern round worse than others. No orbit keeps them for long.
             const BigComplex z = value();
             setValue(z * z + m_exactC);
@@ -291,6 +276,26 @@ private:
     BigReal load(int row) const {
         return joinDigits(std::span(m_z).subspan(row * rowStride(), m_size.digits()), m_digitBits)
             .timesPowerOfTwo(m_digitBits);
+    }
+
+    /// False if its rounding is in doubt.
+    bool makeNextZ(int cores) {
+        const auto inShares = [&](int count, const auto& work) {
+            if (cores == 1) return work(0, count);
+            const int tasks = std::min(cores, count);
+            const auto task = [&](int index) { work(count * index / tasks, count * (index + 1) / tasks); };
+            crew::share(tasks, std::cref(task));
+        };
+        inShares(m_blockPacks, [this](int begin, int end) { split(begin, end); });
+        inShares(kResidues, [&](int begin, int end) {
+            const int atOnce = residueStride() == m_blockPacks ? end - begin : 1;
+            for (int j = begin; j < end; j += atOnce) m_trees.square(&m_packs[j * residueStride()], j, atOnce);
+        });
+        std::atomic<bool> isDoubtful = false;
+        inShares(m_blockPacks, [&](int begin, int end) {
+            if (!join(begin, end)) isDoubtful = true;
+        });
+        return !isDoubtful;
     }
 
     /// The sums are exact for as long as columns still cancel.

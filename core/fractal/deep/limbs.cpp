@@ -36,11 +36,12 @@ private:
 }  // namespace
 
 FourierSize FourierSize::next() const {
-    // The most blocks are slower than half as many of twice the length, but give more cores a residue.
-    constexpr int kBlockDigitsForManyCores = 1024;
-    const int mostBlocks =
-        blockDigits < kBlockDigitsForManyCores || coreCount() <= kMostBlocks ? kMostBlocks - 1 : kMostBlocks;
-    return blocks < mostBlocks ? FourierSize{blocks + 1, blockDigits} : FourierSize{blocks / 2 + 1, 2 * blockDigits};
+    // Seven blocks are no faster than four of twice the length, nor are eight, but they give more cores a residue.
+    constexpr int kBlockDigitsForManyCores = 1024, kMostBlocksForOneCore = 6;
+    const int mostForMany = coreCount() > kMostBlocks ? kMostBlocks : kMostBlocks - 1;
+    if (blocks < (blockDigits < kBlockDigitsForManyCores ? kMostBlocksForOneCore : mostForMany))
+        return {blocks + 1, blockDigits};
+    return {blocks / 2 + 1, 2 * blockDigits};
 }
 
 // A column's rounding error grows with the square of the radix, and with the root of the number of digits.

@@ -20,7 +20,7 @@ public:
 struct FourierSize {
     static constexpr int kFewestBlocks = 4, kMostBlocks = 8;
 
-    /// Up to a quarter larger.
+    /// Up to a third larger.
     FourierSize next() const;
     int digits() const { return blocks * blockDigits; }
     /// As many as the transform's rounding allows for digits without a pattern.

@@ -23,7 +23,9 @@ BigComplex randomPoint(long bits, std::mt19937_64& random) {
 
 std::vector<FourierSize> sizesUpTo(int digits) {
     std::vector<FourierSize> sizes;
-    for (FourierSize size; size.digits() <= digits; size = size.next()) sizes.push_back(size);
+    for (int blocks = FourierSize::kFewestBlocks; blocks <= FourierSize::kMostBlocks; ++blocks) {
+        for (FourierSize size{blocks}; size.digits() <= digits; size.blockDigits *= 2) sizes.push_back(size);
+    }
     return sizes;
 }
 
