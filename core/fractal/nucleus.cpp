@@ -6,6 +6,7 @@
 
 #include <numbers>
 #include <utility>
+#include <vector>
 
 #include "core/fractal/deep/jumping_orbit.h"
 #include "core/parallel.h"
@@ -60,8 +61,10 @@ std::vector<double> planRounds(double known, double wanted, int orbits) {
 
 }  // namespace
 
-BigComplex refineNucleus(NucleusEstimate estimate, double wantedBits, const JobControl& control) {
-    auto& [c, period, log2Scale, known] = estimate;
+BigComplex refineNucleus(const NucleusEstimate& estimate, double wantedBits, const JobControl& control) {
+    BigComplex c = estimate.point;
+    const std::int64_t period = estimate.period;
+    const double log2Scale = estimate.log2Scale, known = estimate.knownBits;
     if (known >= wantedBits) return c;
     const int orbits = std::clamp(coreCount(), 2, 8);
     const std::vector<double> plan = planRounds(known, wantedBits, orbits);

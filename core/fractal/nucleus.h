@@ -17,6 +17,6 @@ struct NucleusEstimate {
 };
 
 /// The nucleus to `wantedBits`. At least a dozen must be known.
-BigComplex refineNucleus(NucleusEstimate estimate, double wantedBits, const JobControl& control);
+BigComplex refineNucleus(const NucleusEstimate& estimate, double wantedBits, const JobControl& control);
 
 }  // namespace farfield

@@ -99,6 +99,14 @@ def slow_table(options: argparse.Namespace, views: list[View]) -> None:
         print_row("geometric mean", "", "", statistics.geometric_mean(ratios))
 
 
+def orbits_table(options: argparse.Namespace) -> None:
+    print_header("Long orbit", "Iterations", "Steps and jumps", "Orbit and table, ms")
+    for view in read_views("orbit_views.tsv").values():
+        place = [view[key] for key in ("real", "imag", "zoom", "iterations")]
+        timings = json.loads(output_of([str(options.build / "tests/bench_orbit"), *place]))
+        print_row(view["name"], timings["length"], timings["points"], timings["compute_ms"])
+
+
 def read_views(name: str) -> dict[str, View]:
     with open(Path(__file__).with_name(name), newline="") as file:
         return {view["name"]: view for view in csv.DictReader(file, delimiter="\t")}
@@ -146,16 +154,18 @@ def main(arguments: list[str]) -> int:
     parser.add_argument("--baseline", nargs="+", metavar="WORD", help="a command that prints iterations per second")
     parser.add_argument("--release", help="another release of farfield, for the slow views")
     parser.add_argument("--cap", type=float, default=30, help="the seconds that it gets for one")
-    parser.add_argument("--only", nargs="+", metavar="VIEW", help="names of views, slow, quad-double or limits")
+    parser.add_argument("--only", nargs="+", metavar="VIEW", help="names of views, slow, orbits, quad-double or limits")
     options = parser.parse_args(arguments)
 
     views, slow_views = read_views("views.tsv"), read_views("slow_views.tsv")
-    tables = ("slow", "quad-double", "limits")
+    tables = ("slow", "orbits", "quad-double", "limits")
     wanted = options.only or [*views, *tables]
     if frames := [views[name] for name in wanted if name not in (*tables, *slow_views)]:
         frame_tables(options, frames)
     if slow := [view for name, view in slow_views.items() if name in wanted or "slow" in wanted]:
         slow_table(options, slow)
+    if "orbits" in wanted:
+        orbits_table(options)
     if "quad-double" in wanted:
         quad_double_table(options, views["rug_3e56"])
     if "limits" in wanted:

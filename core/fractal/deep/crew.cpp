@@ -2,6 +2,7 @@
 
 #include <QScopeGuard>
 #include <QScopedValueRollback>
+#include <algorithm>
 #include <atomic>
 #include <span>
 #include <thread>

@@ -21,8 +21,8 @@ void FixedPointOrbit::chooseLimbs(long bits) {
     // So that a precision that wavers does not change them at every step.
     constexpr int kOverlapBits = 64;
     const auto rung = std::ranges::lower_bound(m_rungs, bits, {}, &Rung::mostBits);
-    if (!rung->limbs)
-        rung->limbs = rung->size ? makeFourierLimbs(m_c, *rung->size) : makeVectorLimbs(m_c, rung->mostBits);
+    const std::optional<FourierSize> size = rung->size;
+    if (!rung->limbs) rung->limbs = size ? makeFourierLimbs(m_c, *size) : makeVectorLimbs(m_c, rung->mostBits);
     if (!rung->limbs) rung->limbs = makeMpfrLimbs(m_c);
     m_limbs = rung->limbs.get();
     m_mostBits = rung->mostBits;

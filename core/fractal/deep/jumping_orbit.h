@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "core/fractal/deep/series_library.h"
 
 namespace farfield {

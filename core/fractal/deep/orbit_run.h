@@ -1,7 +1,5 @@
 #pragma once
 
-#include <optional>
-
 #include "core/fractal/deep/fixed_point_orbit.h"
 #include "core/fractal/deep/orbit_series.h"
 

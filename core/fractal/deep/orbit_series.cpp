@@ -1,7 +1,5 @@
 #include "core/fractal/deep/orbit_series.h"
 
-#include <span>
-
 namespace farfield {
 namespace {
 

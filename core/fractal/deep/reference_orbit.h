@@ -1,7 +1,9 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <span>
+#include <vector>
 
 #include "core/fractal/deep/jumping_orbit.h"
 #include "core/large_memory.h"

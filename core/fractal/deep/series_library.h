@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <limits>
 #include <queue>
 
 #include "core/fractal/deep/orbit_run.h"
