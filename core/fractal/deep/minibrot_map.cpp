@@ -7,6 +7,8 @@ using Terms = MinibrotMap::Terms;
 
 /// What the terms that are left out may shift a pixel by, in pixels.
 constexpr int kErrorExponent = -13;
+/// Of the skips that stand for the orbit's jumps.
+constexpr int kSkipToleranceExponent = -24;
 constexpr int kEscapeNormExponent = 16;
 /// In radii of the picture.
 constexpr double kNearDistance = 8;
@@ -44,24 +46,38 @@ public:
         m_terms[0][1] = {powerOfTwo(unitExponent - m_exponent), 0};
     }
 
-    /// d -> 2 Z d + d^2 + u
-    void advance(const ScaledComplex& z) {
-        const PlainComplex twiceZ = z.mantissa * 2;
-        const double squareScale = powerOfTwo(m_exponent - z.exponent);
-        // A term needs only those before it, so they are replaced from the last.
-        for (int row = m_rows - 1; row >= 0; --row) {
-            for (int column = m_columns - 1; column >= 0; --column)
-                m_terms[row][column] = twiceZ * m_terms[row][column] + termOfSquare(row, column) * squareScale;
-        }
-        m_exponent += z.exponent;
-        m_terms[0][1].re += powerOfTwo(m_unitExponent - m_exponent);
+    /// One iteration from Z.
+    void step(const ScaledComplex& z) {
+        square(z);
+        addOffset({{1, 0}, m_unitExponent});
+    }
 
-        constexpr int kMostDrift = 32;
-        const int drift = exponentOf(m_terms[1][0].norm() + m_terms[0][1].norm()) / 2;
-        if (std::abs(drift) < kMostDrift) return;
-        for (auto& row : m_terms)
-            std::ranges::transform(row, row.begin(), [&](auto a) { return a * powerOfTwo(-drift); });
-        m_exponent += drift;
+    /// Many, as a skip from Z whose offsets have this one's unit.
+    void cross(const ScaledComplex& z, const Skip& skip) {
+        square(z);
+        Grid t = m_terms;
+        scale(t, m_exponent - skip.radiusExponent);
+        m_skipErrors.push_back({skip.offsetError, magnitude(t[0][1]), magnitude(t[1][0])});
+        Grid sum{};
+        for (int term = Skip::kTerms - 1; term > 0; --term) {
+            sum[0][0] = skip.series[term];
+            sum = product(sum, t);
+        }
+        sum[0][0] = skip.series[0];
+        m_terms = product(sum, m_terms);
+        m_exponent += skip.seriesExponent - skip.radiusExponent;
+        addOffset(skip.offsetTerm);
+    }
+
+    /// What the skips have left out of w, for |w|^2 = norm.
+    double skipErrorAt(double norm) const {
+        double sum = 0;
+        for (const SkipError& error : m_skipErrors) {
+            const double t = error.tOfOffset + error.tPerSquare * norm;
+            if (t > 1) return std::numeric_limits<double>::infinity();
+            sum += error.ofOffset + powerOfTwo(kSkipToleranceExponent) * std::pow(t, Skip::kTerms);
+        }
+        return sum * norm;
     }
 
     /// Of w = A (Z + d).
@@ -76,14 +92,62 @@ public:
     }
 
 private:
+    using Grid = std::array<std::array<PlainComplex, kMostDegrees.offset + 1>, kMostDegrees.square + 1>;
+
+    struct SkipError {
+        double ofOffset, tOfOffset, tPerSquare;
+    };
+
+    void scale(Grid& grid, int exponent) const {
+        for (int row = 0; row < m_rows; ++row) {
+            for (int column = 0; column < m_columns; ++column)
+                grid[row][column] = grid[row][column] * powerOfTwo(exponent);
+        }
+    }
+
+    /// d -> 2 Z d + d^2
+    void square(const ScaledComplex& z) {
+        const PlainComplex twiceZ = z.mantissa * 2;
+        const double squareScale = powerOfTwo(m_exponent - z.exponent);
+        // A term needs only those before it, so they are replaced from the last.
+        for (int row = m_rows - 1; row >= 0; --row) {
+            for (int column = m_columns - 1; column >= 0; --column)
+                m_terms[row][column] = twiceZ * m_terms[row][column] + termOfSquare(row, column) * squareScale;
+        }
+        m_exponent += z.exponent;
+    }
+
+    void addOffset(const ScaledComplex& term) {
+        constexpr int kMostDrift = 32;
+        m_terms[0][1] = m_terms[0][1] + term.inUnitsOf(m_exponent);
+        const int drift = exponentOf(m_terms[1][0].norm() + m_terms[0][1].norm()) / 2;
+        if (std::abs(drift) < kMostDrift) return;
+        scale(m_terms, -drift);
+        m_exponent += drift;
+    }
+
+    /// One column of the product of two rows.
+    static PlainComplex rowProduct(const Grid::value_type& a, const Grid::value_type& b, int column) {
+        PlainComplex sum;
+        for (int power = 0; power <= column; ++power) sum = sum + a[power] * b[column - power];
+        return sum;
+    }
+
+    Grid product(const Grid& a, const Grid& b) const {
+        Grid result{};
+        for (int row = 0; row < m_rows; ++row) {
+            for (int column = 0; column < m_columns; ++column) {
+                for (int part = 0; part <= row; ++part)
+                    result[row][column] = result[row][column] + rowProduct(a[part], b[row - part], column);
+            }
+        }
+        return result;
+    }
+
     PlainComplex termOfSquare(int row, int column) const {
         PlainComplex sum;
-        for (int part = 0; 2 * part <= row; ++part) {
-            PlainComplex pair;
-            for (int power = 0; power <= column; ++power)
-                pair = pair + m_terms[part][power] * m_terms[row - part][column - power];
-            sum = sum + pair * (2 * part == row ? 1 : 2);
-        }
+        for (int part = 0; 2 * part <= row; ++part)
+            sum = sum + rowProduct(m_terms[part], m_terms[row - part], column) * (2 * part == row ? 1 : 2);
         return sum;
     }
 
@@ -91,7 +155,8 @@ private:
     int m_columns;
     int m_unitExponent;
     int m_exponent;
-    std::array<std::array<PlainComplex, kMostDegrees.offset + 1>, kMostDegrees.square + 1> m_terms{};
+    Grid m_terms{};
+    std::vector<SkipError> m_skipErrors;
 };
 
 /// What the terms beyond `kept` add up to at most, for |w|^2 = norm and |u| = 1.
@@ -145,11 +210,11 @@ public:
                 })};
     }
 
-    double domainNorm(const Terms& terms, Degrees kept) const {
+    double domainNorm(const Terms& terms, Degrees kept, const Difference& source) const {
         constexpr double kStep = 2, kMostNorm = 0x1p24;
         const auto holdsAt = [&](double norm) {
             const bool converges = sizeBeyond(terms, {1, kMostDegrees.offset}, norm) < norm / 4;
-            return converges && sizeBeyond(terms, kept, norm) <= allowedAt(norm);
+            return converges && sizeBeyond(terms, kept, norm) + source.skipErrorAt(norm) <= allowedAt(norm);
         };
         double norm = m_leastNorm;
         while (norm < kMostNorm && holdsAt(norm * kStep)) norm *= kStep;
@@ -163,11 +228,33 @@ private:
     double m_leastNorm;
 };
 
-void keepTerms(MinibrotMap& map, Degrees degrees, const Accuracy& accuracy) {
-    map.isQuadratic = false;
-    map.domainNorm = accuracy.domainNorm(map.terms, degrees);
-    map.terms.resize(degrees.square + 1);
-    for (auto& row : map.terms) row.resize(degrees.offset + 1);
+Difference differenceAt(const ReferenceOrbit& orbit, const ReferenceOrbit::Low& low, Degrees degrees, int unitExponent,
+                        const JobControl& control) {
+    constexpr int kPointsPerSlice = 1 << 10;
+    const SkipMaker maker(kSkipToleranceExponent, unitExponent);
+    Difference difference(degrees, low.gain, unitExponent);
+    auto landing = orbit.landings().begin();
+    int point = 1;
+    for (std::int64_t iteration = 1; iteration < low.iteration; ++point) {
+        if (point % kPointsPerSlice == 0) control.throwIfStopped();
+        if (landing != orbit.landings().end() && landing->point == point + 1) {
+            difference.cross(orbit.at(point), maker.across(landing->jump, orbit.at(point), orbit.at(point + 1)));
+            iteration = (landing++)->iteration;
+        } else {
+            difference.step(orbit.at(point));
+            ++iteration;
+        }
+    }
+    return difference;
+}
+
+/// The work of differenceAt(), in steps.
+double stepsTo(const ReferenceOrbit& orbit, std::int64_t iteration) {
+    constexpr int kStepsPerJump = 2 * Skip::kTerms;
+    const auto landings = orbit.landings();
+    const auto later = std::ranges::upper_bound(landings, iteration, {}, &ReferenceOrbit::Landing::iteration);
+    if (later == landings.begin()) return double(iteration);
+    return double(later[-1].point + iteration - later[-1].iteration + kStepsPerJump * (later - landings.begin()));
 }
 
 }  // namespace
@@ -192,48 +279,27 @@ std::optional<MinibrotMap> MinibrotMap::fromTable(const SkipTable& table, const 
     const Accuracy accuracy(map, pixels);
     const double norm = accuracy.leastNorm();
     const double secondTerm = norm * norm * powerOfTwo(table.toleranceExponent() - normExponent);
-    if (normExponent >= kEscapeNormExponent && secondTerm <= accuracy.allowedAt(norm)) {
-        map.domainNorm = powerOfTwo(normExponent);
-        return map;
-    }
-
-    // A skip leaves out the products of u and w^2, and its first omitted term is as large as the tolerance at t = 1.
-    if (period.offsetError * norm > accuracy.allowedAt(norm)) return std::nullopt;
-    const ScaledComplex tPerSquare = ScaledComplex({1, 0}, -period.radiusExponent) / (gain * gain);
-    ScaledComplex unit = ScaledComplex({1, 0}, period.seriesExponent) * gain;
-    map.terms.resize(Skip::kTerms + 2);
-    for (int power = 1; power <= Skip::kTerms + 1; ++power) {
-        unit = unit * tPerSquare;
-        const PlainComplex term =
-            power <= Skip::kTerms ? period.series[power - 1] : period.series[0] * powerOfTwo(table.toleranceExponent());
-        map.terms[power] = {(unit * term).inUnitsOf(0)};
-    }
-    for (auto& row : map.terms) row.resize(3);
-    const Degrees needed = accuracy.degreesFor(map.terms);
-    if (needed.square > Skip::kTerms || tPerSquare.log2() + std::log2(norm) > 0) return std::nullopt;
-    keepTerms(map, needed, accuracy);
-    map.domainNorm = std::min(map.domainNorm, std::exp2(-tPerSquare.log2()));
+    if (normExponent < kEscapeNormExponent || secondTerm > accuracy.allowedAt(norm)) return std::nullopt;
+    map.domainNorm = powerOfTwo(normExponent);
     return map;
 }
 
-std::optional<MinibrotMap> MinibrotMap::fromSteps(const ReferenceOrbit& orbit, const ReferenceOrbit::Low& low,
+std::optional<MinibrotMap> MinibrotMap::fromOrbit(const ReferenceOrbit& orbit, const ReferenceOrbit::Low& low,
                                                   const Pixels& pixels, double mostProducts,
                                                   const JobControl& control) {
-    constexpr int kStepsPerSlice = 1 << 12;
-    if (low.iteration > orbit.plainLength()) return std::nullopt;
     MinibrotMap map = leadingTerms(low, pixels.radiusExponent);
     const Accuracy accuracy(map, pixels);
     // The last row and column only show that they can be left out.
-    for (Degrees degrees{2, 2}; productsPerStep(degrees) * double(low.iteration) <= mostProducts;) {
-        Difference difference(degrees, low.gain, pixels.radiusExponent);
-        for (int point = 1; point < low.iteration; ++point) {
-            if (point % kStepsPerSlice == 0) control.throwIfStopped();
-            difference.advance(orbit.at(point));
-        }
+    for (Degrees degrees{2, 2}; productsPerStep(degrees) * stepsTo(orbit, low.iteration) <= mostProducts;) {
+        const Difference difference = differenceAt(orbit, low, degrees, pixels.radiusExponent, control);
+        if (difference.skipErrorAt(accuracy.leastNorm()) > accuracy.allowedAt(accuracy.leastNorm())) break;
         map.terms = difference.mapTerms(low);
         const Degrees needed = accuracy.degreesFor(map.terms);
         if (needed.square < degrees.square && needed.offset < degrees.offset) {
-            keepTerms(map, needed, accuracy);
+            map.isQuadratic = false;
+            map.domainNorm = accuracy.domainNorm(map.terms, needed, difference);
+            map.terms.resize(needed.square + 1);
+            for (auto& row : map.terms) row.resize(needed.offset + 1);
             return map;
         }
         // The first terms are only a rough guide to the later ones.

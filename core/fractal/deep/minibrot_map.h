@@ -22,11 +22,11 @@ struct MinibrotMap {
         double log2Pixel = 0;
     };
 
-    /// From a table that ends at the period. Nothing if its terms are too few.
+    /// From a table that ends at the period. Nothing unless w^2 + C alone holds up to the escape radius.
     static std::optional<MinibrotMap> fromTable(const SkipTable& table, const Pixels& pixels);
-    /// Carries the series through the orbit's steps. Nothing if it converges too slowly, or would take more than
-    /// `mostProducts`.
-    static std::optional<MinibrotMap> fromSteps(const ReferenceOrbit& orbit, const ReferenceOrbit::Low& low,
+    /// Carries the series through the orbit's steps and jumps. Nothing if it converges too slowly, or would take more
+    /// than `mostProducts`.
+    static std::optional<MinibrotMap> fromOrbit(const ReferenceOrbit& orbit, const ReferenceOrbit::Low& low,
                                                 const Pixels& pixels, double mostProducts, const JobControl& control);
     /// w^2 + C, whether that holds or not.
     static MinibrotMap leadingTerms(const ReferenceOrbit::Low& low, int unitExponent);

@@ -87,7 +87,7 @@ private:
         constexpr double kAffordablePixelSteps = 256, kProductsPerSecond = 1e9, kLeastProducts = 1e6;
         const double seconds =
             kAffordablePixelSteps * m_means.secondsPerPixelStep * m_request.size.width() * m_request.size.height();
-        return MinibrotMap::fromSteps(m_reference.orbit(), low, m_pixels,
+        return MinibrotMap::fromOrbit(m_reference.orbit(), low, m_pixels,
                                       std::max(kLeastProducts, seconds * kProductsPerSecond), m_control);
     }
 

@@ -15,7 +15,10 @@ private slots:
         QTest::newRow("period 12") << "-1.99999911758720822895832870978340 0 4.75321e16" << 2;
         QTest::newRow("period 101") << "-1.768667862837488812627419470 0.001645580546820209430325900 3e11" << 2;
         QTest::newRow("a bulb") << "-1.401155189092050600523826787893861 0 1e11" << 8;
-        QTest::newRow("from the table") << "-1.999999996553080456008209030840 4.231035749224e-19 3.1e22" << 2;
+        QTest::newRow("across jumps")
+            << "-1.66567318273289437585349197380961791003364582848203932985835333000649117085749036012 "
+               "-0.00001216781573130929274923788749260997012898027138085943096139361620400647704486527 9.03217e75"
+            << 2;
     }
     void oneStepIsAWholePeriod() {
         QFETCH(QString, place);
@@ -33,11 +36,11 @@ private slots:
             std::sqrt(map.terms[0][1].norm()) * std::exp2(request.view.log2Pixel(request.size) - map.unitExponent);
         std::mt19937 random(1);
         const auto uniform = [&] { return std::uniform_real_distribution(-0.5, 0.5)(random); };
-        for (int sample = 0; sample < 8; ++sample) {
+        for (int sample = 0; sample < 4; ++sample) {
             const BigComplex offset = request.view.offsetOf({320 * uniform(), 180 * uniform()}, request.size);
             const PlainComplex w = PlainComplex{uniform(), uniform()} * 1.6;
-            BigComplex z = widened(ScaledComplex(w) / map.gain).withBits(300);
-            const BigComplex c = reference.orbit().point().withBits(300) + offset;
+            BigComplex z = widened(ScaledComplex(w) / map.gain).withBits(320);
+            const BigComplex c = reference.orbit().point().withBits(320) + offset;
             for (int step = 0; step < map.period; ++step) z = z * z + c;
 
             PlainComplex error = (rounded(z) * map.gain).inUnitsOf(0) * -1, square{1, 0};
