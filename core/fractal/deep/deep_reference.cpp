@@ -55,6 +55,11 @@ std::int64_t DeepReference::reach(std::int64_t limit, const JobControl& control)
     return later == landings.begin() ? lastPoint : later[-1].iteration + lastPoint - later[-1].point;
 }
 
+std::optional<ScaledComplex> DeepReference::pointAt(std::int64_t iteration, const JobControl& control) {
+    if (reach(iteration, control) != iteration) return std::nullopt;
+    return m_orbit->at(lastPointFor(iteration, control));
+}
+
 void DeepReference::makeTable(std::int64_t limit, const JobControl& control) {
     constexpr int kMostShrinking = 4;  // beyond that, a new table has longer skips
     const int lastPoint = lastPointFor(limit, control);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 
 #include "core/fractal/deep/skip_table.h"
 #include "core/fractal/render_request.h"
@@ -14,7 +15,9 @@ public:
     void place(const RenderRequest& request, double secondsPerPixelStep);
     /// Follows the orbit to `limit`, or as far as the view needs it. Returns the iteration at which it ends.
     std::int64_t reach(std::int64_t limit, const JobControl& control);
-    /// The same, with a table that ends there.
+    /// Z at that iteration, unless the orbit ends before it or jumps over it.
+    std::optional<ScaledComplex> pointAt(std::int64_t iteration, const JobControl& control);
+    /// Like reach(), with a table that ends there.
     void makeTable(std::int64_t limit, const JobControl& control);
 
     void forgetTable() { m_table.reset(); }

@@ -36,8 +36,10 @@ public:
                 if (!m_means.perturbs) return {};
                 triedForMap = reached;
             }
-            std::vector<ComponentEdge> edges =
-                m_means.perturbs ? edgesAmong(lows, reached) : std::vector<ComponentEdge>();
+            // A map does all that an edge does, and more.
+            const auto awaitsMap = [&](const Low& low) { return low.iteration > triedForMap && isPromising(low); };
+            const bool seeksEdges = m_means.perturbs && std::ranges::none_of(lows, awaitsMap);
+            std::vector<ComponentEdge> edges = seeksEdges ? edgesAmong(lows, reached) : std::vector<ComponentEdge>();
             if (hasEnded) return {{}, std::move(edges), reached};
             if (!edges.empty()) return {{}, std::move(edges), m_triedForEdge, true};
             stretch *= kStretchGrowth;
@@ -78,12 +80,18 @@ private:
     }
 
     std::optional<MinibrotMap> mapOf(const Low& low) {
-        // With less gain, the second term matters.
-        constexpr int kLeastQuadraticExponent = 20;
-        if (low.gain.exponent >= kLeastQuadraticExponent) {
+        if (mayBeQuadratic(low)) {
             m_reference.makeTable(low.iteration, m_control);
-            if (auto map = MinibrotMap::fromTable(*m_reference.table(), m_pixels)) return map;
+            if (auto map = MinibrotMap::fromTable(*m_reference.table(), m_pixels)) {
+                if (resolves(low, low.iteration)) return map;
+                // The second period ends at C^2 + C, which gives C without the roundings of the gain.
+                const std::optional<ScaledComplex> second = m_reference.pointAt(2 * low.iteration, m_control);
+                if (!second) return std::nullopt;
+                map->terms[0][0] = (*second / low.z).inUnitsOf(0) + PlainComplex{-1, 0};
+                return map;
+            }
         }
+        if (!resolves(low, low.iteration)) return std::nullopt;
         constexpr double kAffordablePixelSteps = 256, kProductsPerSecond = 1e9, kLeastProducts = 1e6;
         const double seconds =
             kAffordablePixelSteps * m_means.secondsPerPixelStep * m_request.size.width() * m_request.size.height();
@@ -91,12 +99,24 @@ private:
                                       std::max(kLeastProducts, seconds * kProductsPerSecond), m_control);
     }
 
+    /// With less gain, the second term matters.
+    static bool mayBeQuadratic(const Low& low) {
+        constexpr int kLeastExponent = 20;
+        return low.gain.exponent >= kLeastExponent;
+    }
+
+    /// Whether the map's plane holds the pixels, where C is the product of so many rounded factors.
+    bool resolves(const Low& low, std::int64_t factors) const {
+        // A map saves so much that its steps may shift a pixel by 2^-11, and its C by 2^-10.
+        constexpr int kExtraOctaves = 2, kShiftExponent = -10;
+        const double log2Rounding = -std::numeric_limits<double>::digits + std::log2(double(factors)) / 2;
+        return inOwnPlane(low, m_pixels.log2Pixel) >=
+               std::max(m_means.leastLog2Pixel - kExtraOctaves, log2Rounding - kShiftExponent);
+    }
+
     /// Judged before any series is made.
     bool isPromising(const Low& low) const {
-        // The roundings of a period's points add up in C, and may shift the picture by 2^-10 pixels.
-        const double log2Rounding = -std::numeric_limits<double>::digits + std::log2(double(low.iteration)) / 2;
-        const double least = std::max(m_means.leastLog2Pixel, log2Rounding + 10);
-        if (inOwnPlane(low, m_pixels.log2Pixel) < least || !savesWork(low, 1)) return false;
+        if (!resolves(low, mayBeQuadratic(low) ? 1 : low.iteration) || !savesWork(low, 1)) return false;
 
         // The higher terms come from the orbit's nearer passes, each by its gain over its distance from 0.
         double log2Higher = -low.gain.log2();
