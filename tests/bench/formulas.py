@@ -18,8 +18,8 @@ from fractal import View, median_timings, print_header, print_row, render_comman
 # Bytes, and bits of the exponent and the mantissa. OpenCL has no long double.
 NUMBER_TYPES = {"float": (4, 8, 24), "double": (8, 11, 53), "long double": (16, 15, 64), "doubleexp": (16, 24, 53)}
 NOTHING_TO_DO = 'location.real = "3"\nlocation.imag = "3"\nlocation.zoom = "1000"\n'
-# Fraktaler takes half an hour for it at full size.
-SHRUNK = {"ship_needle_1e324": 16}
+# Fraktaler takes many minutes for it at full size. It gets a picture this many times narrower, on the CPU and on a GPU.
+SHRUNK = {"ship_needle_1e324": (16, 2)}
 
 
 def our_command(options: argparse.Namespace, view: View, size: str) -> list[str]:
@@ -43,11 +43,12 @@ def fraktaler_milliseconds(options: argparse.Namespace, view: View, width: int, 
     subprocess.run([options.build / "farfield", "convert", folder / "view.png", "-o", folder / "view.f3.toml"], check=True)
     settings = [f"image.width = {width}", f"image.height = {height}", "bailout.escape_radius = 256.0"]
     settings += ["render.save_exr = true", 'render.exr_channels = ["N0"]']
-    frames = 1
-    if not on_cpu:
-        # A GPU's frame is short beside the scatter of its start.
-        frames = 4
-        settings += [f"opencl.tile_width = {width // 2}", f"opencl.tile_height = {height // 2}"]
+    # With tiles of its usual size, a shrunk picture would leave it one core.
+    tile = (min(128, width // 8), min(128, height // 4)) if on_cpu else (width // 2, height // 2)
+    settings += [f"opencl.tile_width = {tile[0]}", f"opencl.tile_height = {tile[1]}"]
+    # A GPU's frame is short beside the scatter of its start.
+    frames = 1 if on_cpu or view["name"] in SHRUNK else 4
+    if frames > 1:
         settings += ["render.zoom_out_sequence = true", "render.zoom_out_factor = 1.001", f"render.frame_count = {frames}"]
     (folder / "size.toml").write_text("\n".join(settings))
     (folder / "wisdom.toml").write_text(wisdom(numbers, -1 if on_cpu else 0))
@@ -75,7 +76,7 @@ def main(arguments: list[str]) -> int:
 
     width, height = (1280, 720) if options.device == "cpu" else (1920, 1080)
     with open(Path(__file__).with_name("formulas.tsv"), newline="") as file:
-        views = [view for view in csv.DictReader(file, delimiter="\t") if view["name"] in (options.only or view["name"])]
+        views = [view for view in csv.DictReader(file, delimiter="\t") if not options.only or view["name"] in options.only]
     print_header(f"View, {width}x{height}", "Farfield, ms", "of which orbits", "Fraktaler 3, ms", "Times as fast")
     ratios = []
     for view in views:
@@ -83,7 +84,7 @@ def main(arguments: list[str]) -> int:
         comparison: list[object] = ["", ""]
         name = view["name"]
         if options.peer and view["fraktaler_numbers"]:
-            shrink = SHRUNK.get(name, 1) if options.device == "cpu" else 1
+            shrink = SHRUNK.get(name, (1, 1))[options.device != "cpu"]
             with tempfile.TemporaryDirectory() as folder:
                 theirs = fraktaler_milliseconds(options, view, width // shrink, height // shrink, Path(folder)) * shrink**2
             if shrink > 1:
