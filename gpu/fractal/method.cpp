@@ -13,10 +13,10 @@ constexpr int kPixelMarginBits = 15;
 /// Below this pixel size, skipping saves more than its steps cost, even where plain iteration would be right.
 constexpr double kLog2PixelForSkipping = -33;
 
-/// Rounding the long side of a pixel would drown its narrow one.
+/// Rounding the long side of a pixel would drown its narrow one. Slopes have only one float.
 bool isTooStretchedForFloats(const RenderRequest& request) {
-    constexpr double kMostOctaves = 11;
-    return std::abs(request.view.stretch.octaves) > kMostOctaves;
+    constexpr double kMostOctavesInPairs = 11, kMostOctavesOfSlopes = 7;
+    return std::abs(request.view.stretch.octaves) > (request.wantDistance ? kMostOctavesOfSlopes : kMostOctavesInPairs);
 }
 
 bool prefersFloats(const RenderRequest& request, Device& device) {

@@ -6,6 +6,7 @@
 #include "core/fractal/navigation.h"
 #include "core/fractal/scene.h"
 #include "gpu/fractal/fractal_renderer.h"
+#include "gpu/fractal/method.h"
 #include "tests/support/back_ends.h"
 #include "tests/support/sampled_views.h"
 
@@ -125,6 +126,13 @@ private slots:
                     pulled(zoomedAbout(request.view, {32.001, 18.001}, 100, kSize), {60, 20}, {70, 30}, kSize);
             }
         }
+    }
+
+    void aLongStretchKeepsSlopesOutOfFloats() {
+        RenderRequest request{.view = {.stretch = {10, 30}}, .size = kSize};
+        QVERIFY(!needsDoubles(request));
+        request.wantDistance = true;
+        QVERIFY(needsDoubles(request));
     }
 
     void automaticLimitEndsAmidChaos() {
