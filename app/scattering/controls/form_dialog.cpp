@@ -33,13 +33,9 @@ FormDialog::FormDialog(QWidget* parent, const QString& title)
     bold.setBold(true);
     m_problem->setFont(bold);
     m_problem->setWordWrap(true);
-    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
-    connect(buttons, &QDialogButtonBox::accepted, this, &FormDialog::accept);
-    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
     auto* layout = new QVBoxLayout(this);
     layout->addLayout(m_form);
     layout->addWidget(m_problem);
-    layout->addWidget(buttons);
     m_problem->hide();
 }
 
@@ -85,6 +81,11 @@ void FormDialog::showProblem(const QString& message) {
 
 void FormDialog::ask(std::function<void()> apply) {
     m_apply = std::move(apply);
+    // Made after the fields, so that the first field has the focus.
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
+    connect(buttons, &QDialogButtonBox::accepted, this, &FormDialog::accept);
+    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+    layout()->addWidget(buttons);
     open();
 }
 

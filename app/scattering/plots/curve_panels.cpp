@@ -21,6 +21,9 @@ constexpr std::size_t kMostThreadPointsInPrint = 300'000;
 /// An offset that would pass this many decades in all is reduced.
 constexpr double kMostOffsetDecades = 12;
 
+/// Times a value, it stands for 0 on a logarithmic axis.
+constexpr double kOffTheAxis = 1e-6;
+
 /// One data set in the plot, or the model alone.
 struct Layer {
     const Curves& curves;
@@ -68,6 +71,7 @@ public:
         for (const Layer& layer : m_layers) addModels(series, layer);
         qsizetype count = 0, inView = 0;
         for (auto model = series.begin() + firstModel; model != series.end(); ++model) {
+            if (model->style == Band) continue;
             models = united(models, extentOf(*model, m_x.range));
             count += model->y.size();
             inView += std::ranges::count_if(std::as_const(model->y), [&](double y) { return data.contains(y); });
@@ -207,7 +211,8 @@ private:
         if (const CredibleBand* band = bandOf(m_state, layer.place); band && !band->q.empty()) {
             Series area{Band, colour, nameOnce(Band, "95% credible")};
             for (std::size_t i = 0; i < band->q.size(); ++i) {
-                const double low = m_view.y(band->q[i], layer.factor * band->low[i]);
+                double low = m_view.y(band->q[i], layer.factor * band->low[i]);
+                if (std::isnan(low)) low = m_view.y(band->q[i], layer.factor * band->high[i] * kOffTheAxis);
                 if (add(area, band->q[i], low)) area.above << m_view.y(band->q[i], layer.factor * band->high[i]) - low;
             }
             series.push_back(std::move(area));
@@ -236,7 +241,8 @@ private:
             m_hidden += !isShown && used && (curves.x[i] == 0 || m_x.range.contains(m_view.x(curves.x[i]))) ? 1 : 0;
             if (!isShown || curves.error.empty()) continue;
             // A bar that reaches below zero runs off a logarithmic axis.
-            const double below = std::isnan(yAt(-curves.error[i])) ? curves.measured[i] * (1 - 1e-6) : curves.error[i];
+            const double below =
+                std::isnan(yAt(-curves.error[i])) ? curves.measured[i] * (1 - kOffTheAxis) : curves.error[i];
             series.below << yAt(0) - yAt(-below);
             series.above << yAt(curves.error[i]) - yAt(0);
         }

@@ -60,7 +60,9 @@ int Legend::coveredBy(const QRectF& box) const {
                 series.style == Series::Style::Points ? i : std::min(i + stride, series.x.size() - 1);
             const bool isAcross = series.x[next] >= across.low && series.x[i] <= across.high;
             const auto [bottom, top] = std::minmax(series.y[i], series.y[next]);
-            count += isAcross && top >= low.y() && bottom <= high.y() ? 1 : 0;
+            const bool hasBar = !series.below.isEmpty();
+            const Range reach{bottom - (hasBar ? series.below[i] : 0), top + (hasBar ? series.above[i] : 0)};
+            count += isAcross && reach.high >= low.y() && reach.low <= high.y() ? 1 : 0;
         }
     }
     return count;

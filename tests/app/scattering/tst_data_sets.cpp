@@ -187,6 +187,13 @@ private slots:
         QCOMPARE(saved("a.png").data()->measurement().title, "r30 − buffer");
     }
 
+    void theFirstFormatKeepsItsMeaningOfNoUnit() {
+        writeFile("wide.dat", "1 5\n3 4\n");
+        const ScatteringState state = stateFrom(Table::parse("data.file = 'wide.dat'\nselection.smeared = false"));
+        QCOMPARE(state.data()->qRange().high, 3.0);
+        QVERIFY(!state.currentSet().smeared);
+    }
+
     void theSecondFormatOpens() {
         const ScatteringState state = saved(FARFIELD_SOURCE_DIR "/tests/samples/scattering-format-2.toml");
         QCOMPARE(namesIn(state), (QStringList{"cold", "warm"}));
