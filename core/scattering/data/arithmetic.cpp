@@ -123,9 +123,9 @@ Measurement subtracted(const Measurement& sample, const Measurement& background,
     return result.selected(rows);
 }
 
-Measurement merged(std::vector<Measurement> curves, bool matchScales) {
+Measurement merged(const std::vector<Measurement>& curves, bool matchScales) {
     Measurement result;
-    for (Measurement& curve : curves) {
+    for (const Measurement& curve : curves) {
         if (curve.isMap() || !curve.has(Intensity))
             throw InputError(curve.title + " is no measured curve, and cannot be merged");
         if (curve.has(Uncertainty) != curves.front().has(Uncertainty))

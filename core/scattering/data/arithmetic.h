@@ -14,6 +14,6 @@ Measurement subtracted(const Measurement& sample, const Measurement& background,
 
 /// All points of the curves in one, each with its own error and resolution. With `matchScales`, each curve is first
 /// scaled onto those before it, where they overlap; an InputError is thrown if they do not.
-Measurement merged(std::vector<Measurement> curves, bool matchScales);
+Measurement merged(const std::vector<Measurement>& curves, bool matchScales);
 
 }  // namespace farfield
