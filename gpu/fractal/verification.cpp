@@ -73,11 +73,8 @@ Verification inHighPrecision(const RenderRequest& request, const Field& field, c
     std::mutex mutex;
     // Plain iteration is the more independent check, where it finishes some tens of pixels.
     constexpr double kMostPlainWork = 1e12;
-    const bool jumps =
-        request.view.isPlainMandelbrot() &&
-        meanIterations(field) * std::pow(double(request.view.coordinateBits()) + 400, 2) > kMostPlainWork;
-    const auto iterate = jumps ? iterateByJumps : iterateExactly;
-    Verification verification{jumps ? "fixed point with jumps" : "MPFR"};
+    const double mostPlainIterations = kMostPlainWork / std::pow(double(request.view.coordinateBits()) + 400, 2);
+    Verification verification{"MPFR"};
     const auto check = [&](std::span<const std::size_t> indices, double milliseconds) {
         const auto keepGoing = [&] {
             const std::scoped_lock lock(mutex);
@@ -89,8 +86,13 @@ Verification inHighPrecision(const RenderRequest& request, const Field& field, c
             const std::size_t index = indices[sample];
             const QPoint pixel(int(index % field.size.width()), int(index / field.size.width()));
             const QPointF position = request.area().topLeft() + pixel + request.jitter + QPointF(0.5, 0.5);
+            const Escape escape = field.escapes[index];
+            const bool jumps = request.view.isPlainMandelbrot() &&
+                               double(escape.hasEscaped() ? escape.iterations() : field.limit) > mostPlainIterations;
+            const auto iterate = jumps ? iterateByJumps : iterateExactly;
             const ExactOrbit orbit = iterate(request.view, request.size, position, field.limit, keepGoing);
             const std::scoped_lock lock(mutex);
+            if (jumps) verification.method = "high precision with jumps";
             if (orbit.isChaotic && field.escapes[index].hasEscaped()) {
                 ++verification.samples;
                 ++verification.chaotic;

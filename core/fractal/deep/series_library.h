@@ -81,7 +81,7 @@ private:
     };
 
     void settle(Ledger& ledger, std::int64_t iteration);
-    const OrbitSeries* seriesOn(int shelf, const NearPass& pass, Ledger& ledger, const JobControl& control);
+    const OrbitSeries* seriesOn(int index, const NearPass& pass, Ledger& ledger, const JobControl& control);
     OrbitSeries make(const OrbitSeries::Beginning& beginning, int terms, long bits, const JobControl& control);
 
     BigComplex m_c;
