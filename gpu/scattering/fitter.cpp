@@ -2,17 +2,23 @@
 
 #include <QScopeGuard>
 
+#include "core/error.h"
 #include "core/scattering/fit/links.h"
 #include "gpu/scattering/scattering_evaluator.h"
 
 namespace farfield {
+namespace {
+
+constexpr double kQuickSeconds = 0.02;
+
+}  // namespace
 
 Fitter::Fitter(ComputeContext& context, JobControl control)
-    : m_context(context), m_control(std::move(control)), m_model(std::bind_front(&Fitter::evaluate, this)) {}
+    : m_context(context), m_control(std::move(control)), m_model(std::bind_front(&Fitter::evaluate, this, HUGE_VAL)), m_quickModel(std::bind_front(&Fitter::evaluate, this, kQuickSeconds)) {}
 
 Fitter::~Fitter() = default;
 
-Reals Fitter::evaluate(const Particle& particle, const Sampling& at) {
+Reals Fitter::evaluate(double mostSeconds, const Particle& particle, const Sampling& at) {
     m_control.throwIfStopped();
     ++m_evaluations;
     std::unique_lock lock(m_mutex);
@@ -25,7 +31,13 @@ Reals Fitter::evaluate(const Particle& particle, const Sampling& at) {
         m_idle.push_back(std::move(evaluator));
     });
 
-    const ScatteringResult result = evaluator->evaluate({particle, at}, {m_control.stop, {}});
+    JobControl control{m_control.stop, {}};
+    if (mostSeconds < HUGE_VAL) {
+        control.onProgress = [mostSeconds, start = threadSeconds()](const char*, double fraction) {
+            if (threadSeconds() - start > mostSeconds * fraction) throw InputError("The particle takes too long.");
+        };
+    }
+    const ScatteringResult result = evaluator->evaluate({particle, at}, control);
     if (const std::scoped_lock again(m_mutex); m_device.isEmpty()) {
         m_device = result.device;
         m_setupMilliseconds = result.setupMilliseconds;
@@ -39,7 +51,7 @@ FitResult Fitter::fit(const FitProblem& problem, SearchEffort effort, const FitP
     // Here the user's own start is refused with its reason. Later, the search just avoids such places.
     const Links links(problem);
     for (std::size_t set = 0; set < problem.sets.size(); ++set)
-        evaluate(links.particleOf(set, links.startValues()), problem.sets[set].sampling);
+        m_model(links.particleOf(set, links.startValues()), problem.sets[set].sampling);
     return searchMinima(problem, m_model, effort, onImproved);
 }
 

@@ -20,6 +20,8 @@ public:
 
     /// Throws Cancelled once the job is stopped.
     const ModelFunction& model() const { return m_model; }
+    /// The same for trying many models: it refuses a particle that takes more than a moment.
+    const ModelFunction& quickModel() const { return m_quickModel; }
     /// Minimises χ². Throws an InputError that says why a problem or its start cannot be fitted.
     FitResult fit(const FitProblem& problem, SearchEffort effort = SearchEffort::Thorough,
                   const FitProgress& onImproved = {});
@@ -31,11 +33,12 @@ public:
     double computeMilliseconds() const { return m_watch.milliseconds() - m_setupMilliseconds; }
 
 private:
-    Reals evaluate(const Particle& particle, const Sampling& at);
+    Reals evaluate(double mostSeconds, const Particle& particle, const Sampling& at);
 
     ComputeContext& m_context;
     JobControl m_control;
     ModelFunction m_model;
+    ModelFunction m_quickModel;
     Stopwatch m_watch;
     std::atomic<int> m_evaluations = 0;
     std::mutex m_mutex;

@@ -37,7 +37,7 @@ void runSuggest(Command& command) {
     if (state.sets.empty()) throw InputError("name the data: farfield suggest DATA -o OUT.json");
     if (state.sets.size() > 1) throw InputError(QString("suggest takes one data set, not %1").arg(state.sets.size()));
     Fitter fitter(command.context(), command.control());
-    const Ranking ranking = suggestModels(fitDataOf(state, state.current), fitter.model(), command.control());
+    const Ranking ranking = suggestModels(fitDataOf(state, state.current), fitter.quickModel(), command.control());
     const double computeMilliseconds = fitter.computeMilliseconds();
     printRanking(ranking);
 

@@ -143,7 +143,7 @@ void SuggestWindow::start() {
         };
         const Fitter fitter(m_shell.context(), control);
         send(true,
-             suggestModels(fitDataOf(state, state.current), fitter.model(), control, std::bind_front(send, false)));
+             suggestModels(fitDataOf(state, state.current), fitter.quickModel(), control, std::bind_front(send, false)));
     });
 }
 

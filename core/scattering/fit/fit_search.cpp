@@ -41,12 +41,6 @@ constexpr double kBriefSecondsEach = 0.05;
 /// Slower descents take turns, and each has all cores.
 constexpr double kQuickDescentSeconds = 0.1;
 
-double threadSeconds() {
-    timespec time{};
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-    return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
-}
-
 struct Start {
     Reals values;
     bool viaOutline = false;
@@ -222,7 +216,7 @@ private:
     /// By the outline's χ², and unlike each other.
     std::vector<Start> mostPromising(const std::vector<Reals>& candidates, std::size_t count) {
         std::vector<Trial> trials(candidates.size());
-        timed(trials.size(), false, [&](std::size_t i) {
+        timed(trials.size(), isBrief(), [&](std::size_t i) {
             trials[i] = {candidates[i], m_outline.value().bestAt(candidates[i]).chi2};
         });
         std::ranges::stable_sort(trials, {}, &Trial::chi2);
@@ -288,6 +282,12 @@ private:
 };
 
 }  // namespace
+
+double threadSeconds() {
+    timespec time{};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+    return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
+}
 
 FitResult searchMinima(const FitProblem& problem, const ModelFunction& model, SearchEffort effort,
                        const FitProgress& onImproved) {

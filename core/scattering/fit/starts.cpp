@@ -84,6 +84,8 @@ std::vector<Reals> Starts::rescaled(const Reals& values) const {
             starts.push_back(scaled(shape, isReciprocal ? 1 / factor : factor));
         }
     }
+    // So that a scan that is cut short has seen all sizes a little.
+    std::ranges::shuffle(starts, std::mt19937(starts.size()));
     return starts;
 }
 

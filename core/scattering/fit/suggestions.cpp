@@ -1,6 +1,8 @@
 #include "core/scattering/fit/suggestions.h"
 
+#include <QScopeGuard>
 #include <algorithm>
+#include <atomic>
 #include <mutex>
 #include <set>
 
@@ -67,6 +69,8 @@ constexpr double kFirstWidth = 0.1;
 /// In the criterion: odds of 20 to 1, and a lead that is too small to outweigh being the more common model.
 constexpr double kDecisiveLead = 6;
 constexpr double kLeadOfPlace = 0.02;
+/// Of processor time. After it, no model gets a further try.
+constexpr double kMostSeconds = 8;
 constexpr std::size_t kFinalists = 3;
 
 struct Candidate {
@@ -220,6 +224,8 @@ private:
         parallelFor(candidates.size(), [&](std::size_t i) {
             const double share = static_cast<double>(i) / static_cast<double>(candidates.size());
             m_control.report("Trying models", std::lerp(progress.low, progress.high, share));
+            if (progress.low > 0 && m_seconds > kMostSeconds) return;
+            const QScopeGuard countTime([this, before = threadSeconds()] { m_seconds += threadSeconds() - before; });
             try {
                 Entry entry{candidates[i].family, fit(candidates[i])};
                 const std::scoped_lock lock(m_mutex);
@@ -235,6 +241,7 @@ private:
     const ModelFunction& m_model;
     const JobControl& m_control;
     const std::function<void(const Ranking&)>& m_onRanked;
+    std::atomic<double> m_seconds = 0;
     std::mutex m_mutex;
     std::vector<Entry> m_entries;
     std::set<QString> m_triedWidths;  ///< By the model's name.

@@ -5,6 +5,7 @@
 
 #include "core/error.h"
 #include "core/scattering/fit/free_choice.h"
+#include "core/scattering/model_library.h"
 #include "core/scattering/workbench/fit_report.h"
 #include "core/scattering/workbench/loaded_data.h"
 #include "core/scattering/workbench/sharing.h"
@@ -98,6 +99,11 @@ void freeUsualVariables(ScatteringState& state, const ModelFunction& model) {
     for (const Variable& variable : usualVariables(trial.sets[0].particle, trial.sets[0].isMap())) {
         if (state.settingsOf(variable.name(state.particle)).tie.isEmpty()) trial.free.push_back({{variable}});
     }
+    // Where the model has intensities of its own, those are what its users want to know, and not the overall scale.
+    const Model fitted = state.particle.model();
+    const auto isIntensity = [](const ParameterInfo& info) { return info.part >= 0 && info.unit == u"1/cm"; };
+    if (fitted.terms().size() > 1 || fitted.parts()[0].form->formula || std::ranges::any_of(state.particle.table(), isIntensity))
+        std::ranges::stable_partition(trial.free, [](const FreeParameter& free) { return free.variable.row != kScaleRow; });
     validate(trial);
     fixRedundant(trial, model);
     for (const QString& name : trial.freeNames()) {

@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "core/error.h"
-#include "core/scattering/fit/linear_part.h"
+#include "core/scattering/fit/linear_algebra.h"
 #include "core/scattering/workbench/loaded_data.h"
 
 namespace farfield {
@@ -38,10 +38,13 @@ void matchScale(const ScatteringScene& scene, ScatteringState& state) {
         shape.push_back((scene.model.intensity[row] - background) * weight);
         measured.push_back(data.intensity()[row] * weight);
     }
-    const LinearPart best = bestLinearPart(shape, weights, measured, {0, HUGE_VAL}, {-HUGE_VAL, HUGE_VAL});
-    if (best.scale == 0) throw InputError("No positive scale brings this model near the data.");
-    state.setValue("scale", shown.at("scale").value * best.scale);
-    state.setValue("background", best.background);
+    Quadratic chi2(2);
+    chi2.curvature = {{dot(shape, shape), dot(shape, weights)}, {dot(shape, weights), dot(weights, weights)}};
+    chi2.gradient = {-dot(shape, measured), -dot(weights, measured)};
+    const std::vector<double> levels = chi2.lowestWithin(std::array<Range, 2>{{{0, HUGE_VAL}, {-HUGE_VAL, HUGE_VAL}}});
+    if (levels[0] == 0) throw InputError("No positive scale brings this model near the data.");
+    state.setValue("scale", shown.at("scale").value * levels[0]);
+    state.setValue("background", levels[1]);
 }
 
 }  // namespace farfield
