@@ -14,7 +14,10 @@ constexpr double kQuickSeconds = 0.02;
 }  // namespace
 
 Fitter::Fitter(ComputeContext& context, JobControl control)
-    : m_context(context), m_control(std::move(control)), m_model(std::bind_front(&Fitter::evaluate, this, HUGE_VAL)), m_quickModel(std::bind_front(&Fitter::evaluate, this, kQuickSeconds)) {}
+    : m_context(context),
+      m_control(std::move(control)),
+      m_model(std::bind_front(&Fitter::evaluate, this, HUGE_VAL)),
+      m_quickModel(std::bind_front(&Fitter::evaluate, this, kQuickSeconds)) {}
 
 Fitter::~Fitter() = default;
 

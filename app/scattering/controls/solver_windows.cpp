@@ -142,8 +142,8 @@ void SuggestWindow::start() {
             deliver([=, this] { showRanking(ranking, isFinal); });
         };
         const Fitter fitter(m_shell.context(), control);
-        send(true,
-             suggestModels(fitDataOf(state, state.current), fitter.quickModel(), control, std::bind_front(send, false)));
+        send(true, suggestModels(fitDataOf(state, state.current), fitter.quickModel(), control,
+                                 std::bind_front(send, false)));
     });
 }
 

@@ -97,7 +97,7 @@ private:
     const Patience& patience() const { return kPatience.at(static_cast<std::size_t>(quality())); }
     bool isBrief() const { return m_effort == SearchEffort::Brief; }
     double furtherVariables() const { return std::max(static_cast<double>(m_starts.variableCount()) - 1, 1.0); }
-    double briefSeconds() const { return kBriefSecondsEach * static_cast<double>(m_starts.variableCount()); }
+    double briefSeconds() const { return kBriefSecondsEach * (1 + furtherVariables()); }
 
     /// For so many more descents.
     bool isOutOfTime(double descents = 0) const {

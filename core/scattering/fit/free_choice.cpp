@@ -32,7 +32,7 @@ std::vector<Variable> usualVariables(const Particle& particle, bool forMap) {
 void fixRedundant(FitProblem& problem, const ModelFunction& model) {
     const Objective objective(outlineOf(sampleOf(problem).value_or(problem)), model);
     Starts starts(objective);
-    const Trial trial = objective.at(starts.near(starts.given(), kSpread));
+    const Trial trial = objective.at(starts.near(starts.visible(), kSpread));
     if (!trial.isValid()) return;
     const SquareMatrix curvature = objective.around(trial, Objective::Differences::Central).curvature;
 

@@ -10,6 +10,7 @@ constexpr double kScanStep = 1.25;
 /// Two lengths that are closer than this are pulled apart, both ways.
 constexpr double kNearlyEqual = 1.15;
 constexpr double kMostTrialRatio = 8;
+constexpr double kShareOfOtherSign = 0.35;
 constexpr int kMostDecades = 12;
 constexpr std::size_t kMostTwins = 16;
 
@@ -89,12 +90,24 @@ std::vector<Reals> Starts::rescaled(const Reals& values) const {
     return starts;
 }
 
+Reals Starts::visible() const {
+    const std::vector<Group> lengths = groupsOf(FitRole::Length);
+    double logFactor = 0;
+    for (const Group& group : lengths) {
+        const Range likely = m_objective.coordinates()[group[0]].likelyValues();
+        logFactor +=
+            std::log(std::sqrt(likely.low * likely.high) / m_given[group[0]]) / static_cast<double>(lengths.size());
+    }
+    return std::isfinite(logFactor) ? scaled(m_given, std::exp(logFactor)) : m_given;
+}
+
 std::vector<Reals> Starts::amplified(const Reals& values, std::size_t amplitude) const {
     const Group group = groupsOf(FitRole::Amplitude).at(amplitude);
     std::vector<Reals> starts{values};
-    for (int decades = 1; decades <= kMostDecades; ++decades) {
-        for (const double factor : {std::pow(10.0, decades), std::pow(10.0, -decades)})
-            starts.push_back(changed(values, group, [&](double x) { return x * factor; }));
+    for (int decades = -kMostDecades; decades <= kMostDecades; ++decades) {
+        const double factor = std::pow(10.0, decades);
+        starts.push_back(changed(values, group, [&](double x) { return x * factor; }));
+        if (hasTwoSigns(group)) starts.push_back(changed(values, group, [&](double x) { return -x * factor; }));
     }
     return starts;
 }
@@ -120,6 +133,9 @@ std::vector<Reals> Starts::twinsOf(const Reals& values) const {
             const Reals inverted = changed(values, group, [&](double) { return wanted; });
             twins.push_back(scaled(inverted, std::cbrt(std::max(values[group[0]], 1 / kMostTrialRatio) / wanted)));
         }
+    }
+    for (const Group& group : groupsOf(FitRole::Amplitude)) {
+        if (hasTwoSigns(group)) twins.push_back(changed(values, group, std::negate<double>()));
     }
     for (const Group& group : groupsOf(FitRole::Contrast)) {
         for (const double fixed : m_fixedContrasts)
@@ -150,6 +166,14 @@ std::vector<Reals> Starts::mirrorsOf(const Reals& values) const {
     return mirrors;
 }
 
+bool Starts::hasTwoSigns(const Group& group) const {
+    return roleOf(group) == FitRole::Amplitude && m_objective.coordinates()[group[0]].valueBounds().low < 0;
+}
+
+double Starts::randomSign(const Group& group) {
+    return hasTwoSigns(group) && std::bernoulli_distribution(kShareOfOtherSign)(m_random) ? -1 : 1;
+}
+
 Reals Starts::anywhere() {
     Reals values = m_given;
     for (const Group& group : m_groups) {
@@ -157,7 +181,8 @@ Reals Starts::anywhere() {
         const Range likely = coordinate.likelyValues();
         const double place = std::lerp(coordinate.coordinateOf(likely.low), coordinate.coordinateOf(likely.high),
                                        std::uniform_real_distribution()(m_random));
-        values = changed(values, group, [&](double) { return coordinate.valueAt(place); });
+        const double sign = randomSign(group);
+        values = changed(values, group, [&](double) { return sign * coordinate.valueAt(place); });
     }
     return values;
 }
@@ -169,7 +194,9 @@ Reals Starts::near(const Reals& values, double spread) {
         // A contrast is a difference, which can be on the other side of 0 without looking far off.
         const double reach = roleOf(group) == FitRole::Contrast ? 2 * spread : spread;
         const double step = reach * std::normal_distribution()(m_random);
-        moved = changed(moved, group, [&](double x) { return coordinate.valueAt(coordinate.coordinateOf(x) + step); });
+        const double sign = randomSign(group);
+        moved = changed(moved, group,
+                        [&](double x) { return sign * coordinate.valueAt(coordinate.coordinateOf(x) + step); });
     }
     return moved;
 }

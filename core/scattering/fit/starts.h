@@ -20,6 +20,8 @@ public:
 
     /// The lengths scaled together through all that the data can see, and the same with equal lengths.
     std::vector<Reals> rescaled(const Reals& values) const;
+    /// The given start with its lengths scaled to the middle of what the data can see.
+    Reals visible() const;
     /// Amplitudes are the other numbers that span decades. This takes one of them through many.
     std::size_t amplitudeCount() const { return groupsOf(FitRole::Amplitude).size(); }
     std::vector<Reals> amplified(const Reals& values, std::size_t amplitude) const;
@@ -41,6 +43,9 @@ private:
 
     FitRole roleOf(const Group& group) const { return m_objective.coordinates()[group.front()].role(); }
     std::vector<Group> groupsOf(FitRole role) const;
+    /// Going downhill cannot take such an amplitude through 0, so the starts must.
+    bool hasTwoSigns(const Group& group) const;
+    double randomSign(const Group& group);
     Reals changed(Reals values, const Group& group, const std::function<double(double)>& change) const;
     Reals scaled(Reals values, double factor) const;
     void addExchanges(const Reals& values, const Group& first, const Group& second, std::vector<Reals>& to) const;

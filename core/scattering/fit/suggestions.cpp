@@ -65,6 +65,7 @@ constexpr auto kFamilies = std::to_array<Family>({
 });
 constexpr std::array kStructures{"hardsphere volfraction=0.15", "hayter_msa volfraction=0.05"};
 
+constexpr double kDilute = 1e-4;
 constexpr double kFirstWidth = 0.1;
 /// In the criterion: odds of 20 to 1, and a lead that is too small to outweigh being the more common model.
 constexpr double kDecisiveLead = 6;
@@ -76,6 +77,7 @@ constexpr std::size_t kFinalists = 3;
 struct Candidate {
     std::size_t family;
     Particle start;
+    bool isFirstTry = false;
 };
 
 Particle withSettings(Particle particle, const QString& settings) {
@@ -92,7 +94,7 @@ public:
     Ranking run() {
         std::vector<Candidate> plain;
         for (std::size_t i = 0; i < kFamilies.size(); ++i)
-            plain.push_back({i, withSettings(Particle(parseModel(kFamilies[i].model)), kFamilies[i].settings)});
+            plain.push_back({i, withSettings(Particle(parseModel(kFamilies[i].model)), kFamilies[i].settings), true});
         fitAll(plain, {0, 0.5});
         fitAll(finalists(), {0.5, 0.6});
         fitAll(withWidths(), {0.6, 0.7});
@@ -217,14 +219,19 @@ private:
         for (std::size_t i = 1; i + 1 < slds.size(); ++i) problem.free.push_back({{slds[i]}});
         validate(problem);
         fixRedundant(problem, m_model);
-        return {problem.freeNames(), searchMinima(problem, m_model, SearchEffort::Brief).best};
+        Suggestion found{problem.freeNames(), searchMinima(problem, m_model, SearchEffort::Brief).best};
+        // It has only finished the bare model's search.
+        const ModelPart part = candidate.start.model().parts()[0];
+        if (part.structure && found.particle().at("volfraction").value < kDilute)
+            return fit({candidate.family, found.particle().withModel(Model(ModelPart{part.form}))});
+        return found;
     }
 
     void fitAll(const std::vector<Candidate>& candidates, Range progress) {
         parallelFor(candidates.size(), [&](std::size_t i) {
             const double share = static_cast<double>(i) / static_cast<double>(candidates.size());
             m_control.report("Trying models", std::lerp(progress.low, progress.high, share));
-            if (progress.low > 0 && m_seconds > kMostSeconds) return;
+            if (!candidates[i].isFirstTry && m_seconds > kMostSeconds) return;
             const QScopeGuard countTime([this, before = threadSeconds()] { m_seconds += threadSeconds() - before; });
             try {
                 Entry entry{candidates[i].family, fit(candidates[i])};

@@ -102,10 +102,16 @@ void freeUsualVariables(ScatteringState& state, const ModelFunction& model) {
     // Where the model has intensities of its own, those are what its users want to know, and not the overall scale.
     const Model fitted = state.particle.model();
     const auto isIntensity = [](const ParameterInfo& info) { return info.part >= 0 && info.unit == u"1/cm"; };
-    if (fitted.terms().size() > 1 || fitted.parts()[0].form->formula || std::ranges::any_of(state.particle.table(), isIntensity))
-        std::ranges::stable_partition(trial.free, [](const FreeParameter& free) { return free.variable.row != kScaleRow; });
-    validate(trial);
-    fixRedundant(trial, model);
+    const auto isNotScale = [](const FreeParameter& free) { return free.variable.row != kScaleRow; };
+    if (fitted.parts().size() == 1 && fitted.parts()[0].form->formula) {
+        // A formula's names all start at 1, where their effects say little.
+        std::erase_if(trial.free, std::not_fn(isNotScale));
+    } else {
+        if (fitted.terms().size() > 1 || std::ranges::any_of(state.particle.table(), isIntensity))
+            std::ranges::stable_partition(trial.free, isNotScale);
+        validate(trial);
+        fixRedundant(trial, model);
+    }
     for (const QString& name : trial.freeNames()) {
         state.variables[name].isFree = true;
         if (hasSeveral && (name == "scale" || name == "background")) setSeparate(state, name, true);

@@ -114,6 +114,27 @@ private slots:
         QVERIFY(agrees(best.estimates[1], 33) && agrees(best.estimates[3], 3.4));
     }
 
+    void aFormulasNumbersMayChangeSign() {
+        std::mt19937 random(1);
+        const Sampling points = std::make_shared<const CurvePoints>(CurvePoints::logSpaced(0.002, 0.3, 100));
+        const Particle truth = particleFrom("{a*q^n+b*q} a=0.02 n=-1.5 b=-0.2");
+        FitProblem problem{{simulated(truth, points, 0.02, random)}};
+        problem.sets[0].particle = Particle(truth.model());
+        setFree(problem, "a,n,b");
+        const FitMinimum best = Fitter(contextFor("cpu")).fit(problem).best;
+        QVERIFY(agrees(best.estimates[1], -1.5) && agrees(best.estimates[2], -0.2));
+    }
+
+    void aSizeIsFreedThoughTheDataCannotSeeItsStart() {
+        std::mt19937 random(1);
+        const Sampling points = std::make_shared<const CurvePoints>(CurvePoints::logSpaced(1e-6, 1e-5, 30));
+        FitProblem problem{{simulated(particleFrom("sphere radius=3e5"), points, 0.02, random)}};
+        problem.sets[0].particle = particleFrom("sphere radius=5");
+        setFree(problem, "scale,background,radius");
+        fixRedundant(problem, Fitter(contextFor("cpu")).model());
+        QCOMPARE(problem.free.size(), 3U);
+    }
+
     void whatOnlyScalesIsNotFreed() {
         FitProblem problem = problemOf({""}, "scale,sld,theta,radius_polar,background");
         fixRedundant(problem, Fitter(contextFor("cpu")).model());
