@@ -71,6 +71,8 @@ private:
     QSize m_size;
     Leg m_legs[2];
     double m_turn;
+    /// Of the way, over which the stretch changes.
+    double m_stretchingShare = 1;
     /// By frame, from 0 to length().
     std::vector<double> m_places;
 };

@@ -5,6 +5,7 @@
 #include "core/fractal/formula/formula_text.h"
 #include "core/fractal/navigation.h"
 #include "core/fractal/scene.h"
+#include "core/fractal/zoom_path.h"
 #include "gpu/fractal/fractal_renderer.h"
 #include "gpu/fractal/method.h"
 #include "tests/support/back_ends.h"
@@ -133,6 +134,13 @@ private slots:
         QVERIFY(!needsDoubles(request));
         request.wantDistance = true;
         QVERIFY(needsDoubles(request));
+    }
+
+    void aVideoIsStraightLongBeforeItsEnd() {
+        const Viewport target = test::sampledView("perpendicular_skewed").request.view;
+        const ZoomPath path(target, {}, kSize, 100, 30);
+        QCOMPARE(path.viewAt(0).stretch.octaves, 0);
+        QCOMPARE_LT(path.viewAt(40).stretch.octavesFrom(target.stretch), 0.01);
     }
 
     void automaticLimitEndsAmidChaos() {
