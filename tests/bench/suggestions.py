@@ -55,7 +55,8 @@ def main(arguments: list[str]) -> int:
     parser.add_argument("--rounds", type=int, default=1, help="curves for each model")
     parser.add_argument("names", nargs="*", help="only these models")
     options = parser.parse_args(arguments)
-    program, places = options.build / "farfield", []
+    program = options.build / "farfield"
+    places: list[int] = []
     for model in (options.names or list(MODELS)) * options.rounds:
         noise = random.Random(f"{options.seed} {model} {len(places) // len(options.names or MODELS)}")
         truth = {name: math.exp(noise.uniform(math.log(low), math.log(high))) for name, (low, high) in MODELS[model].items()}

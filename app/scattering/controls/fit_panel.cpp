@@ -53,7 +53,7 @@ QString agreementOf(const ScatteringScene& scene, const Comparison& current, std
     if (!isWhole)
         return QObject::tr("M%1: χ² %2 for each of %3").arg(QString::number(state.current + 1), number, points);
     return QObject::tr("Reduced χ² %1 on %2").arg(number, points) +
-           (fittedCount > 1 ? QObject::tr(" of %1 sets").arg(fittedCount) : "");
+           (fittedCount > 1 ? QObject::tr(", %1 sets").arg(fittedCount) : "");
 }
 
 }  // namespace

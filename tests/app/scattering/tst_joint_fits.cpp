@@ -6,6 +6,7 @@
 #include <QPlainTextEdit>
 #include <QTableWidget>
 #include <QTemporaryDir>
+#include <numeric>
 
 #include "app/scattering/controls/sharing_button.h"
 #include "core/csv_writer.h"
@@ -182,7 +183,7 @@ private slots:
         waitForReport(ui, "M3.radius_equatorial");
         QVERIFY(std::abs(ui.state().sets[2].values.at("radius_equatorial") - 45) < 0.5);
         ui.settle();
-        QVERIFY(ui.find<QLabel>("Agreement").text().endsWith("on 180 points of 3 sets"));
+        QVERIFY(ui.find<QLabel>("Agreement").text().endsWith("on 180 points, 3 sets"));
         const ScatteringState saved = stateFrom(Table::parse(Table(toTable(ui.state())).toToml()));
         QVERIFY(isAt(saved, saved.fits.at(0)));
 

@@ -1,5 +1,6 @@
 #include <QTest>
 #include <cmath>
+#include <numeric>
 
 #include "core/error.h"
 #include "core/scattering/fit/free_choice.h"
