@@ -125,9 +125,9 @@ ScatteringMenus makeMenus(ScatteringWorkspace& workspace, Shell& shell, QMenu* p
 
     auto* dataMenu = new QMenu(tr("&Data"), &workspace);
     dataMenu->addActions({action("&Fit", Qt::CTRL | Qt::Key_Return, [&fit] { fit.start(); }),
-                          action("Fit Each Set as a Se&ries", {}, [&fit] { fit.startSeries(); }),
-                          action("Sample the Posteri&or", {}, [&fit] { fit.startSampling(); }),
-                          action("Su&ggest Models", {}, [&fit] { fit.suggest(); }),
+                          action("Fit Eac&h Set as a Series", {}, [&fit] { fit.startSeries(); }),
+                          action("Sample the Posterior &Distribution", {}, [&fit] { fit.startSampling(); }),
+                          action("S&uggest Models", {}, [&fit] { fit.suggest(); }),
                           action("&Match Scale", Qt::CTRL | Qt::Key_M, [&fit] { fit.matchScale(); }),
                           action("Guinier, Porod a&nd P(r)…", Qt::CTRL | Qt::Key_G, [&data] { data.showAnalyses(); }),
                           action("&Stop Fitting or Masking", Qt::Key_Escape,
