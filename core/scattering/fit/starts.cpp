@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "core/scattering/model_library.h"
+
 namespace farfield {
 namespace {
 
@@ -167,7 +169,11 @@ std::vector<Reals> Starts::mirrorsOf(const Reals& values) const {
 }
 
 bool Starts::hasTwoSigns(const Group& group) const {
-    return roleOf(group) == FitRole::Amplitude && m_objective.coordinates()[group[0]].valueBounds().low < 0;
+    const Particle& particle = m_objective.problem().sets.front().particle;
+    const int part = particle.table()[m_objective.problem().free[group[0]].variable.row].part;
+    // The library's limits often allow a negative intensity, but only in a typed formula may that be meant.
+    return roleOf(group) == FitRole::Amplitude && part >= 0 && particle.model().parts()[part].form->formula &&
+           m_objective.coordinates()[group[0]].valueBounds().low < 0;
 }
 
 double Starts::randomSign(const Group& group) {
