@@ -29,8 +29,11 @@ struct Cycle {
         return (BigReal(1) - multiplier.re * multiplier.re - multiplier.im * multiplier.im).timesPowerOfTwo(-1);
     }
     bool attracts() const { return BigReal(0) < depth(); }
-    /// So that it does all over the picture.
-    bool repelsClearly() const { return depth() < -0.125; }
+    /// Whether it repels all over a picture of that size, and well beyond.
+    bool repelsAround(double log2Size) const {
+        constexpr int kMarginExponent = 8;
+        return !attracts() && depth().log2() > slope.log2() + log2Size + kMarginExponent;
+    }
 };
 
 Cycle cycleThrough(BigComplex z, const BigComplex& c, int period) {
@@ -73,9 +76,10 @@ std::optional<Cycle> cycleNear(BigComplex z, const BigComplex& c, int period, do
 }
 
 /// One that attracts, if any is found.
-std::optional<Cycle> bestCycle(const BigComplex& c, int period, double log2Error, const JobControl& control) {
+std::optional<Cycle> bestCycle(const BigComplex& c, int period, double log2Error, double log2Size,
+                               const JobControl& control) {
     std::optional<Cycle> cycle = cycleNear({}, c, period, log2Error, control);
-    if (cycle && (cycle->attracts() || cycle->repelsClearly())) return cycle;
+    if (cycle && (cycle->attracts() || cycle->repelsAround(log2Size))) return cycle;
     // Where cycles nearly coincide, the one that is found depends on the direction, and the orbit knows the right one.
     constexpr int kPeriodsToSettle = 64;
     BigComplex z;
@@ -102,16 +106,16 @@ std::optional<ComponentEdge> ComponentEdge::find(const Viewport& view, QSize siz
     // Cycles that nearly coincide cost half of the bits.
     const double log2Pixel = view.log2Pixel(size);
     const BigComplex centre = view.centre.withBits(2 * (std::lround(-log2Pixel) + 2 * kSpareBits));
+    const double reach = std::hypot(size.width(), size.height()), log2Size = log2Pixel + std::log2(reach);
     const auto cycleAt = [&](QPointF offset) {
-        return bestCycle(centre + view.offsetOf(offset, size), period, log2Pixel - kSpareBits, control);
+        return bestCycle(centre + view.offsetOf(offset, size), period, log2Pixel - kSpareBits, log2Size, control);
     };
     // If a straight edge cuts the picture, one of these is squarely on its inner side.
-    const double reach = std::hypot(size.width(), size.height());
     for (const int degrees : {180, 0, 90, 270, 45, 135, 225, 315}) {
         const QPointF anchor = QLineF::fromPolar(reach, degrees).p2();
         if (isInAny(known, anchor)) continue;
         const std::optional<Cycle> near = cycleAt(anchor);
-        if (near && near->repelsClearly()) break;
+        if (near && near->repelsAround(log2Size)) break;
         if (!near || !near->attracts()) continue;
         const std::optional<Cycle> far = cycleAt(2 * anchor);
         if (!far || !far->attracts()) continue;

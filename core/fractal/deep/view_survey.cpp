@@ -150,7 +150,7 @@ private:
 
     /// Only an orbit that stays near a cycle for long is worth the search. The gain of any other grows exponentially.
     std::vector<ComponentEdge> edgesAmong(std::span<const Low> lows, std::int64_t reached) {
-        constexpr int kLongestPeriod = 4096, kLeastPeriods = 128, kMostGainExponent = 24;
+        constexpr int kLongestPeriod = 4096, kLeastPeriods = 128, kMostGainExponent = 16;
         constexpr double kLargestRadius = 0x1p-12;
         const auto all = m_reference.orbit().lows();
         const Low& lowest = *std::prev(std::ranges::upper_bound(all, reached, {}, &Low::iteration));
