@@ -73,7 +73,7 @@ double DeviceSizes::cost(double count) {
 
 SizeTerms DeviceSizes::termsFor(int layers, int power, const Fade& fade) {
     const bool fades = std::isfinite(fade.phase);
-    return {0, 0, layers, power, fades ? fade.phase : 0, fades ? 1 / fade.halfWidth : 0};
+    return {0, 0, layers, power, fades ? fade.phase : 0, fades ? 1 / fade.halfWidth : 0, fade.keepsShell ? 0.0 : 1.0};
 }
 
 void DeviceSizes::inSlices(Launcher& launcher, double points, std::int64_t views,

@@ -40,6 +40,7 @@ struct SizeTerms {
     // Fringes fade out around this phase, over 1 / fadeSlope either way. A slope of 0 keeps them all.
     double fadePhase;
     double fadeSlope;
+    double fadesShell;  // 1, or 0 to keep all fringes between a core's surface and the outer one
 };
 
 // Points on the detector: a grid with one qx a column and one qy a row, or a list as a single row.

@@ -31,8 +31,8 @@ DEVICE vreal addSizes(vreal sum, real weight, const vreal* squares, const real* 
     if (terms.power != 2 || terms.fadeSlope != 0) {
         return addSizeRange(sum, weight, squares, direction, q, sharedDirection, sizes, terms, begin, end);
     }
-    const struct SizeTerms solid = {terms.count, terms.stride, 1, 2, 0, 0};
-    const struct SizeTerms coated = {terms.count, terms.stride, 2, 2, 0, 0};
+    const struct SizeTerms solid = {terms.count, terms.stride, 1, 2, 0, 0, 0};
+    const struct SizeTerms coated = {terms.count, terms.stride, 2, 2, 0, 0, 0};
     if (terms.layers == 1) {
         return addSizeRange(sum, weight, squares, direction, q, sharedDirection, sizes, solid, begin, end);
     }

@@ -36,7 +36,7 @@ DEVICE vreal fadedProduct(struct Wave a, vreal xa, struct Wave b, vreal xb, bool
     const vreal inPhase = a.amplitude * b.amplitude;
     const vreal inQuadrature = a.quadrature * b.quadrature;
     vreal faded = fadedShare(xa + xb, terms) * (inPhase - inQuadrature);
-    if (!same) faded = mulAdd(fadedShare(fabs(xa - xb), terms), inPhase + inQuadrature, faded);
+    if (!same) faded = mulAdd(fadedShare(fabs(xa - xb), terms) * terms.fadesShell, inPhase + inQuadrature, faded);
     return 0.5 * faded;
 }
 

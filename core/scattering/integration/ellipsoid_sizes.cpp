@@ -8,6 +8,9 @@ namespace {
 /// Without fringes, what is left are power laws, and they change no faster than this per e-fold.
 constexpr double kPowerLawBandwidth = 24;
 constexpr Fade kRoughFade{30, 14};
+constexpr Fade kWashedOut{-1, 1, true};
+/// Fringes of this relative height may be left out.
+constexpr double kFaintFringe = 1e-5;
 /// A fade of half-width h adds this over h to the frequency of a fringe, relatively.
 constexpr double kFadeBroadening = 17;
 
@@ -25,6 +28,7 @@ EllipsoidSizes::EllipsoidSizes(const Particle& particle, const Use& use)
     : SizeAverage(particle, use), m_layers(m_record.file().layers(m_record.data())) {
     measureRanges();
     findDampings();
+    if (layers() == 2) findWashOut();
 }
 
 void EllipsoidSizes::measureRanges() {
@@ -80,6 +84,51 @@ void EllipsoidSizes::findDampings() {
     }
 }
 
+/// Rare flat cores have the slowest fringes, which need to be damped only as far as they matter.
+void EllipsoidSizes::findWashOut() {
+    const auto cornerAt = [&](double tail, unsigned corner) {
+        Sizes sizes{};
+        for (std::size_t i = 0; i < m_sizes.size(); ++i) {
+            const Quadrature& quadrature = m_sizes[i].quadrature;
+            const Range range =
+                quadrature.spread().isContinuous() ? quadrature.spread().support(tail) : quadrature.range();
+            sizes.at(i) = (corner >> i & 1) != 0 ? range.high : range.low;
+        }
+        return sizes;
+    };
+    // It is the core's only length, so it comes first.
+    const Spread& spread = m_sizes.front().quadrature.spread();
+    if (!spread.isSmooth() || isRatio(0)) return;
+    const double damping = dampedFrom(spread), width = spread.width();
+    WashOut found{0};
+    for (const double tail : {0.9, 0.3, 3e-2, 3e-3, 3e-4}) {
+        Sizes sizes = cornerAt(tail, 0);
+        sizes[0] = spread.centre();
+        const double phase = damping * std::sqrt(1 - std::log(tail < 0.5 ? tail / 8 : 1) / std::log(kFaintFringe));
+        found.fromQ =
+            std::max(found.fromQ, phase / (2 * std::ranges::min(layersAt(sizes).core.value_or(Layer()).semiAxes)));
+    }
+    const Sizes low = cornerAt(1e-3, 0), high = cornerAt(1e-3, ~0U);
+    for (unsigned corner = 0; corner < 1U << m_sizes.size(); corner += 2) {
+        Sizes sizes{spread.centre()};
+        for (std::size_t i = 1; i < m_sizes.size(); ++i) sizes.at(i) = ((corner >> i & 1) != 0 ? high : low).at(i);
+        const Layers both = layersAt(sizes);
+        const Vector3 outer = both.outer.semiAxes, core = both.core.value_or(Layer()).semiAxes;
+        const auto [thin, thick] = std::minmax({outer[0] - core[0], outer[2] - core[2]});
+        found.thickestShell = std::max(found.thickestShell, thick);
+        found.unevenness = std::max(found.unevenness, thick - thin);
+        for (const Vector3& layer : {outer, core})
+            found.aspect = std::max(found.aspect, std::ranges::max(layer) / std::ranges::min(layer));
+    }
+    if (spread.type() == Distribution::Gaussian) {
+        // It ends abruptly at 0, which leaves a fringe of the shell alone.
+        const double share = found.thickestShell / (found.thickestShell + spread.centre()), turns = damping * width;
+        const double edge = 0.4 * spread.density(0) * (share * share / turns + 2 * width * width / std::pow(turns, 3));
+        if (edge > kFaintFringe) return;
+    }
+    m_washOut = found;
+}
+
 double EllipsoidSizes::typicalThinnestRadius() const {
     Sizes typical{};
     for (std::size_t i = 0; i < m_sizes.size(); ++i) {
@@ -103,6 +152,13 @@ double EllipsoidSizes::directionTolerance() const {
 }
 
 Resolution EllipsoidSizes::resolve(Range q, int power) const {
+    const Resolution faded = fadedResolution(q, power);
+    if (q.low < m_washOut.fromQ) return faded;
+    const Resolution washedOut{q, kWashedOut, {q.high}, kPowerLawBandwidth / 2 + q.high * m_washOut.thickestShell};
+    return count(washedOut) < count(faded) ? washedOut : faded;
+}
+
+Resolution EllipsoidSizes::fadedResolution(Range q, int power) const {
     Resolution resolution{q, {}, {2 * q.high}};
     Fade fade = m_fidelity == Fidelity::Rough ? kRoughFade : Fade();
     double damped = HUGE_VAL;
@@ -127,12 +183,24 @@ Resolution EllipsoidSizes::resolve(Range q, int power) const {
 double EllipsoidSizes::turnBandwidth(const Resolution& resolution, int axis) const {
     const auto [difference, ratio] = m_ranges.across.at(axis);
     if (difference == 0) return 0;
+    if (resolution.fade.keepsShell) {
+        const double slope = (m_washOut.aspect - 1 / m_washOut.aspect) / 2;
+        return resolution.averagedPerLogarithm * slope + 2 * resolution.q.high * m_washOut.unevenness;
+    }
     // A thin shell's own fringes can turn as fast as either surface's, however round both are.
     const double logarithmicSlope = layers() == 2 ? ratio / 2 : (ratio - 1 / ratio) / 2;
     return std::min(2 * resolution.q.high * difference, resolution.averagedPerLogarithm * logarithmicSlope);
 }
 
 Bandwidth EllipsoidSizes::bandwidthOf(std::size_t size, const Resolution& resolution) const {
+    if (resolution.fade.keepsShell) {
+        const double centre = m_sizes[size].quadrature.range().high / 2,
+                     phase = resolution.q.high * m_washOut.thickestShell;
+        // The core's radius and shape change the shell's thickness along q only a little.
+        if (size == 0) return {(2 + phase * std::min(m_washOut.thickestShell / centre, 0.25)) / centre};
+        if (size == 1 && isRatio(1)) return {(9 + 0.45 * phase) / centre};
+        return {resolution.inSize.perUnit * m_sizes[size].lever};
+    }
     // A ratio sees the form factor after the lengths have been averaged, when its fastest fringes are faint.
     const double perLogarithm = isRatio(size) ? 0.75 * resolution.averagedPerLogarithm : resolution.inSize.perLogarithm;
     return {resolution.inSize.perUnit * m_sizes[size].lever, perLogarithm};

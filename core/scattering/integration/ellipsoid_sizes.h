@@ -55,11 +55,21 @@ private:
         double rest;
     };
 
+    /// Above some q, the spread of a core's radius washes out all fringes but those of the shell's thickness.
+    struct WashOut {
+        double fromQ = HUGE_VAL;
+        double thickestShell = 0;
+        double unevenness = 0;  ///< By how much the shell's thickness varies over the surface.
+        double aspect = 1;      ///< The longest semi-axis over the shortest.
+    };
+
     bool isRatio(std::size_t size) const { return size < m_sizes.size() && !m_sizes[size].info->isLength(); }
     Layers layersAt(const Sizes& sizes) const { return m_record.file().layers(recordAt(sizes).data()); }
     Vector3 outerSemiAxes(const Sizes& sizes) const { return layersAt(sizes).outer.semiAxes; }
     void measureRanges();
     void findDampings();
+    void findWashOut();
+    Resolution fadedResolution(Range q, int power) const;
     Bandwidth bandwidthOf(std::size_t size, const Resolution& resolution) const;
     Rule ruleOf(std::size_t size, const Resolution& resolution) const;
     std::vector<double> constants() const override;
@@ -67,6 +77,7 @@ private:
     Layers m_layers;  ///< At the parameters' own values.
     SemiAxisRanges m_ranges;
     std::vector<Damping> m_dampings;
+    WashOut m_washOut;
 };
 
 }  // namespace farfield

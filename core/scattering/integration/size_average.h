@@ -27,6 +27,7 @@ constexpr double kMostSizes = 8e6;
 struct Fade {
     double phase = HUGE_VAL;
     double halfWidth = 0;
+    bool keepsShell = false;  ///< Then the fringes of a shell's thickness stay, whatever their phase.
 };
 
 /// How finely the form factor must be sampled in a range of q.
