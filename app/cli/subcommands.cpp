@@ -35,6 +35,7 @@ constexpr Subcommand kSubcommands[] = {
     {"render", "Render a view of a fractal", runRender},
     {"video", "Make a zoom video to a view", runVideo},
     {"scatter", "Compute a scattering map or curve", runScatter},
+    {"models", "List the scattering models, or the parameters of one", runModels},
     {"fit", "Fit a scattering model to measured data", runFit},
     {"suggest", "Rank the common scattering models by how well they fit a curve", runSuggest},
     {"sld", "Compute a material's scattering length densities", runSld},

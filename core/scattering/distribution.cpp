@@ -39,7 +39,7 @@ Spread::Spread(const Particle& particle, std::size_t row) {
 
     m_dispersity = particle[row].dispersity;
     if (type() == Distribution::Array) return;
-    m_sigma = m_dispersity.width * (isAngle ? 1 : m_centre);
+    m_sigma = m_dispersity.width * (isAngle ? 1 : std::abs(m_centre));
     if (type() == Distribution::Lognormal || type() == Distribution::Schulz) m_limits.low = kSmallestPositiveSize;
 
     double sigmas = m_dispersity.sigmas.value_or(m_dispersity.points ? 3 : HUGE_VAL);
@@ -136,6 +136,14 @@ Spread Spread::withoutGrid() const {
     spread.m_limits = intersection(m_limits, {m_centre - reach, m_centre + reach});
     spread.m_dispersity.points.reset();
     spread.m_continuous = true;
+    return spread;
+}
+
+Spread Spread::relative() const {
+    Spread spread = *this;
+    spread.m_centre = 1;
+    spread.m_sigma = m_dispersity.width;
+    spread.m_limits = {m_limits.low / (m_limits.low == kSmallestPositiveSize ? 1 : m_centre), m_limits.high / m_centre};
     return spread;
 }
 

@@ -43,6 +43,9 @@ public:
     /// The same distribution without SasView's grid.
     Spread withoutGrid() const;
 
+    /// That of a continuous size over its centre.
+    Spread relative() const;
+
     double centre() const { return m_centre; }
     double sigma() const { return m_sigma; }
     double width() const { return m_dispersity.width; }

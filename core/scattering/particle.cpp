@@ -124,7 +124,12 @@ Particle Particle::term(std::size_t index) const {
     alone[kBackgroundRow].value = 0;
     for (std::size_t other = 0; other < m_model.terms().size(); ++other) {
         const std::optional<std::size_t> scale = m_model.terms()[other].scaleRow;
-        if (scale && other != index) alone[*scale].value = 0;
+        if (!scale || other == index) continue;
+        alone[*scale].value = 0;
+        // At their defaults, so that their sliders do not change this particle.
+        for (std::size_t part = m_model.terms()[other].firstPart; part < m_model.terms()[other].endPart; ++part) {
+            alone.setPart(part, Particle(m_model.part(part)));
+        }
     }
     return alone;
 }
@@ -174,6 +179,11 @@ void Particle::validate() const {
             throw InputError(QString("%1 must be a whole number, not %2.").arg(info.name).arg(parameter.value));
         }
         if (info.dispersible()) validateDispersity(info, parameter.dispersity);
+        const Distribution type = parameter.dispersity.type;
+        if (parameter.value < 0 && (type == Distribution::Lognormal || type == Distribution::Schulz)) {
+            throw InputError(
+                QString("%1 is negative, so it cannot have a %2 distribution.").arg(info.name, distributionName(type)));
+        }
     }
     if (angles == AngleConvention::Laboratory && !allowsLaboratoryAngles()) {
         throw InputError("angles=lab gives one axis only, so it is for models with theta and phi but no psi.");

@@ -61,7 +61,7 @@ public:
     /// One part as a model of its own, with that model's default scale and background.
     Particle part(std::size_t index) const;
     void setPart(std::size_t index, const Particle& part);
-    /// One term of a sum as a model of its own, with its share of the intensity and no background.
+    /// The same model with only one term of its sum, and no background.
     Particle term(std::size_t index) const;
 
     /// Another model that keeps the settings of the parameters which both have, part by part.

@@ -117,7 +117,7 @@ void IntensityEngine::evaluate(const ScatteringRequest& request, std::span<doubl
     m_parts.resize(particle.model().parts().size());
     for (const Model::Term& term : particle.model().terms()) {
         double factor = term.scaleRow ? particle[*term.scaleRow].value : 1;
-        for (std::size_t part = term.firstPart; part < term.endPart; ++part) {
+        for (std::size_t part = term.firstPart; part < term.endPart && factor != 0; ++part) {
             job.hasOnePart() ? m_parts[part].use(job.evaluation, particle)
                              : m_parts[part].use(job.evaluation, particle.part(part));
             factor *= m_parts[part].factor();

@@ -70,7 +70,7 @@ ScatteringScene SceneComputer::compute(const ScatteringState& state, const JobCo
                                        const Preview& preview) {
     const Sampling sampling = samplingFor(state);
     const bool hasCurves = state.subject == Subject::Curve || state.showsCut();
-    evaluateFrozen(hasCurves ? state.frozen : std::vector<FrozenCurve>(), sampling, control);
+    evaluateFrozen(hasCurves ? state.comparedCurves() : std::vector<FrozenCurve>(), sampling, control);
     ScatteringEvaluator::Preview showRough;
     if (preview) showRough = [&](const ScatteringResult& rough) { preview(assemble(state, sampling, rough)); };
     ScatteringScene scene =

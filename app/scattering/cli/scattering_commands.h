@@ -5,6 +5,7 @@ namespace farfield {
 class Command;
 
 void runScatter(Command& command);
+void runModels(Command& command);
 void runFit(Command& command);
 void runSuggest(Command& command);
 void runSld(Command& command);

@@ -31,6 +31,11 @@ public:
     /// The fewest points that integrate a function whose n-th derivative is at most rate^n; mostPoints() + 1 if none.
     int pointsFor(double rate, double tolerance) const;
     Rule rule(int count) const;
+    /// Makes them the rules of the measure whose points are scale x + offset.
+    void transform(double scale, double offset) {
+        m_centre = scale * m_centre + offset;
+        m_halfWidth *= scale;
+    }
 
 private:
     double m_centre = 0;

@@ -2,6 +2,7 @@
 
 #include <QtMath>
 #include <algorithm>
+#include <list>
 #include <numbers>
 #include <numeric>
 #include <utility>
@@ -68,6 +69,38 @@ Quadrature::Quadrature(const Spread& spread, const Options& options) : m_spread(
     m_variables.push_back(prepare(std::nullopt, fine));
     if (!options.manyFringes) return;
     for (const double shift : {0.5, 0.03}) m_variables.push_back(prepare(shift * spread.centre(), fine));
+}
+
+Quadrature Quadrature::ofSize(const Spread& spread, const Options& options) {
+    constexpr std::size_t kMostKept = 16;
+    if (!spread.isContinuous() || spread.centre() <= 0) return {spread, options};
+    thread_local std::list<Quadrature> kept;
+    const Spread relative = spread.relative();
+    const auto found = std::ranges::find_if(
+        kept, [&](const Quadrature& each) { return each.m_options == options && each.m_spread == relative; });
+    if (found == kept.end()) {
+        kept.emplace_front(relative, options);
+    } else {
+        kept.splice(kept.begin(), kept, found);
+    }
+    if (kept.size() > kMostKept) kept.pop_back();
+
+    Quadrature stretched = kept.front();
+    const double centre = spread.centre();
+    stretched.m_spread = spread;
+    stretched.m_range = {stretched.m_range.low * centre, stretched.m_range.high * centre};
+    stretched.m_mass *= centre;
+    for (double& cut : stretched.m_pieces) cut *= centre;
+    for (Variable& variable : stretched.m_variables) {
+        if (variable.shift) {
+            *variable.shift *= centre;
+            variable.gauss.transform(1, std::log(centre));
+        } else {
+            variable.densityBandwidth /= centre;
+            variable.gauss.transform(centre, 0);
+        }
+    }
+    return stretched;
 }
 
 /// Long Gauss rules are for distributions with an edge; the midpoint rule does better on the others.

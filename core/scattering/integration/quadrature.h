@@ -27,9 +27,14 @@ public:
         /// An angle's weight includes |cos(x + latitude)|, in degrees.
         std::optional<double> latitude = {};
         bool manyFringes = false;  ///< Whether long rules and logarithmic variables are worth preparing.
+
+        bool operator==(const Options&) const = default;
     };
 
     Quadrature(const Spread& spread, const Options& options);
+    /// The same for a size. Preparing the rules takes as long as a short curve, so those for the last few shapes of
+    /// distribution are kept, and stretched.
+    static Quadrature ofSize(const Spread& spread, const Options& options);
 
     const Spread& spread() const { return m_spread; }
     /// All points of all rules lie in it.

@@ -47,8 +47,11 @@ SizeAverage::SizeAverage(const Particle& particle, const Use& use)
     m_tolerance = quadratureTolerance(m_fidelity) * (m_continuousSizes < 3 ? 1 : m_continuousSizes == 3 ? 3 : 8);
     m_sizes.reserve(spreads.size());
     for (const auto& [info, spread] : spreads) {
-        const int power = powerInSquaredVolume(info->field);
-        m_sizes.push_back({{spread, {m_tolerance, power, std::nullopt, m_manyFringes}}, info, power});
+        // A curvature has either sign, and no weight of its own.
+        const bool isSigned = info->limits.low < 0;
+        const int power = isSigned ? 0 : powerInSquaredVolume(info->field);
+        m_sizes.push_back(
+            {Quadrature::ofSize(spread, {m_tolerance, power, std::nullopt, m_manyFringes && !isSigned}), info, power});
     }
 }
 
@@ -116,7 +119,7 @@ SizeAverage::Points::Points(Walk walk, double negligible) : m_walk(std::move(wal
         m_count *= rule.size();
         std::vector<double>& shares = m_shares.emplace_back();
         const Spread& spread = size->quadrature.spread();
-        if (!spread.isSmooth() || negligible == 0 || size->meetsEdge) continue;
+        if (!spread.isSmooth() || negligible == 0 || size->meetsEdge || size->power == 0) continue;
         // Large particles weigh most at low q, and small ones at high q.
         for (std::size_t k = 0; k < rule.size(); ++k) {
             const double relative = rule.points[k] / spread.centre();

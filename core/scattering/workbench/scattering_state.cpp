@@ -72,6 +72,18 @@ bool ScatteringState::hasCurveData() const {
     return data() && !data()->isMap();
 }
 
+std::vector<FrozenCurve> ScatteringState::comparedCurves() const {
+    std::vector<FrozenCurve> curves = frozen;
+    const std::vector<ModelProduct>& sum = particle.model().sum();
+    for (std::size_t term = 0; term < sum.size() && sum.size() > 1 && curve.showsTerms; ++term) {
+        const QString letters =
+            particle.table()[particle.model().terms()[term].scaleRow.value_or(0)].name.section('_', 0, 0);
+        curves.push_back(
+            {letters + ": " + modelName(Model(std::vector<ModelProduct>(1, sum[term]))), currentParticle().term(term)});
+    }
+    return curves;
+}
+
 VariableSettings ScatteringState::settingsOf(const QString& variable) const {
     const auto found = variables.find(variable);
     return found == variables.end() ? VariableSettings() : found->second;

@@ -24,6 +24,7 @@ struct CurveSettings {
     Range q{1e-3, 0.5};  ///< Sampled logarithmically, or evenly if it starts at 0.
     int points = 500;
     CurveView view = CurveView::LogLog;
+    bool showsTerms = false;  ///< Of a model that is a sum.
 
     bool operator==(const CurveSettings&) const = default;
 };
@@ -117,6 +118,8 @@ struct ScatteringState {
     bool hasCurveData() const;
     /// Whether the curve is a cut through the map, and not the random-orientation average.
     bool showsCut() const { return hasMapData() || (sets.isEmpty() && cut.kind != Cut::Kind::None); }
+    /// What is drawn beside the model: the frozen curves, then the terms of a sum if they are shown.
+    std::vector<FrozenCurve> comparedCurves() const;
     VariableSettings settingsOf(const QString& variable) const;
     /// The free variables that the model has.
     QStringList freeNames() const;

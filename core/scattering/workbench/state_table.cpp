@@ -1,5 +1,6 @@
 #include "core/scattering/workbench/state_table.h"
 
+#include <QRegularExpression>
 #include <algorithm>
 
 #include "core/error.h"
@@ -23,6 +24,8 @@ QVariantMap particleTable(const Particle& particle, QVariantMap table = {}) {
     }
     table["model"] = modelName(particle.model());
     table["parameters"] = parameters;
+    static const QRegularExpression inFirstVersion("^(core_shell_|triaxial_)?ellipsoid(@hardsphere)?$");
+    if (!modelName(particle.model()).contains(inFirstVersion)) table[Document::kNeededVersionKey] = 2;
     return table;
 }
 
@@ -117,7 +120,7 @@ void readMap(const Table& table, ScatteringState& state) {
 void readCurve(const Table& curve, ScatteringState& state) {
     state.curve = {readRange(curve, "q", {0, kLargestQ}).value_or(state.curve.q),
                    readCount(curve, "points", state.curve.points, 1, kMostCurvePoints),
-                   readChoice<CurveView>(curve, "view", curveViewNames())};
+                   readChoice<CurveView>(curve, "view", curveViewNames()), curve.flag("terms")};
 }
 
 }  // namespace
@@ -139,7 +142,8 @@ QVariantMap tableWithoutData(const ScatteringState& state) {
     table["map"] = mapTable(state);
     table["curve"] = QVariantMap{{"q", toList(state.curve.q)},
                                  {"points", state.curve.points},
-                                 {"view", curveViewNames()[int(state.curve.view)]}};
+                                 {"view", curveViewNames()[int(state.curve.view)]},
+                                 {"terms", state.curve.showsTerms}};
     table["cut"] = toTable(state.cut);
     if (state.figure != FigureSettings()) table["style"] = styleTable(state.figure);
     QVariantList frozen;

@@ -6,6 +6,7 @@
 #include "core/scattering/particle_text.h"
 #include "gpu/scattering/scattering_evaluator.h"
 #include "tests/support/back_ends.h"
+#include "tests/support/intensities.h"
 #include "tests/support/scattering_reference.h"
 
 using namespace farfield;
@@ -13,47 +14,8 @@ using namespace farfield::test;
 
 namespace {
 
-using Values = std::vector<double>;
-
-Values valuesOf(const ScatteringResult& result) {
-    return {result.intensity.begin(), result.intensity.end()};
-}
-
-Values compute(const QString& device, const Particle& particle, const Sampling& sampling,
-               MapMethod method = MapMethod::Cheapest) {
-    return valuesOf(ScatteringEvaluator(contextFor(device), method).evaluate({particle, sampling}));
-}
-
-Sampling curveAt(Values q) {
-    return std::make_shared<const CurvePoints>(CurvePoints{std::move(q)});
-}
-
-double relativeError(double value, double expected) {
-    const double error = value == expected ? 0 : std::abs(value / expected - 1);
-    return std::isnan(error) ? HUGE_VAL : error;
-}
-
-double worstError(const Values& values, const Values& expected) {
-    double worst = values.size() == expected.size() ? 0 : HUGE_VAL;
-    for (std::size_t i = 0; i < values.size() && worst < HUGE_VAL; ++i) {
-        worst = std::max(worst, relativeError(values[i], expected[i]));
-    }
-    return worst;
-}
-
 double referenceAt(const Particle& particle, const QGrid& grid, std::size_t index) {
     return referenceOriented(particle, grid.qxAt(index % grid.columns), grid.qyAt(index / grid.columns));
-}
-
-/// From NAME=VALUE for each column of one point.
-Sampling pointFrom(const QString& text) {
-    QMap<QString, Values> columns;
-    for (const QString& word : text.split(' ')) columns[word.section('=', 0, 0)] = {word.section('=', 1).toDouble()};
-    if (columns.contains("q")) {
-        return std::make_shared<const CurvePoints>(CurvePoints{columns["q"], columns["dq"], columns["slit_length"]});
-    }
-    return std::make_shared<const DetectorPoints>(
-        DetectorPoints{columns["qx"], columns["qy"], columns["dq_parallel"], columns["dq_perpendicular"]});
 }
 
 void addRows(std::initializer_list<std::pair<const char*, const char*>> particles) {
@@ -90,12 +52,6 @@ constexpr const char* kFourWay =
     "phi_pd=15";
 
 }  // namespace
-
-#define VERIFY_BELOW(error, limit, text)                                              \
-    do {                                                                              \
-        const double found = (error);                                                 \
-        QVERIFY2(found < (limit), qPrintable(QString::number(found) + " " + (text))); \
-    } while (false)
 
 class TestScatteringEngine : public QObject {
     Q_OBJECT
