@@ -20,6 +20,8 @@ struct Rule {
 class Spread {
 public:
     Spread(const Particle& particle, std::size_t row);
+    /// A single value.
+    explicit Spread(double value) : m_centre(value) {}
 
     /// False for a single value, an array and SasView's grid, which are exactly their points().
     bool isContinuous() const { return m_continuous; }

@@ -108,6 +108,9 @@ BaseModel readModel(const ModelFile& file) {
     model.terms = static_cast<int>(head.integer("terms", 1));
     model.averagesItself = head.flag("averages_itself");
     model.isKinked = head.flag("kinked");
+    model.isRounded = head.flag("rounded");
+    model.isExtruded = head.flag("extruded");
+    model.scaledBy = head.text("scaled_by");
     if (!file.formula.empty()) model.program = "model_" + std::string(file.name);
 
     const QVariantList factors = head.values().value("factors").toList();

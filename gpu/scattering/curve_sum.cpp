@@ -1,8 +1,12 @@
 #include "gpu/scattering/curve_sum.h"
 
 #include <algorithm>
+#include <map>
+#include <numeric>
 
 #include "core/parallel.h"
+#include "core/scattering/integration/model_sizes.h"
+#include "gpu/scattering/extruded_sum.h"
 #include "gpu/scattering/latitude_sum.h"
 #include "gpu/scattering/rings.h"
 
@@ -15,6 +19,8 @@ constexpr double kMostEntries = 16e6;
 constexpr double kResampleWork = 200;
 /// So many multiply-adds are not worth planning.
 constexpr double kQuickWork = 3e6;
+constexpr double kSecondsWorthSplitting = 0.01;
+constexpr std::size_t kScaledNodesAtOnce = 4'000'000;
 
 /// How one ring is computed: at its own points, or at even nodes from which they are interpolated.
 struct RingPlan {
@@ -39,6 +45,7 @@ public:
         const auto [low, high] = std::ranges::minmax(m_q);
         const Rings rings =
             splitIntoRings({low, high}, kLongestSeconds, [this](Range q) { return count(q) > 0 ? plan(q).cost : 0; });
+        if (m_sizes.model().isExtruded && rings.cost > kSecondsWorthSplitting && high > 0) return averageExtruded(m_launcher, m_sizes, m_q, m_power);
         m_launcher.expect(rings.cost);
         std::vector<double> values(m_q.size());
         for (std::size_t ring = 0; ring < rings.ranges.size(); ++ring) {
@@ -131,6 +138,35 @@ std::vector<double> sumIsotropic(Launcher& launcher, const SizeAverage& sizes, c
     return values;
 }
 
+/// A particle magnified by s has the amplitude s³ F(s q), so one curve serves all scales.
+std::vector<double> averageOverScales(Launcher& launcher, const ModelSizes& sizes, std::span<const double> q, int power) {
+    const ModelSizes largest = sizes.atLargestScale();
+    const int exponent = sizes.model().isAmplitude() ? 3 * power : 6;
+    std::map<int, Rule> rules;  // for each octave
+    const auto ruleAt = [&](double at) -> const Rule& {
+        const int octave = std::ilogb(std::max(at, 1e-12));
+        Rule& rule = rules[octave];
+        if (rule.size() > 0) return rule;
+        rule = sizes.scalesFor(std::min(std::exp2(octave + 1), std::ranges::max(q)));
+        for (std::size_t k = 0; k < rule.size(); ++k) rule.weights[k] *= std::pow(rule.points[k], exponent);
+        return rule;
+    };
+    std::vector<double> values;
+    while (values.size() < q.size()) {
+        std::vector<double> nodes;
+        for (std::size_t i = values.size(); i < q.size() && nodes.size() < kScaledNodesAtOnce; ++i) {
+            for (const double scale : ruleAt(q[i]).points) nodes.push_back(scale * q[i]);
+        }
+        const std::vector<double> atNodes = CurveSum(launcher, largest, nodes, power).run();
+        for (auto node = atNodes.begin(); node != atNodes.end();) {
+            const std::vector<double>& weights = ruleAt(q[values.size()]).weights;
+            values.push_back(std::inner_product(weights.begin(), weights.end(), node, 0.0));
+            node += std::ssize(weights);
+        }
+    }
+    return values;
+}
+
 }  // namespace
 
 std::vector<double> averageOverDirections(Launcher& launcher, const SizeAverage& sizes, std::span<const double> q,
@@ -141,6 +177,8 @@ std::vector<double> averageOverDirections(Launcher& launcher, const SizeAverage&
         if (work * q.size() < kQuickWork || work < kResampleWork)
             return sumIsotropic(launcher, sizes, resolution, q, power);
     }
+    const auto* general = dynamic_cast<const ModelSizes*>(&sizes);
+    if (general && general->hasScales()) return averageOverScales(launcher, *general, q, power);
     return CurveSum(launcher, sizes, q, power).run();
 }
 

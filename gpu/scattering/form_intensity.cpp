@@ -126,10 +126,9 @@ const CurveTable& FormIntensity::table(const Evaluation& evaluation) {
     Range q = evaluation.reach;
     if (q.low < evaluation.lowest && !std::isfinite(function(std::array{0.0})[0])) q.low = evaluation.lowest;
     const double fringes = m_sizes->isBandLimited() ? m_sizes->qBandwidth(m_sizes->resolve(q)) : 0;
-    const double tolerance = evaluation.fidelity == Fidelity::Rough ? 1e-2 : m_sizes->isContinuous() ? 5e-6 : 2e-7;
     m_table.reset();
     m_tableRange = range;
-    return m_table.emplace(function, q, m_sizes->isContinuous() ? fringes / 4 : fringes, tolerance);
+    return m_table.emplace(function, q, m_sizes->isContinuous() ? fringes / 4 : fringes, m_sizes->curveTolerance());
 }
 
 /// A band-limited curve has tables of its own, but would make them anew for each part of a map.

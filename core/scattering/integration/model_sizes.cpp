@@ -31,7 +31,7 @@ void ModelSizes::setLeastRates() {
             const bool isSmooth = model().isAmplitude() && !model().isKinked && range > 0;
             size.leastRate = !isSmooth ? HUGE_VAL : m_record.file().derive ? 4 / range : 0;
         } else if (model().isKinked) {
-            size.leastRate = 4 * std::array{300, 80, 30}.at(std::min(m_continuousSizes, 3) - 1) / range;
+            size.leastRate = 4 * std::array{700, 80, 30}.at(std::min(m_continuousSizes, 3) - 1) / range;
         } else if (!model().isAmplitude() || m_record.file().derive) {
             size.leastRate = 1 / spread.sigma();
         }
@@ -67,7 +67,7 @@ void ModelSizes::findEdges() {
 }
 
 double ModelSizes::radiusOf(const Vector3& extent) const {
-    if (model().symmetry == Symmetry::Isotropic || model().averagesItself) return std::ranges::max(extent);
+    if (model().symmetry == Symmetry::Isotropic || model().averagesItself || model().isRounded) return std::ranges::max(extent);
     return std::hypot(extent[0], model().symmetry == Symmetry::Axial ? 0 : extent[1], extent[2]);
 }
 
@@ -127,7 +127,8 @@ double ModelSizes::directionTolerance() const {
 
 double ModelSizes::turnBandwidth(const Resolution& resolution, int axis) const {
     if (m_symmetry == Symmetry::Isotropic || (m_symmetry == Symmetry::Axial && axis == 2)) return 0;
-    double bandwidth = 2 * resolution.q.high * std::hypot(m_extent.at((axis + 1) % 3), m_extent.at((axis + 2) % 3));
+    const double first = m_extent.at((axis + 1) % 3), second = m_extent.at((axis + 2) % 3);
+    double bandwidth = 2 * resolution.q.high * (model().isRounded ? std::max(first, second) : std::hypot(first, second));
     constexpr int kSamples = 8;
     for (int i = 0; i <= kSamples && m_record.file().turnRate; ++i) {
         const double q = std::lerp(resolution.q.low, resolution.q.high, double(i) / kSamples);
@@ -201,6 +202,35 @@ RecordList ModelSizes::list(const Resolution& resolution) const {
     list.groups = static_cast<int>((bounds.size() - 1) / factors.size());
     list.fields.insert(list.fields.end(), bounds.begin(), bounds.end());
     return list;
+}
+
+std::size_t ModelSizes::scaleIndex() const {
+    return std::ranges::find(m_sizes, model().scaledBy, [](const Size& size) { return size.info->name; }) - m_sizes.begin();
+}
+
+bool ModelSizes::hasScales() const {
+    if (scaleIndex() == m_sizes.size()) return false;
+    const Range range = m_sizes[scaleIndex()].quadrature.range();
+    return range.high > range.low;
+}
+
+ModelSizes ModelSizes::atLargestScale() const {
+    ModelSizes largest = *this;
+    Size& scale = largest.m_sizes.at(scaleIndex());
+    const double size = scale.quadrature.range().high;
+    scale.quadrature = {Spread(size), {}};
+    largest.m_record[scale.info->field] = size;
+    largest.m_record.derive();
+    largest.measureExtents();
+    return largest;
+}
+
+Rule ModelSizes::scalesFor(double q) const {
+    const Size& scale = m_sizes.at(scaleIndex());
+    const double largest = scale.quadrature.range().high;
+    Rule rule = scale.quadrature.rule(atLeast(scale, {2 * q * radii().high / largest}));
+    for (double& point : rule.points) point /= largest;
+    return rule;
 }
 
 std::vector<double> ModelSizes::constants() const {

@@ -32,10 +32,17 @@ public:
     double termWork(const Resolution& resolution) const override;
     RecordList list(const Resolution& resolution) const;
 
+    /// Whether the size that only magnifies the particle is dispersed. Then the average is one of magnified copies of
+    /// atLargestScale(), whose magnifications up to 1 scalesFor() gives.
+    bool hasScales() const;
+    ModelSizes atLargestScale() const;
+    Rule scalesFor(double q) const;
+
 private:
     static constexpr int kShared = -1;
 
     double radiusOf(const Vector3& extent) const;
+    std::size_t scaleIndex() const;
     void findEdges();
     void measureExtents();
     void setLeastRates();

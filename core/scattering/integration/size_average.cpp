@@ -53,6 +53,7 @@ SizeAverage::SizeAverage(const Particle& particle, const Use& use)
         m_sizes.push_back(
             {Quadrature::ofSize(spread, {m_tolerance, power, std::nullopt, m_manyFringes && !isSigned}), info, power});
     }
+    m_interpolationTolerance = m_fidelity == Fidelity::Rough ? 1e-5 : std::max((isContinuous() ? 1e-6 : 2e-8) * depthOfMinima(), 1e-15);
 }
 
 /// As the size grows without bound. Where that says nothing, the highest is taken.
@@ -87,15 +88,13 @@ bool SizeAverage::isBandLimited() const {
     return model().isAmplitude() || model().symmetry != Symmetry::Isotropic;
 }
 
-double SizeAverage::interpolationTolerance() const {
-    if (m_fidelity == Fidelity::Rough) return 1e-5;
+double SizeAverage::depthOfMinima() const {
     double narrowest = HUGE_VAL;
     for (const Size& size : m_sizes) {
         const Range range = size.quadrature.range();
         if (range.high > range.low) narrowest = std::min(narrowest, 1 - range.low / range.high);
     }
-    const double depth = std::isinf(narrowest) ? 1e-5 : narrowest * narrowest;
-    return std::max((isContinuous() ? 1e-6 : 2e-8) * depth, 1e-15);
+    return std::isinf(narrowest) ? 1e-5 : narrowest * narrowest;
 }
 
 double SizeAverage::qBandwidth(const Resolution& resolution) const {

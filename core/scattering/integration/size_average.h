@@ -77,8 +77,10 @@ public:
     virtual double dynamicRange(double q) const = 0;
     /// The errors to allow in interpolating one term, and in integrating it over directions. Both are relative to the
     /// fringes, so they are smaller where minima are deep.
-    double interpolationTolerance() const;
+    double interpolationTolerance() const { return m_interpolationTolerance; }
     virtual double directionTolerance() const = 0;
+    /// That of a CurveTable of the average.
+    double curveTolerance() const { return m_fidelity == Fidelity::Rough ? 1e-2 : isContinuous() ? 5e-6 : 2e-7; }
 
     virtual Resolution resolve(Range q, int power = 2) const = 0;
     /// Radians per unit of q.
@@ -161,9 +163,12 @@ protected:
 
 private:
     int powerInSquaredVolume(std::size_t field) const;
+    double depthOfMinima() const;
     void visitValid(const std::function<double(const Size&)>& rate, const Visit& visit) const;
     /// What the sums depend on besides the distributions.
     virtual std::vector<double> constants() const = 0;
+
+    double m_interpolationTolerance = 0;
 };
 
 }  // namespace farfield

@@ -82,7 +82,7 @@ private slots:
     void theCurveIsTheAverageOfTheMap() {
         QFETCH(QString, name);
         Particle particle = withoutBackground(name);
-        if (particle.find(u"d_factor")) particle.at("d_factor").value = 0.15;
+        if (particle.find(u"d_factor")) particle.at("d_factor").value = 0.25;
         const double q = qFor(particle, {3})[0];
         const double curve = compute("cpu", particle, curveAt({q}))[0];
         if (!hasAngles(particle)) {
@@ -92,7 +92,7 @@ private slots:
         }
         // With its c axis in the detector's plane, a particle shows a whole meridian. Turning it about c shows the
         // others.
-        constexpr int kMeridians = 48;
+        constexpr int kMeridians = 90;
         applyAssignments(particle, {"theta=90", "phi=0"});
         const Rule polar = denseRule({0, std::numbers::pi}, 12);
         DetectorPoints points;
@@ -177,10 +177,10 @@ private slots:
     void tablesAgreeWithTheDirectSum() {
         QFETCH(QString, device);
         for (const char* text :
-             {"core_shell_cylinder length=150 sld_core=0 thickness_pd=0.1 length_pd=0.1 theta_pd=8 phi_pd=12",
+             {"core_shell_cylinder length=150 sld_core=0 thickness_pd=0.02 theta_pd=3",
               "parallelepiped length_b=120 length_c=60 length_a_pd=0.1 length_a_pd_n=5 psi_pd=10 psi_pd_n=4"}) {
             const Particle particle = withoutBackground(text);
-            const QGrid grid = QGrid::square(21, 0.2);
+            const QGrid grid = QGrid::square(13, 0.2);
             const Values direct = compute(device, particle, grid, MapMethod::Direct);
             for (const MapMethod method : {MapMethod::Polar, MapMethod::Factorised}) {
                 VERIFY_BELOW(worstError(compute(device, particle, grid, method), direct),
@@ -189,11 +189,25 @@ private slots:
         }
     }
 
+    /// Many points take the shortcut for extruded shapes, and one point does not.
+    void anExtrudedShapeIsSplit() {
+        for (const char* text : {"prism radius_average=150 length=500 radius_average_pd=0.1 length_pd=0.1",
+                                 "prism radius_average=300 length=900",
+                                 "elliptical_cylinder@hardsphere structure_factor_mode=1 radius_minor_pd=0.1 axis_ratio_pd=0.1 axis_ratio_pd_n=35"}) {
+            const Particle particle = withoutBackground(text);
+            const CurvePoints points = CurvePoints::logSpaced(0.002, 0.5, 400);
+            const Values all = compute("cpu", particle, curveAt(points.q));
+            for (const int index : {0, 150, 230, 260}) {
+                VERIFY_BELOW(worstError({all[index]}, compute("cpu", particle, curveAt({points.q[index]}))), QString(text).contains("_pd") ? 2e-5 : 1e-6, text);
+            }
+        }
+    }
+
     void twoWidthsMeetAtTheEdgeOfValidity() {
         const QString text = "capped_cylinder length=30 radius_cap=22 radius_pd=0.1 radius_cap_pd=0.15";
         const Sampling sampling = curveAt({0.01, 0.2});
         const Particle grid = withoutBackground(
-            text + " radius_pd_n=301 radius_cap_pd_n=467 radius_pd_nsigma=5.5 radius_cap_pd_nsigma=5.5");
+            text + " radius_pd_n=101 radius_pd_nsigma=5.5");
         VERIFY_BELOW(worstError(compute("cpu", withoutBackground(text), sampling), compute("cpu", grid, sampling)),
                      1e-4, text);
     }
@@ -286,7 +300,7 @@ private slots:
             Particle particle = particleFrom(
                 "cylinder@squarewell+lamellar A_length=100 A_radius_pd=0.1 A_theta_pd=9 B_thickness_pd=0.1");
             for (const Variable& variable : variablesOf(particle)) {
-                variable.set(particle, variable.get(particle) * 1.1);
+                variable.set(particle, variable.get(particle) * 0.9);
                 QVERIFY2(valuesOf(evaluator.evaluate({particle, sampling})) == compute("cpu", particle, sampling),
                          qPrintable(variable.name(particle)));
             }

@@ -2,6 +2,7 @@
 label = "Elliptical cylinder"
 about = "A cylinder with an elliptical section, whose minor radius lies along a."
 symmetry = "mirrors"
+extruded = true
 factors = [["radius_minor", "axis_ratio"], ["length"]]
 radii = ["Equal excluded volume", "Equal volume", "Mean semi-axis", "Smaller semi-axis", "Larger semi-axis",
          "Equal area of the section", "Half the length", "Half the smallest extent", "Half the largest extent",

@@ -2,6 +2,7 @@
 label = "Prism"
 about = "A prism on a regular polygon. Its radius is that of the circle with the same area."
 symmetry = "mirrors"
+extruded = true
 factors = [["radius_average"], ["length"]]
 derived = ["circumradius"]
 sketch = "prism"

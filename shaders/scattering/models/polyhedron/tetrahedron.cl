@@ -2,6 +2,7 @@
 label = "Tetrahedron"
 about = "A regular tetrahedron. Its radius reaches from the centre to a corner."
 symmetry = "mirrors"
+scaled_by = "radius"
 sketch = "tetrahedron"
 parameters = [
     {name = "radius", kind = "length", default = 100, label = "Circumradius"},

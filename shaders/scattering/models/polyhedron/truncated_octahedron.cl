@@ -4,6 +4,8 @@ about = """\
 An octahedron with its corners on the axes, and a share of each edge cut off at every corner: a half gives a \
 cuboctahedron. The radii are those of the uncut solid."""
 symmetry = "mirrors"
+rounded = true
+scaled_by = "radius_a"
 sketch = "octahedron"
 parameters = [
     {name = "radius_a", kind = "length", default = 400, label = "Radius along a"},
@@ -20,7 +22,7 @@ parameters = [
 #ifdef ON_HOST
 
 Extent extent(const Parameters& p) {
-    return boxFromRatios(2 * p.radius_a * (1 - p.truncation), p.b2a_ratio, p.c2a_ratio);
+    return boxFromRatios(2 * p.radius_a * std::hypot(1 - p.truncation, p.truncation), p.b2a_ratio, p.c2a_ratio);
 }
 
 double volume(const Parameters& p) {

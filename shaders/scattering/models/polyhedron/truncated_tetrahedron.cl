@@ -4,6 +4,7 @@ about = """\
 A regular tetrahedron with a share of each edge cut off at every corner: a third gives the Archimedean solid, \
 and a half an octahedron. The radius is that of the uncut solid."""
 symmetry = "mirrors"
+scaled_by = "radius"
 sketch = "tetrahedron"
 parameters = [
     {name = "radius", kind = "length", default = 100, label = "Circumradius"},

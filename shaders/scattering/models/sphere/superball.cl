@@ -4,6 +4,8 @@ about = """\
 A rounded cube, |x|^2p + |y|^2p + |z|^2p ≤ (a/2)^2p: an octahedron at p = 0.5, a sphere at 1, and a cube as p \
 grows."""
 symmetry = "mirrors"
+rounded = true
+scaled_by = "length_a"
 radii = ["Radius of gyration", "Equal volume", "Half the side"]
 parameters = [
     {name = "length_a", kind = "length", default = 50, label = "Side"},
@@ -23,7 +25,7 @@ bool isValid(const Parameters& p) {
 }
 
 Extent extent(const Parameters& p) {
-    return ball(p.length_a / 2);
+    return ball(p.length_a / 2 * std::max(std::pow(3, 0.5 - 0.5 / p.exponent_p), 1.0));
 }
 
 double volume(const Parameters& p) {
@@ -43,7 +45,7 @@ double work(const Parameters& p, double q) {
 }
 
 Solids solids(const Parameters& p) {
-    return {{p.exponent_p > 2 ? Solid::Box : Solid::Ellipsoid, extent(p)}};
+    return {{p.exponent_p > 2 ? Solid::Box : Solid::Ellipsoid, ball(p.length_a / 2)}};
 }
 
 #else
