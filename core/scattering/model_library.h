@@ -28,9 +28,9 @@ struct BaseModel {
     int terms = 1;
     bool averagesItself = false;
     bool isKinked = false;
-    bool isRounded = false;   ///< Its extent is that of an ellipsoid, and not of a box.
-    bool isExtruded = false;  ///< Its first factor depends on qa and qb only, and its second on qc.
-    QString scaledBy;         ///< A size that only magnifies the whole particle.
+    bool isRounded = false;             ///< Its extent is that of an ellipsoid, and not of a box.
+    bool isExtruded = false;            ///< Its first factor depends on qa and qb only, and its second on qc.
+    QString scaledBy;                   ///< A size that only magnifies the whole particle.
     std::string program;                ///< Of its kernel, if it has one.
     std::optional<Expression> formula;  ///< Its names but q are the parameters, in order.
 

@@ -45,7 +45,8 @@ public:
         const auto [low, high] = std::ranges::minmax(m_q);
         const Rings rings =
             splitIntoRings({low, high}, kLongestSeconds, [this](Range q) { return count(q) > 0 ? plan(q).cost : 0; });
-        if (m_sizes.model().isExtruded && rings.cost > kSecondsWorthSplitting && high > 0) return averageExtruded(m_launcher, m_sizes, m_q, m_power);
+        if (m_sizes.model().isExtruded && rings.cost > kSecondsWorthSplitting && high > 0)
+            return averageExtruded(m_launcher, m_sizes, m_q, m_power);
         m_launcher.expect(rings.cost);
         std::vector<double> values(m_q.size());
         for (std::size_t ring = 0; ring < rings.ranges.size(); ++ring) {
@@ -139,7 +140,8 @@ std::vector<double> sumIsotropic(Launcher& launcher, const SizeAverage& sizes, c
 }
 
 /// A particle magnified by s has the amplitude s³ F(s q), so one curve serves all scales.
-std::vector<double> averageOverScales(Launcher& launcher, const ModelSizes& sizes, std::span<const double> q, int power) {
+std::vector<double> averageOverScales(Launcher& launcher, const ModelSizes& sizes, std::span<const double> q,
+                                      int power) {
     const ModelSizes largest = sizes.atLargestScale();
     const int exponent = sizes.model().isAmplitude() ? 3 * power : 6;
     std::map<int, Rule> rules;  // for each octave

@@ -34,14 +34,16 @@ std::vector<double> sumAt(Launcher& launcher, const SizeAverage& sizes, std::spa
     for (std::size_t first = 0; first < q.size(); first += kColumnsAtOnce) {
         const std::span part = q.subspan(first, std::min(kColumnsAtOnce, q.size() - first));
         const Resolution resolution = sizes.resolve({0, std::ranges::max(part)});
-        const std::vector directions = alongC ? std::vector(kAlongC.begin(), kAlongC.end()) : equatorFor(sizes, resolution);
+        const std::vector directions =
+            alongC ? std::vector(kAlongC.begin(), kAlongC.end()) : equatorFor(sizes, resolution);
         const std::size_t rows = directions.size() / DIRECTION_FIELDS;
         std::vector<double> sums(rows * part.size());
         Device& device = launcher.device();
         const BufferPtr output = device.mirror("sections", std::span(sums));
         launcher.expect(launcher.cost(sums.size(), sizes.count(resolution) * sizes.termWork(resolution)));
         DeviceSizes(launcher, sizes, resolution, power)
-            .sumAtNodes(launcher, device.input("q", part), {int(part.size()), int(rows), 1, 0}, device.input("directions", directions), output);
+            .sumAtNodes(launcher, device.input("q", part), {int(part.size()), int(rows), 1, 0},
+                        device.input("directions", directions), output);
         output->download();
         for (std::size_t i = 0; i < sums.size(); ++i) values[first + i % part.size()] += sums[i];
     }
@@ -72,9 +74,12 @@ std::vector<double> scaled(std::vector<double> values, double factor) {
 
 }  // namespace
 
-std::vector<double> averageExtruded(Launcher& launcher, const SizeAverage& sizes, std::span<const double> q, int power) {
+std::vector<double> averageExtruded(Launcher& launcher, const SizeAverage& sizes, std::span<const double> q,
+                                    int power) {
     const auto tableOf = [&](bool alongC) {
-        const auto function = [&](std::span<const double> nodes) { return sumAt(launcher, sizes, nodes, power, alongC); };
+        const auto function = [&](std::span<const double> nodes) {
+            return sumAt(launcher, sizes, nodes, power, alongC);
+        };
         // Widths wash out most fringes, and the table finds those that are left.
         const double fringes = sizes.isContinuous() ? 0 : sizes.turnBandwidth(sizes.resolve({0, 1}), alongC ? 0 : 2);
         return CurveTable(function, {0, std::ranges::max(q)}, fringes, sizes.curveTolerance());
@@ -88,7 +93,8 @@ std::vector<double> averageExtruded(Launcher& launcher, const SizeAverage& sizes
         launcher.control().throwIfStopped();
         const double phase = sizes.turnBandwidth(sizes.resolve({0, q[i]})) * kRightAngle / 2;
         // In coarse steps, so that many points share a rule.
-        const int step = static_cast<int>(std::ceil(4 * std::log2(degreeFor(phase + 1, sizes.directionTolerance()) / 2)));
+        const int step =
+            static_cast<int>(std::ceil(4 * std::log2(degreeFor(phase + 1, sizes.directionTolerance()) / 2)));
         Meridian& meridian = meridians[step];
         if (meridian.weights.empty()) meridian = meridianOf(std::exp2(step / 4.0));
         std::vector<double> products = section(scaled(meridian.sines, q[i]));

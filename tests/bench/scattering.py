@@ -1,6 +1,7 @@
 """Times Farfield's scattering engine beside sasmodels, on the same cases in the same run.
 
-The cases on SasView's grids are in cases.json, a list of {name, model, parameters, map: {size, qmax}}.
+The cases on SasView's grids are in cases.json, a list of {name, model, parameters, map: {size, qmax}}. Those of
+library_cases.json, for --cases, may have curve: {qmin, qmax, n} in place of a map.
 """
 
 import argparse
@@ -16,6 +17,7 @@ from typing import Any
 SIZES = "radius_polar_pd=0.1 radius_equatorial_pd=0.1"
 CORE_SHELL = "--model core_shell_ellipsoid radius_equat_core_pd=0.1 x_core_pd=0.1 thick_shell_pd=0.1 x_polar_shell_pd=0.1"
 TRIAXIAL = "--model triaxial_ellipsoid radius_equat_minor_pd=0.1 radius_equat_major_pd=0.1 radius_polar_pd=0.1"
+VESICLE = "--model core_shell_ellipsoid radius_equat_core=500 x_core=1.2 thick_shell=40"
 JITTER = "theta_pd=10 phi_pd=10"
 MAP = "--size 512 --qmax 0.5"
 CURVE = "--curve 0.001:0.5:1000"
@@ -31,6 +33,7 @@ CONVERGED = {
     "lognormal_curve": f"radius_equatorial_pd=0.5 radius_equatorial_pd_type=lognormal {CURVE}",
     "core_shell_curve": f"{CORE_SHELL} {CURVE}",
     "triaxial_curve": f"{TRIAXIAL} {CURVE}",
+    "vesicle_curve": f"{VESICLE} radius_equat_core_pd=0.2 x_core_pd=0.2 thick_shell_pd=0.1 --curve 0.001:0.5:300",
 }
 
 
@@ -45,6 +48,10 @@ def load_cases(path: Path) -> list[Case]:
     cases = []
     for case in json.loads(path.read_text()):
         model = ["--model", case["model"], *(f"{name}={value}" for name, value in case["parameters"].items())]
+        if "curve" in case:
+            points = "{qmin}:{qmax}:{n}".format(**case["curve"])
+            cases.append(Case(case["name"], [*model, "--curve", points], {**case, "curve": points}))
+            continue
         grid = ["--size", str(case["map"]["size"]), "--qmax", str(case["map"]["qmax"])]
         has_grids = all(f"{name}_n" in case["parameters"] for name in case["parameters"] if name.endswith("_pd"))
         cases.append(Case(case["name"], model + grid, case if has_grids else None))

@@ -67,7 +67,8 @@ void ModelSizes::findEdges() {
 }
 
 double ModelSizes::radiusOf(const Vector3& extent) const {
-    if (model().symmetry == Symmetry::Isotropic || model().averagesItself || model().isRounded) return std::ranges::max(extent);
+    if (model().symmetry == Symmetry::Isotropic || model().averagesItself || model().isRounded)
+        return std::ranges::max(extent);
     return std::hypot(extent[0], model().symmetry == Symmetry::Axial ? 0 : extent[1], extent[2]);
 }
 
@@ -128,7 +129,8 @@ double ModelSizes::directionTolerance() const {
 double ModelSizes::turnBandwidth(const Resolution& resolution, int axis) const {
     if (m_symmetry == Symmetry::Isotropic || (m_symmetry == Symmetry::Axial && axis == 2)) return 0;
     const double first = m_extent.at((axis + 1) % 3), second = m_extent.at((axis + 2) % 3);
-    double bandwidth = 2 * resolution.q.high * (model().isRounded ? std::max(first, second) : std::hypot(first, second));
+    double bandwidth =
+        2 * resolution.q.high * (model().isRounded ? std::max(first, second) : std::hypot(first, second));
     constexpr int kSamples = 8;
     for (int i = 0; i <= kSamples && m_record.file().turnRate; ++i) {
         const double q = std::lerp(resolution.q.low, resolution.q.high, double(i) / kSamples);
@@ -205,7 +207,8 @@ RecordList ModelSizes::list(const Resolution& resolution) const {
 }
 
 std::size_t ModelSizes::scaleIndex() const {
-    return std::ranges::find(m_sizes, model().scaledBy, [](const Size& size) { return size.info->name; }) - m_sizes.begin();
+    return std::ranges::find(m_sizes, model().scaledBy, [](const Size& size) { return size.info->name; }) -
+           m_sizes.begin();
 }
 
 bool ModelSizes::hasScales() const {

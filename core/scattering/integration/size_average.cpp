@@ -53,7 +53,8 @@ SizeAverage::SizeAverage(const Particle& particle, const Use& use)
         m_sizes.push_back(
             {Quadrature::ofSize(spread, {m_tolerance, power, std::nullopt, m_manyFringes && !isSigned}), info, power});
     }
-    m_interpolationTolerance = m_fidelity == Fidelity::Rough ? 1e-5 : std::max((isContinuous() ? 1e-6 : 2e-8) * depthOfMinima(), 1e-15);
+    m_interpolationTolerance =
+        m_fidelity == Fidelity::Rough ? 1e-5 : std::max((isContinuous() ? 1e-6 : 2e-8) * depthOfMinima(), 1e-15);
 }
 
 /// As the size grows without bound. Where that says nothing, the highest is taken.

@@ -193,12 +193,14 @@ private slots:
     void anExtrudedShapeIsSplit() {
         for (const char* text : {"prism radius_average=150 length=500 radius_average_pd=0.1 length_pd=0.1",
                                  "prism radius_average=300 length=900",
-                                 "elliptical_cylinder@hardsphere structure_factor_mode=1 radius_minor_pd=0.1 axis_ratio_pd=0.1 axis_ratio_pd_n=35"}) {
+                                 "elliptical_cylinder@hardsphere structure_factor_mode=1 radius_minor_pd=0.1 "
+                                 "axis_ratio_pd=0.1 axis_ratio_pd_n=35"}) {
             const Particle particle = withoutBackground(text);
             const CurvePoints points = CurvePoints::logSpaced(0.002, 0.5, 400);
             const Values all = compute("cpu", particle, curveAt(points.q));
             for (const int index : {0, 150, 230, 260}) {
-                VERIFY_BELOW(worstError({all[index]}, compute("cpu", particle, curveAt({points.q[index]}))), QString(text).contains("_pd") ? 2e-5 : 1e-6, text);
+                VERIFY_BELOW(worstError({all[index]}, compute("cpu", particle, curveAt({points.q[index]}))),
+                             QString(text).contains("_pd") ? 2e-5 : 1e-6, text);
             }
         }
     }
@@ -206,8 +208,7 @@ private slots:
     void twoWidthsMeetAtTheEdgeOfValidity() {
         const QString text = "capped_cylinder length=30 radius_cap=22 radius_pd=0.1 radius_cap_pd=0.15";
         const Sampling sampling = curveAt({0.01, 0.2});
-        const Particle grid = withoutBackground(
-            text + " radius_pd_n=101 radius_pd_nsigma=5.5");
+        const Particle grid = withoutBackground(text + " radius_pd_n=101 radius_pd_nsigma=5.5");
         VERIFY_BELOW(worstError(compute("cpu", withoutBackground(text), sampling), compute("cpu", grid, sampling)),
                      1e-4, text);
     }
