@@ -22,6 +22,8 @@ SCATTERING = [
     "radius_equatorial=40 radius_equatorial_pd=0.1 --curve 0.01:0.1:200",
     "radius_equatorial=40 --curve 0.01:0.1:5",
     "--model core_shell_ellipsoid --curve 0.01:0.1:5",
+    "--model barbell@hardsphere length=40 length_pd=0.1 --curve 0.01:0.1:5",
+    "--model core_shell_cylinder thickness_pd=0.1 --size 8 --qmax 0.1",
     "--model core_shell_ellipsoid thick_shell_pd=0.1 theta_pd=10 phi_pd=10 --size 48 --qmax 0.05",
     "--model triaxial_ellipsoid radius_equat_major=40 radius_polar_pd=0.1 theta_pd=10 phi_pd=10 psi_pd=10 --size 48 --qmax 0.05",
 ]

@@ -29,7 +29,7 @@ struct BaseModel {
     bool averagesItself = false;
     bool isKinked = false;
     bool isRounded = false;             ///< Its extent is that of an ellipsoid, and not of a box.
-    bool isExtruded = false;            ///< Its first factor depends on qa and qb only, and its second on qc.
+    bool isExtruded = false;            ///< It is a function of qa and qb times one of qc, with no size in common.
     QString scaledBy;                   ///< A size that only magnifies the whole particle.
     std::string program;                ///< Of its kernel, if it has one.
     std::optional<Expression> formula;  ///< Its names but q are the parameters, in order.

@@ -20,6 +20,8 @@ constexpr std::size_t kMostValuesKept = 10'000'000;
 constexpr double kLookUpWork = 400;
 /// A curve with no more points is not tabulated for their sake.
 constexpr std::size_t kFewPoints = 2000;
+/// In radians, across a particle at the highest q.
+constexpr double kManyFringes = 300;
 constexpr std::size_t kLengthsAtOnce = 1 << 17;
 
 std::vector<double> formulaAt(const ModelRecord& record, const Expression& formula, std::span<const double> q) {
@@ -101,9 +103,16 @@ double FormIntensity::effectiveRadius(int mode) {
     return m_effectiveRadius->second;
 }
 
+/// Widths leave few of a large particle's fringes. The strategy for ellipsoids knows which, and else a table finds out.
+bool FormIntensity::hasKnownFringes(const Evaluation& evaluation) const {
+    const bool areMostlyWashedOut = m_sizes->isContinuous() && !m_sizes->model().file->layers &&
+                                    2 * m_sizes->typicalLargestRadius() * evaluation.reach.high > kManyFringes;
+    return m_sizes->isBandLimited() && !areMostlyWashedOut;
+}
+
 void FormIntensity::addTo(const Evaluation& evaluation, Smoothness& smoothness) {
     const SizeAverage& sizes = *m_sizes;
-    if (!sizes.isBandLimited() && !m_isOriented) return smoothness.add(table(evaluation));
+    if (!hasKnownFringes(evaluation) && !m_isOriented) return smoothness.add(table(evaluation));
     smoothness.addFringes([&sizes, whole = sizes.resolve({0, evaluation.reach.high})](double q) {
         Resolution resolution = whole;
         resolution.q.low = q;
@@ -125,28 +134,28 @@ const CurveTable& FormIntensity::table(const Evaluation& evaluation) {
     const auto function = [&](std::span<const double> q) { return compute(evaluation, q, 2); };
     Range q = evaluation.reach;
     if (q.low < evaluation.lowest && !std::isfinite(function(std::array{0.0})[0])) q.low = evaluation.lowest;
-    const double fringes = m_sizes->isBandLimited() ? m_sizes->qBandwidth(m_sizes->resolve(q)) : 0;
+    const double fringes = hasKnownFringes(evaluation) ? m_sizes->qBandwidth(m_sizes->resolve(q)) : 0;
     m_table.reset();
     m_tableRange = range;
     return m_table.emplace(function, q, m_sizes->isContinuous() ? fringes / 4 : fringes, m_sizes->curveTolerance());
 }
 
 /// A band-limited curve has tables of its own, but would make them anew for each part of a map.
-std::vector<double> FormIntensity::valuesAt(const Evaluation& evaluation, std::span<const double> q) {
+bool FormIntensity::isTabulated(const Evaluation& evaluation, std::size_t points) const {
+    const bool isWanted = hasKnownFringes(evaluation) ? evaluation.isMap && points > kFewPoints
+                                                      : evaluation.isSmeared || points > kFewPoints;
+    if (!isWanted || m_sizes->model().symmetry != Symmetry::Isotropic) return isWanted;
     const Resolution resolution = m_sizes->resolve(evaluation.reach);
-    const bool isCheap = m_sizes->model().symmetry == Symmetry::Isotropic &&
-                         m_sizes->count(resolution) * m_sizes->termWork(resolution) < kLookUpWork;
-    const bool isTabulated = m_sizes->isBandLimited() ? evaluation.isMap && q.size() > kFewPoints
-                                                      : evaluation.isSmeared || q.size() > kFewPoints;
-    return isTabulated && !isCheap ? table(evaluation)(q) : compute(evaluation, q, 2);
+    return m_sizes->count(resolution) * m_sizes->termWork(resolution) >= kLookUpWork;
 }
 
 std::vector<double> FormIntensity::curveAt(const Evaluation& evaluation, const std::vector<double>& q, int power) {
     Curve& curve = m_curves.at(power - 1);
-    // Values from a table depend on its range, which may have changed.
-    const bool isKept = !evaluation.isMap && m_sizes->isBandLimited();
+    // Values from a table depend on its range, which may have changed, and it is kept itself.
+    const bool usesTable = power == 2 && isTabulated(evaluation, q.size());
+    const bool isKept = !usesTable && !evaluation.isMap;
     if (isKept && curve.q == q) return curve.values;
-    std::vector<double> values = power == 2 ? valuesAt(evaluation, q) : compute(evaluation, q, power);
+    std::vector<double> values = usesTable ? table(evaluation)(q) : compute(evaluation, q, power);
     for (std::size_t i = 0; i < q.size(); ++i) {
         if (std::isnan(values[i]) || (std::isinf(values[i]) && q[i] > 0)) refuseValue(m_sizes->model(), q[i]);
     }

@@ -60,7 +60,8 @@ private:
     };
 
     std::vector<double> compute(const Evaluation& evaluation, std::span<const double> q, int power) const;
-    std::vector<double> valuesAt(const Evaluation& evaluation, std::span<const double> q);
+    bool isTabulated(const Evaluation& evaluation, std::size_t points) const;
+    bool hasKnownFringes(const Evaluation& evaluation) const;
     const CurveTable& table(const Evaluation& evaluation);
     void isotropicMapAt(const Evaluation& evaluation, const PointSet& points, std::span<double> values);
     OrientedSum orientedSum(const Evaluation& evaluation, double slack);

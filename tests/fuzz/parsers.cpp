@@ -128,6 +128,12 @@ ScatteringState parameters(const QByteArray& bytes) {
     return state;
 }
 
+ScatteringState modelNamed(const QByteArray& bytes) {
+    ScatteringState state;
+    state.particle = Particle(parseModel(bytes));
+    return state;
+}
+
 Expression expression(const QByteArray& bytes) {
     return Expression(bytes);
 }
@@ -157,6 +163,7 @@ const std::map<QString, Parser>& parsers() {
         {"rkh_map", readAndUse<dataText>},
         {"cansas_xml", readAndUse<dataText>},
         {"nxcansas", readAndUse<dataFile>},
+        {"model_name", readAndUse<modelNamed>},
         {"parameters", readAndUse<parameters>},
         {"expression", readAndUse<expression>},
         {"chemical_formula", readAndUse<chemicalFormula>},

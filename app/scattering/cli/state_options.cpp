@@ -185,9 +185,11 @@ ScatteringState measurementsFromOptions(const Command& command, const QStringLis
 }
 
 void addStateOptions(Command& command) {
-    command.addOption("model", "NAME",
-                      "ellipsoid (the default), core_shell_ellipsoid or triaxial_ellipsoid; add @hardsphere for the "
-                      "structure factor.");
+    command.addOption(
+        "model", "NAME",
+        "One that farfield models lists; ellipsoid by default. P@S adds a structure factor, A+B and A*B combine "
+        "models, and {FORMULA} is a function of q.");
+    command.addOption("terms", {}, "Draw each term of a sum in a curve's figure.");
     addMeasurementOptions(command);
     command.addOption("view", "VIEW", "A curve's axes: " + curveViewNames().join(", ") + '.');
     command.addOption("colours", "NAME", "A map's colours: " + colourMapNames().join(", ") + '.');
@@ -227,6 +229,7 @@ ScatteringState stateFromOptions(const Command& command, const DataHandling& han
         state.resetCurveRange();
     }
     if (command.has("colours")) state.colours.map = ColourMap(command.choice("colours", colourMapNames()));
+    if (command.has("terms")) state.curve.showsTerms = true;
     if (command.has("linear")) state.colours.logarithmic = false;
     if (command.has("colour-range")) state.colours.locked = rangeOf(command, "colour-range");
     if (command.has("residuals-in-sigmas")) state.colours.residualsInSigmas = true;

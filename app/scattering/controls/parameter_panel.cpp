@@ -56,6 +56,18 @@ bool hasUse(const ScatteringState& state, std::size_t row) {
     return info.baseName != u"structure_factor_mode" || !state.hasMapData() || state.particle[row].value != 0;
 }
 
+/// Such as "I = A + B × C".
+QString formulaOf(Model model) {
+    QStringList terms;
+    for (const Model::Term& term : model.terms()) {
+        QStringList letters;
+        for (std::size_t part = term.firstPart; part < term.endPart; ++part)
+            letters << model.parts()[part].prefix.chopped(1);
+        terms << letters.join(" × ");
+    }
+    return "I = " + terms.join(" + ");
+}
+
 /// One of its controls may be what changed the model, and is still running.
 void retire(QWidget* widget) {
     widget->setParent(nullptr);
@@ -110,7 +122,7 @@ void ParameterPanel::refresh() {
 /// A model with several parts has their controls among its rows.
 void ParameterPanel::buildHeader() {
     if (m_chooser) retire(m_chooser);
-    m_chooser = m_model.parts().size() > 1 ? plainLabel(modelName(m_model)) : partControls(m_store, m_context, 0);
+    m_chooser = m_model.parts().size() > 1 ? plainLabel(formulaOf(m_model)) : partControls(m_store, m_context, 0);
     m_chooser->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     m_header->insertWidget(0, m_chooser, 1);
 }

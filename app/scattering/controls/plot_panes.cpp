@@ -101,11 +101,15 @@ QWidget* makeCurvePane(StateStore& store, QWidget* plot, QAction* exportCurve) {
     QToolButton* figure =
         toolButton(QObject::tr("Figure…"), QObject::tr("Title, labels, size, and offsets between data sets"));
     QObject::connect(figure, &QToolButton::clicked, &store, [&store, plot] { editFigure(plot, store); });
-    return makePane(store, {view, nullptr, clear, freeze, figure, exportButton(exportCurve)}, plot,
+    QCheckBox* terms = boundTick(store, QObject::tr("Terms"), QObject::tr("Draw each term of the sum by itself"),
+                                 {[](const State& state) { return state.curve.showsTerms; },
+                                  [](State& state, bool on) { state.curve.showsTerms = on; }});
+    return makePane(store, {view, terms, nullptr, clear, freeze, figure, exportButton(exportCurve)}, plot,
                     [=](const State& state) {
                         view->setEnabled(!state.showsCut() || state.cut.kind != Cut::Kind::Annulus);
                         figure->setVisible(!state.sets.isEmpty());
                         clear->setVisible(!state.frozen.empty());
+                        terms->setVisible(state.particle.model().terms().size() > 1);
                     });
 }
 

@@ -154,7 +154,7 @@ void VariableRow::refresh() {
         const QSignalBlocker blocker(m_slider);
         m_slider->setValue(scale.positionOf(value));
     }
-    m_sharing->refresh();
+    isCount() ? m_sharing->hide() : m_sharing->refresh();
     m_number->setNumber(value);
     m_free->setVisible(!state.sets.isEmpty() && !isCount());
     m_free->setChecked(state.settingsOf(m_name).isFree);

@@ -202,8 +202,9 @@ private:
                 add(line, curves.x[i], m_view.y(curves.x[i], layer.factor * intensity[i]));
             if (!intensity.empty()) series.push_back(std::move(line));
         };
+        const std::vector<FrozenCurve> compared = m_scene.state.comparedCurves();
         for (std::size_t i = 0; i < curves.frozen.size(); ++i)
-            addLine({Dashes, m_look.accent(i), m_scene.state.frozen[i].name}, curves.frozen[i]);
+            addLine({Dashes, m_look.accent(i), compared[i].name}, curves.frozen[i]);
         const auto nameOnce = [&](Series::Style style, const char* name) {
             return std::ranges::count(series, style, &Series::style) == 0 ? name : "";
         };

@@ -15,7 +15,8 @@ constexpr double kUsualWork = 40;
 
 }  // namespace
 
-ModelSizes::ModelSizes(const Particle& particle, const Use& use) : SizeAverage(particle, use) {
+ModelSizes::ModelSizes(const Particle& particle, const Use& use)
+    : SizeAverage(particle, use), m_isOriented(use.isOriented) {
     setLeastRates();
     if (m_record.file().isValid) findEdges();
     m_record.derive();
@@ -170,7 +171,9 @@ RecordList ModelSizes::list(const Resolution& resolution) const {
     std::vector<Points> factors;
     double records = 0;
     for (int factor = 0; factor < model().factors; ++factor) {
-        const double negligible = model().factors == 1 ? negligibleShare() : 0;
+        // A curve of an anisotropic particle has no deep minima for far tails to fill.
+        const bool isAveraged = model().symmetry != Symmetry::Isotropic && !m_isOriented;
+        const double negligible = isAveraged ? m_tolerance : model().factors == 1 ? negligibleShare() : 0;
         records += shared.count() * factors.emplace_back(walkOf(factor, resolution), negligible).count();
     }
     const std::size_t fields = m_record.fields().size();
@@ -192,7 +195,8 @@ RecordList ModelSizes::list(const Resolution& resolution) const {
                 // Groups are also what a launch can be cut into.
                 if (factors.size() == 1 && list.records == bounds.back() + kRecordsPerGroup)
                     bounds.push_back(list.records);
-                record.derive();
+                // Without sizes it is derived already, which for a structure factor is most of the work.
+                if (!m_sizes.empty()) record.derive();
                 record[0] = factor == 0 ? groupWeight * weight : weight;
                 list.fields.insert(list.fields.end(), record.fields().begin(), record.fields().end());
                 ++list.records;
@@ -237,7 +241,9 @@ Rule ModelSizes::scalesFor(double q) const {
 }
 
 std::vector<double> ModelSizes::constants() const {
-    return {m_record.fields().begin(), m_record.fields().end()};
+    std::vector<double> values(m_record.fields().begin(), m_record.fields().end());
+    values.push_back(m_isOriented ? 1 : 0);
+    return values;
 }
 
 }  // namespace farfield

@@ -50,6 +50,7 @@ private:
     Walk walkOf(int factor, const Resolution& resolution) const;
     std::vector<double> constants() const override;
 
+    bool m_isOriented;
     Vector3 m_extent{};  ///< The largest.
 };
 

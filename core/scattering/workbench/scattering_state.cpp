@@ -50,8 +50,13 @@ Particle ScatteringState::particleOf(const DataSet& set) const {
 }
 
 void ScatteringState::setValue(const QString& variable, double value) {
-    if (!currentSet().values.contains(variable)) return Variable::named(particle, variable).set(particle, value);
-    editCurrentSet().values[variable] = value;
+    if (currentSet().values.contains(variable)) {
+        editCurrentSet().values[variable] = value;
+        return;
+    }
+    // A count has a slider, though no fit can name it.
+    const std::optional<std::size_t> row = particle.find(variable);
+    (row ? Variable{*row} : Variable::named(particle, variable)).set(particle, value);
 }
 
 QList<qsizetype> ScatteringState::overlaidSets() const {

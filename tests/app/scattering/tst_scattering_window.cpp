@@ -7,6 +7,7 @@
 #include <QJsonObject>
 #include <QLabel>
 #include <QLineEdit>
+#include <QMenu>
 #include <QPlainTextEdit>
 #include <QScrollArea>
 #include <QTemporaryDir>
@@ -200,6 +201,29 @@ private slots:
         QVERIFY(isNear(series[1].y[100], 3 * series[0].y[100], 1e-4));
         const double q = series[1].x[100];
         QVERIFY(isNear(series[1].y[100], q * q * ui.workspace.liveCurve().frame()->scene.model.intensity[100], 1e-12));
+    }
+
+    void aSumIsBuiltAndItsTermsAreDrawn() {
+        ScatteringWindow ui;
+        setParticle(ui, "core_multi_shell");
+        QVERIFY(!ui.workspace.findChild<QWidget*>("thickness2 slider"));
+        ui.type("n number", "2");
+        QVERIFY(ui.workspace.findChild<QWidget*>("thickness2 slider"));
+
+        ui.find<QToolButton>("Combine").menu()->actions().at(1)->trigger();
+        auto* dialog = ui.workspace.window()->findChild<QDialog*>();
+        dialog->findChild<QLineEdit*>("Formula")->setText("a/q^2");
+        dialog->accept();
+        ui.settle();
+        QCOMPARE(modelName(ui.state().particle.model()), "core_multi_shell+{a/q^2}");
+        QCOMPARE(ui.state().particle.at("A_n").value, 2);
+        ui.type("B_a number", "0.5");
+        ui.find<QCheckBox>("Terms").click();
+        ui.settle();
+        const Curves curves = ui.workspace.liveCurve().frame()->scene.curves.value_or(Curves());
+        QCOMPARE(curves.frozen.size(), 2U);
+        QVERIFY(isNear(curves.frozen[1][9], 0.5 * ui.state().particle.at("B_scale").value / std::pow(curves.x[9], 2),
+                       1e-12));
     }
 
     void commonModelsFitOnOneScreen() {

@@ -205,6 +205,15 @@ private slots:
         }
     }
 
+    void aLongRodIsSmearedThroughATable() {
+        const Particle particle = withoutBackground("cylinder length=6000 length_pd=0.3 radius_pd=0.1");
+        Rule pinhole = denseRule({0.175, 0.23}, 3);
+        for (std::size_t i = 0; i < pinhole.size(); ++i)
+            pinhole.weights[i] *= std::exp(-std::pow((pinhole.points[i] - 0.2) / 0.01, 2) / 2);
+        VERIFY_BELOW(worstError(compute("cpu", particle, pointFrom("q=0.2 dq=0.01")), {meanAt(particle, pinhole)}),
+                     2e-5, "rod");
+    }
+
     void twoWidthsMeetAtTheEdgeOfValidity() {
         const QString text = "capped_cylinder length=30 radius_cap=22 radius_pd=0.1 radius_cap_pd=0.15";
         const Sampling sampling = curveAt({0.01, 0.2});
@@ -248,7 +257,8 @@ private slots:
         QTest::addColumn<QString>("text");
         for (const char* text : {"gaussian_peak peak_pos=0.052 sigma=0.0003", "two_power_law crossover=0.048",
                                  "sphere@hardsphere radius=70 volfraction=0.55", "lamellar_stack_caille d_spacing=130",
-                                 "cylinder*peak_lorentz B_peak_hwhm=0.001", "lorentz+{q<0.051?5:1}"}) {
+                                 "cylinder*peak_lorentz B_peak_hwhm=0.001", "lorentz+{q<0.051?5:1}",
+                                 "core_shell_sphere radius=3000 radius_pd=0.002"}) {
             QTest::newRow(text) << text;
         }
     }

@@ -2,6 +2,7 @@
 label = "Cylinder"
 about = "A right circular cylinder of uniform scattering length density: a rod if it is long, a disc if it is short."
 symmetry = "axial"
+extruded = true
 factors = [["radius"], ["length"]]
 radii = ["Equal excluded volume", "Equal volume", "Radius", "Half the length", "Half the smallest extent",
          "Half the largest extent", "Half the diagonal"]

@@ -2,6 +2,7 @@
 label = "Hollow cylinder"
 about = "A tube with open ends and solvent inside."
 symmetry = "axial"
+extruded = true
 factors = [["radius", "thickness"], ["length"]]
 radii = ["Equal excluded volume", "Equal volume", "Outer radius", "Half the length", "Half the smallest extent",
          "Half the largest extent", "Half the diagonal"]

@@ -3,6 +3,7 @@ label = "Stacked discs"
 about = """\
 A stack of discs, each a core with a layer on both faces, as in clay tactoids. The spacings vary independently."""
 symmetry = "axial"
+extruded = true
 factors = [["radius"], ["thick_core", "thick_layer"]]
 parameters = [
     {name = "radius", kind = "length", default = 15, label = "Radius"},

@@ -2,6 +2,7 @@
 label = "Parallelepiped"
 about = "A rectangular box of uniform scattering length density. Its sides may come in any order."
 symmetry = "mirrors"
+extruded = true
 factors = [["length_a"], ["length_b"], ["length_c"]]
 radii = ["Equal excluded volume", "Equal volume", "Half of a", "Half of b", "Half of c", "Equal area of the ab face",
          "Half the ab diagonal", "Half the diagonal"]
