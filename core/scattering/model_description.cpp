@@ -2,6 +2,8 @@
 
 #include <QStringList>
 #include <algorithm>
+#include <cmath>
+#include <utility>
 
 #include "core/scattering/model_library.h"
 
