@@ -64,6 +64,8 @@ QComboBox* ExportDialog::addChoice(const QString& label, const QStringList& titl
 
 QLabel* ExportDialog::addNote() {
     auto* note = new QLabel;
+    // Its text changes, and the dialog should not.
+    note->setMinimumWidth(32 * fontMetrics().averageCharWidth());
     note->setTextFormat(Qt::PlainText);
     note->setForegroundRole(QPalette::PlaceholderText);
     m_form->addRow(QString(), note);

@@ -13,7 +13,7 @@ enum Theme { Dark, Light, System };
 QPalette neutralPalette(bool isDark) {
     const auto grey = [isDark](int dark, int light) { return QColor::fromHsv(0, 0, isDark ? dark : light); };
     QPalette colours(grey(52, 240), grey(38, 240));
-    colours.setColor(QPalette::Base, grey(26, 255));
+    colours.setColor(QPalette::Base, grey(20, 255));
     colours.setColor(QPalette::AlternateBase, grey(34, 246));
     colours.setColor(QPalette::Midlight, grey(64, 222));
     colours.setColor(QPalette::ToolTipBase, grey(56, 255));

@@ -150,7 +150,7 @@ DEVICE Estimates loadEstimates(GLOBAL const mm_ulong* distances, Lattice lattice
     vint low, high;
     loadLattice(distances, lattice, column, row, &low, &high);
     Estimates estimates;
-    estimates.pixels = within(asReal(low), REAL(1e-9), REAL(1e9));
+    estimates.pixels = within(asReal(low), REAL(1e-30), REAL(1e9));
     estimates.escapeAngle = toReal(high & (vint)0xFFFF) * REAL(0x1p-16);
     estimates.away = toReal((high >> 16) & (vint)0xFFFF) * REAL(0x1p-16);
     return estimates;

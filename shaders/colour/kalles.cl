@@ -158,7 +158,8 @@ DEVICE Colour kallesColour(const Spot* spot, FloatPair limit) {
         slope = kallesSlope(spot, count, limit);
 
     const Wide value = kallesValue(settings, count, slope.steepness * kalles->widthScale);
-    const vreal turns = wideTurns(value, settings->turnsPerUnit) + settings->offset;
+    // A capped or flat value may lie just at the start of a slot, and must not be rounded into the one before.
+    const vreal turns = wideTurns(value, settings->turnsPerUnit) + settings->offset + REAL(0x1p-21);
     vreal shift = REAL(0.0);
     if (kalles->turnsPerAngle != 0) shift = estimatesAt(spot).escapeAngle * kalles->turnsPerAngle;
     Colour colour = paletteColour(spot, turns + shift);

@@ -42,7 +42,12 @@ private:
                                    : double(m_field.limit + 1);
     }
 
-    DistanceEstimate estimate(QPoint at) const { return m_field.distances[m_field.indexOf(at.x(), at.y())]; }
+    DistanceEstimate estimate(QPoint at) const {
+        DistanceEstimate estimate = m_field.distances[m_field.indexOf(at.x(), at.y())];
+        // It is 0 where its slope has overflowed.
+        estimate.pixels = std::max(estimate.pixels, 1e-30F);
+        return estimate;
+    }
 
     double rise(QPoint at, QPoint step) const {
         const QRect all(QPoint(), m_field.size);

@@ -163,6 +163,13 @@ private slots:
                  256U);
     }
 
+    void formatTwosColoursStillOpen() {
+        const QString path = FARFIELD_SOURCE_DIR "/tests/samples/colours-format-2.toml";
+        const Scene scene = importFile(path, {}).scene;
+        QVERIFY(scene.colouring.layers.size() == 2 && scene.colouring.kalles.waves.size() == 2);
+        QCOMPARE(scene.toToml(), readTextOrPictureComment(path));
+    }
+
     void kallesColoursAndLayersSurvive() {
         const Import import = parseLocation(
             "Colors: 1,2,3,9,8,7,\nColorMethod: 6\nDifferences: 2\nIterDiv: 0.25\nColorOffset: 256\nSmooth: 0\nSlopes: "
