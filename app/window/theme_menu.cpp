@@ -55,6 +55,10 @@ void ThemeMenu::setTheme(int theme) {
     const QString style = theme == System ? systemStyle : "fusion";
     if (QApplication::style()->name() != style) QApplication::setStyle(style);
     QApplication::setPalette(withFaintText(theme == System ? systemColours : neutralPalette(theme == Dark)));
+    // A widget with a style sheet keeps the colours that it had when it got that.
+    for (QWidget* widget : QApplication::allWidgets()) {
+        if (!widget->styleSheet().isEmpty()) widget->setStyleSheet(widget->styleSheet());
+    }
 }
 
 }  // namespace farfield

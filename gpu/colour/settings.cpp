@@ -138,7 +138,8 @@ ColourSettings settingsFor(const Scene& scene, QSizeF frame, bool isDeep) {
     settings.method = int(colouring.method);
     settings.turnsPerUnit = pairOf(turnsPerUnit(colouring));
     settings.offset = float(colouring.offset - std::floor(colouring.offset));
-    settings.paletteEntries = isDeep ? 1 << 16 : isKalles ? 1 << 14 : 1 << 12;
+    // Kalles Fraktaler's palettes may go from black to white within one of their slots.
+    settings.paletteEntries = isDeep || isKalles ? 1 << 16 : 1 << 12;
     settings.isDeep = isDeep;
     settings.fineness = float(frame.height()) / 1000;
     settings.degree = float(scene.view.formula.highestDegree());

@@ -205,8 +205,11 @@ private slots:
         const QString call = R"("-DPROGRAM=%1" -DPAGE=out/page -P "%2/cmake/ManualPage.cmake")";
         QCOMPARE(m_terminal.run(call.arg(FARFIELD_PROGRAM, FARFIELD_SOURCE_DIR), "cmake").status, 0);
         qsizetype options = 0;
-        for (const QString name : {"render", "video", "scatter", "fit", "convert", "devices"})
-            options += m_terminal.run(name + " --help").output.count("\n  -") - 1;
+        for (const QString& line : QString(m_terminal.run("--help").output).split('\n')) {
+            const bool namesSubcommand = line.startsWith("  ") && !line.startsWith("   ");
+            if (namesSubcommand)
+                options += m_terminal.run(line.section(' ', 2, 2) + " --help").output.count("\n  -") - 1;
+        }
         QVERIFY(options > 60);
         QCOMPARE(contents("out/page").count(".TP\n.B \\-"), options);
     }
