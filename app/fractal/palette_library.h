@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QAbstractListModel>
+#include <QSize>
 
 #include "core/fractal/palette_tools.h"
 

@@ -4,6 +4,7 @@
 
 #include <QTemporaryDir>
 #include <QTest>
+#include <complex>
 
 #include "core/fractal/palette_tools.h"
 #include "core/fractal/scene_files.h"
