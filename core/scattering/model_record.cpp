@@ -1,6 +1,7 @@
 #include "core/scattering/model_record.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/error.h"
 

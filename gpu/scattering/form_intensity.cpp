@@ -156,7 +156,10 @@ std::vector<double> FormIntensity::curveAt(const Evaluation& evaluation, const s
     const bool isKept = !usesTable && !evaluation.isMap;
     if (isKept && curve.q == q) return curve.values;
     std::vector<double> values = usesTable ? table(evaluation)(q) : compute(evaluation, q, power);
+    // A table stops short of a pole at 0.
+    const double lowest = usesTable && !evaluation.isSmeared ? table(evaluation).pieces().front().q.low : 0;
     for (std::size_t i = 0; i < q.size(); ++i) {
+        if (q[i] < lowest) values[i] = compute(evaluation, std::span(q).subspan(i, 1), power)[0];
         if (std::isnan(values[i]) || (std::isinf(values[i]) && q[i] > 0)) refuseValue(m_sizes->model(), q[i]);
     }
     if (isKept) curve = {q, values};

@@ -1,6 +1,7 @@
 #include "gpu/scattering/intensity_engine.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/parallel_ranges.h"
 

@@ -9,6 +9,8 @@
 #include <QPushButton>
 #include <QScrollArea>
 #include <QScrollBar>
+#include <map>
+#include <utility>
 
 #include "app/scattering/controls/bound_controls.h"
 #include "app/scattering/controls/form_dialog.h"

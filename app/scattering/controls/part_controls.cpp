@@ -8,6 +8,7 @@
 #include <QMenu>
 #include <QPushButton>
 #include <QToolButton>
+#include <algorithm>
 
 #include "app/scattering/controls/bound_controls.h"
 #include "app/scattering/controls/form_dialog.h"

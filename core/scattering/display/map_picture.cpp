@@ -18,7 +18,7 @@ Range automaticRange(std::span<const double> values, const std::vector<double>* 
     // An odd step does not fall into step with the rows.
     const std::size_t step = values.size() / kRangeSamples | 1;
     for (std::size_t i = 0; i < values.size(); i += step) {
-        if ((values[i] > 0 || !logarithmic) && !(residuals && std::isnan((*residuals)[i])))
+        if (std::isfinite(values[i]) && (values[i] > 0 || !logarithmic) && !(residuals && std::isnan((*residuals)[i])))
             samples.push_back(values[i]);
     }
     if (samples.empty()) return {};
@@ -27,7 +27,9 @@ Range automaticRange(std::span<const double> values, const std::vector<double>* 
         std::ranges::nth_element(samples, at);
         return *at;
     };
-    const double high = residuals ? quantile(0.9995) : std::ranges::max(values);
+    // A power law is infinite at q = 0.
+    const auto finite = [](double value) { return std::isfinite(value) ? value : -HUGE_VAL; };
+    const double high = residuals ? quantile(0.9995) : std::ranges::max(values, {}, finite);
     if (!logarithmic) return {std::min(quantile(0.01), 0.0), high};
     return {std::max(quantile(residuals ? 0.02 : 0.005), high * std::pow(10, -kMostDecades)), high};
 }

@@ -1,15 +1,19 @@
 // Walks the whole library, and combines its models.
 
+#include <QRegularExpression>
 #include <QTest>
 #include <cmath>
 #include <numbers>
+#include <numeric>
 
+#include "core/scattering/display/map_picture.h"
 #include "core/scattering/integration/gauss.h"
 #include "core/scattering/model_library.h"
 #include "core/scattering/particle_text.h"
 #include "core/scattering/workbench/scattering_state.h"
 #include "core/scattering/workbench/slider_scale.h"
 #include "gpu/scattering/scattering_evaluator.h"
+#include "gpu/scattering/scene_computer.h"
 #include "tests/support/back_ends.h"
 #include "tests/support/files.h"
 #include "tests/support/intensities.h"
@@ -279,6 +283,18 @@ private slots:
         VERIFY_BELOW(
             worstError(compute("cpu", particle, pointFrom("q=0.01 slit_length=0.1")), {meanAt(particle, slit)}), 2e-5,
             "length");
+    }
+
+    void aPoleIsInfiniteAndLeavesTheColoursAlone() {
+        for (const char* text : {"power_law power=2", "lamellar thickness_pd=0.3"}) {
+            ScatteringState state;
+            state.particle = particleFrom(text);
+            state.map = QGrid::square(65, 0.1);
+            const ScatteringScene scene = SceneComputer(contextFor("cpu")).compute(state);
+            const std::size_t centre = scene.model.intensity.size() / 2;
+            QVERIFY2(std::isinf(scene.model.intensity[centre]), text);
+            QCOMPARE(MapPicture::of(scene).colourRange.high, scene.model.intensity[centre + 1]);
+        }
     }
 
     void aFormulaIsAModel() {
