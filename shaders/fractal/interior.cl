@@ -10,11 +10,12 @@
 
 // `margin` covers what the map has beyond z^2 + c.
 DEVICE vmask insideCardioidOrBulb(Plain c, real margin) {
-    margin += 64 / WHOLE_NUMBER_OFFSET;
+    const real rounding = 64 / WHOLE_NUMBER_OFFSET;
     const vreal fromCusp = c.x - REAL(0.25);
     const vreal norm = normOf(makePlain(fromCusp, c.y));
-    return (mulAdd(norm, norm + fromCusp, (vreal)margin) < c.y * c.y * REAL(0.25)) |
-           (normOf(makePlain(c.x + REAL(1.0), c.y)) < REAL(0.0625) - margin);
+    // Towards the cusp all terms vanish with the norm, and their roundings too.
+    return (mulAdd(norm, norm + fromCusp + rounding, (vreal)margin) < c.y * c.y * REAL(0.25)) |
+           (normOf(makePlain(c.x + REAL(1.0), c.y)) < REAL(0.0625) - rounding - margin);
 }
 
 #if SEEKS_CYCLES

@@ -20,7 +20,14 @@ DEVICE void leaveRound(int planes, ROUND_PARAMETERS) {
         periods += choose(inside, (vint)1, (vint)0);
     }
     addToCount(&pixels, periods);
-    multiplyCount(&pixels, outcome.present, turn.period);
+    if (WIDE_COUNTS) {
+        // No limit comes near 2^51, so the product is exact.
+        const vint count = toInt(toReal((pixels.countHigh << COUNT_LOW_BITS) + pixels.countLow) * (real)turn.period);
+        pixels.countLow = pixels.countHigh = 0;
+        addToCount(&pixels, count);
+    } else {
+        multiplyCount(&pixels, outcome.present, turn.period);
+    }
 
     const Complex factor = complexMul(broadcastComplex(frame + FRAME_TO_SQUARE), pixels.z);
     const Complex e = complexMul(factor, pixels.z);

@@ -111,6 +111,10 @@ private slots:
         QCOMPARE(interiorCount(render(request).field), 64 * 36);
     }
 
+    void theCardioidNeedsNoIterationBesideItsCusp() {
+        QCOMPARE(interiorCount(render(requestAt("0.25 0 1e7", 1)).field), 64 * 36);
+    }
+
     void whatIsProvedInteriorNeverEscapes_data() {
         QTest::addColumn<QString>("place");
         for (const char* place : {"-1.25 0.003 3e4", "-1.7499 0 1e5", "-0.3905 0.5868 1e3", "-0.1 0.652 200"})
