@@ -7,7 +7,7 @@ namespace farfield {
 
 /// Leaves the colours alone if the file has no palette. `name` is for that.
 void readKallesColours(const KallesKeys& keys, const QString& name, Import& import);
-QStringList kallesColourLines(const Colouring& colouring);
+QStringList kallesColourLines(const Colouring& original);
 /// The parts of a look that those lines cannot hold.
 QStringList lostInKalles(const Colouring& colouring);
 

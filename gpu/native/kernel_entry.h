@@ -35,7 +35,7 @@ T unpack(const void* argument) {
 
 template <class T>
 constexpr int sumOfBytes() {
-    int sum = 0;
+    int sum = 0;  // NOLINTNEXTLINE(bugprone-sizeof-expression)
     for (const unsigned char byte : std::bit_cast<std::array<unsigned char, sizeof(T)>>(T{})) sum += byte;
     return sum;
 }

@@ -65,14 +65,15 @@ private slots:
     void initTestCase_data() { test::addBackEndRows(); }
 
     void kallesColoursFollowItsFormulas() {
-        QStringList settings = {"Flat: 1\nIterDiv: 0.03",
-                                "Smooth: 0\nIterDiv: 0.2",
-                                "ColorPhaseStrength: 40",
-                                "InvTransition: 1\nColorOffset: 300",
-                                "SmoothingMethod: 0\nBailoutRadiusPreset: 3\nBailoutRadiusCustom: 50\nIterDiv: 0.02",
-                                "MultiColor: 1\nMultiColors: 100\t0\t0,31\t0\t0,-80\t0\t1,23\t0\t2,",
-                                "MultiColor: 1\nBlendMC: 1\nSmooth: 0\nColorOffset: 77\nIterDiv: 0.5\nMultiColors: "
-                                "50\t0\t0,11\t0\t1,23\t0\t2,"};
+        QStringList settings = {
+            "Flat: 1\nIterDiv: 0.03",
+            "Smooth: 0\nIterDiv: 0.2",
+            "ColorPhaseStrength: 40",
+            "InvTransition: 1\nColorOffset: 300",
+            "SmoothingMethod: 0\nBailoutRadiusPreset: 3\nBailoutRadiusCustom: 50\nIterDiv: 0.02",
+            "MultiColor: 1\nMultiColors: 100\t0\t0,31\t0\t0,-80\t0\t1,23\t0\t2,",
+            "MultiColor: 1\nBlendMC: 1\nSmooth: 0\nColorOffset: 77\nIterDiv: 0.5\nMultiColors: 50 0 0,11 0 1,23 0 2,",
+        };
         for (int method = 0; method < kKallesMethodNames.size(); ++method)
             settings << QString("ColorMethod: %1\nIterDiv: %2")
                             .arg(method)
