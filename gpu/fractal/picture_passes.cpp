@@ -91,7 +91,7 @@ Field PicturePasses::runPilot(int lattice) {
         pilot = run(lattice, m_limit.value(), knownWith(pilot, lattice), kPilotStage, {});
         const Census census(pilot);
         deepens = m_limit.deepensPilot(census);
-        if (!deepens || (census.escaped > 0 && pilot.limit >= preview.limit)) show(pilot, lattice);
+        if (!deepens || (census.escaped > 0 && !previews && pilot.limit >= preview.limit)) show(pilot, lattice);
     }
     return pilot;
 }
