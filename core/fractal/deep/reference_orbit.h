@@ -61,8 +61,6 @@ public:
     const Jump* jumpTo(int point) const;
     std::span<const Landing> landings() const { return m_course->landings; }
     std::span<const Low> lows() const { return m_course->lows; }
-    /// Up to here, a point's index is its iteration.
-    int plainLength() const { return landings().empty() ? int(points().size()) - 1 : landings().front().point - 1; }
 
 private:
     /// |Z / (dZ/dc)| estimates the distance to a nucleus whose period ends at this point.
