@@ -13,9 +13,9 @@ Viewport homeView(const Formula& formula) {
     const std::optional<NamedStep> named = formula.steps.size() == 1 ? identify(formula.steps.front()) : std::nullopt;
     const bool isQuadratic = !formula.julia && formula.highestDegree() == 2;
     const bool isUpsideDown = isQuadratic && named && named->family->mirrored;
-    Viewport view = formula.isMandelbrot()
-                        ? Viewport::parse("-0.75", "0", "1.6")
-                        : Viewport::parse(isQuadratic ? "-0.5" : "0", isUpsideDown ? "-0.5" : "0", isQuadratic && !isUpsideDown ? "1.1" : "1.25");
+    Viewport view = formula.isMandelbrot() ? Viewport::parse("-0.75", "0", "1.6")
+                                           : Viewport::parse(isQuadratic ? "-0.5" : "0", isUpsideDown ? "-0.5" : "0",
+                                                             isQuadratic && !isUpsideDown ? "1.1" : "1.25");
     view.mirrored = isUpsideDown;
     view.formula = formula;
     return view;

@@ -103,10 +103,10 @@ Verification inHighPrecision(const RenderRequest& request, const Field& field, c
     };
     // A black pixel runs to the limit, and one alone can take all the time that there is.
     std::vector<std::size_t> samples = samplesOf(field);
-    const auto black =
-        std::ranges::stable_partition(samples, [&](std::size_t index) { return field.escapes[index].hasEscaped(); });
-    check({samples.begin(), black.begin()}, kBudgetMilliseconds * (black.empty() ? 1 : 0.7));
-    check(black, kBudgetMilliseconds);
+    const auto black = std::stable_partition(samples.begin(), samples.end(),
+                                             [&](std::size_t index) { return field.escapes[index].hasEscaped(); });
+    check({samples.begin(), black}, kBudgetMilliseconds * (black == samples.end() ? 1 : 0.7));
+    check({black, samples.end()}, kBudgetMilliseconds);
     return verification;
 }
 

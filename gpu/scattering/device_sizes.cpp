@@ -23,9 +23,9 @@ constexpr std::pair<double, double> gaussNode(int count, int index) {
     return {x, 2 / ((1 - x * x) * slope * slope)};
 }
 
-/// The rules with 2, 4, ... points on [0, 1], as innerRule() reads them. Making them at run time would take longer than
-/// most curves do.
-constexpr auto kInnerRules = [] {
+/// The rules with 2, 4, ... points on [0, 1], as innerRule() reads them. Making them takes longer than most curves do,
+/// so GCC does it at compile time. Clang has a lower limit for that, and does it as the program starts.
+const auto kInnerRules = [] {
     std::array<double, MOST_INNER_POINTS*(MOST_INNER_POINTS / 2 + 1)> rules{};
     double* rule = rules.data();
     for (int count = 2; count <= MOST_INNER_POINTS; rule += 2 * count, count += 2) {

@@ -99,7 +99,8 @@ DataList::DataList(StateStore& store) : m_store(store) {
     setSelectionMode(ExtendedSelection);
     setTextElideMode(Qt::ElideMiddle);
     setEditTriggers(DoubleClicked | EditKeyPressed);
-    setIconSize(QSize(1, 1) * (fontMetrics().height() * 2 / 3));
+    const int swatch = fontMetrics().height() * 2 / 3;
+    setIconSize({swatch, swatch});
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Maximum);
     header()->setStretchLastSection(false);
     header()->setSectionResizeMode(kName, QHeaderView::Stretch);

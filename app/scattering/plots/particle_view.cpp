@@ -5,7 +5,6 @@
 #include <QQuaternion>
 #include <QtMath>
 #include <algorithm>
-#include <ranges>
 
 #include "app/scattering/plots/panel.h"
 #include "app/scattering/plots/solid_drawing.h"
@@ -123,7 +122,11 @@ std::size_t shownPart(const Particle& particle) {
         const BaseModel& form = *particle.model().parts()[part].form;
         return std::pair(form.has(u"theta"), form.file->solids != nullptr);
     };
-    return std::ranges::max(std::views::iota(std::size_t(0), particle.model().parts().size()), {}, rankOf);
+    std::size_t best = 0;
+    for (std::size_t part = 1; part < particle.model().parts().size(); ++part) {
+        if (rankOf(part) > rankOf(best)) best = part;
+    }
+    return best;
 }
 
 /// How far from the centre a ray leaves the solids, in units of their reach.

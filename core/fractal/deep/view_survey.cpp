@@ -68,9 +68,9 @@ private:
     /// The longest period that covers a fair part of the picture; failing that, the one that covers most.
     std::optional<MinibrotMap> bestMap(std::vector<Low> lows, std::int64_t tried) {
         constexpr double kFairRadius = 64;
-        const auto small =
-            std::ranges::stable_partition(lows, [&](const Low& low) { return ownRadius(low) < kFairRadius; });
-        std::reverse(lows.begin(), small.begin());
+        const auto small = std::stable_partition(lows.begin(), lows.end(),
+                                                 [&](const Low& low) { return ownRadius(low) < kFairRadius; });
+        std::reverse(lows.begin(), small);
         for (const Low& low : lows) {
             if (low.iteration <= tried || !isPromising(low)) continue;
             std::optional<MinibrotMap> map = mapOf(low);

@@ -113,7 +113,7 @@ Bandwidth SizeAverage::atLeast(const Size& size, Bandwidth bandwidth) {
 
 SizeAverage::Points::Points(Walk walk, double negligible) : m_walk(std::move(walk)) {
     // The edge is looked for when all other sizes are set.
-    std::ranges::stable_partition(m_walk, [](const auto& step) { return !step.first->meetsEdge; });
+    std::stable_partition(m_walk.begin(), m_walk.end(), [](const auto& step) { return !step.first->meetsEdge; });
     for (const auto& [size, bandwidth] : m_walk) {
         const Rule& rule = m_rules.emplace_back(size->quadrature.rule(bandwidth));
         m_count *= rule.size();

@@ -108,7 +108,7 @@ void freeUsualVariables(ScatteringState& state, const ModelFunction& model) {
         std::erase_if(trial.free, std::not_fn(isNotScale));
     } else {
         if (fitted.terms().size() > 1 || std::ranges::any_of(state.particle.table(), isIntensity))
-            std::ranges::stable_partition(trial.free, isNotScale);
+            std::stable_partition(trial.free.begin(), trial.free.end(), isNotScale);
         validate(trial);
         fixRedundant(trial, model);
     }
