@@ -1,3 +1,5 @@
+#include <unistd.h>
+
 #include <hwy/targets.h>
 
 #include <QProcess>
@@ -83,6 +85,18 @@ class TestComputeContext : public QObject {
     Q_OBJECT
 
 private slots:
+    // As a driver does while the window reads it.
+    void addingVariablesLeavesTheOldEnvironmentReadable() {
+        qputenv("FARFIELD_PROBE", "1");
+        char** const before = environ;
+        const QByteArray first = before[0];
+        for (int i = 0; i < 200; ++i) qputenv(QByteArray::number(i).prepend("FARFIELD_PROBE_").constData(), "2");
+        qputenv("FARFIELD_PROBE_7", "3");
+        QCOMPARE(before[0], first);
+        QVERIFY(environ != before);
+        QCOMPARE(qgetenv("FARFIELD_PROBE_7") + qgetenv("FARFIELD_PROBE_199"), "32");
+    }
+
     void theCpuTakesOverFromADeviceThatFails() {
         ComputeContext cpu("cpu");
         for (const Fault fault : {Fault::Build, Fault::Allocation, Fault::LostInMidFrame}) {
