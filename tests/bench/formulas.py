@@ -89,8 +89,11 @@ def main(arguments: list[str]) -> int:
                 theirs = fraktaler_milliseconds(options, view, width // shrink, height // shrink, Path(folder)) * shrink**2
             if shrink > 1:
                 name += f" (Fraktaler from 1/{shrink**2} of the pixels)"
-            ratios.append(theirs / ours["compute_ms"])
-            comparison = [math.floor(theirs), ratios[-1]]
+            if theirs > 0:
+                ratios.append(theirs / ours["compute_ms"])
+                comparison = [math.floor(theirs), ratios[-1]]
+            else:
+                comparison = ["lost in its start-up", ""]
         print_row(name, ours["compute_ms"], ours["reference_ms"], *comparison)
     if ratios:
         print_row("geometric mean", "", "", "", statistics.geometric_mean(ratios))

@@ -1,4 +1,5 @@
 #include <QTest>
+#include <complex>
 
 #include "core/fractal/exact_escape.h"
 #include "gpu/fractal/field_buffer.h"

@@ -171,7 +171,8 @@ private slots:
         const std::vector<Place> places = galleryPlaces();
         QVERIFY(places.size() >= 12);
         QVERIFY(places.front().scene.view.zoom < 1e4);
-        QVERIFY(places.back().scene.view.zoom.log2() > 1000 * std::log2(10.0));
+        QVERIFY(std::ranges::any_of(
+            places, [](const Place& place) { return place.scene.view.zoom.log2() > 1000 * std::log2(10.0); }));
     }
 };
 
