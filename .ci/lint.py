@@ -76,9 +76,9 @@ def main(build: Path, names: list[str]) -> int:
     def ending_in(*suffixes: str) -> list[Path]:
         return [path for path in files if path.suffix in suffixes]
 
-    # Kernels are checked through the generated programs that include them.
+    # Kernels and models are checked through the generated sources that include them.
     units = [Path(entry["file"]) for entry in json.loads((build / "compile_commands.json").read_text())]
-    programs = [unit for unit in units if unit.parent.name == "programs"]
+    programs = [unit for unit in units if unit.parent.name in ("programs", "models")]
     kernels = set(ending_in(".cl"))
     checked = ending_in(".cpp") + [unit for unit in programs if kernels & with_includes(unit, set())]
 

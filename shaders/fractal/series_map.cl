@@ -1,6 +1,6 @@
 // A minibrot's map with its higher terms (core/fractal/deep/minibrot_map.h), under the names of square_map.cl.
 
-#define MAP_IS_LOCAL true
+#define MAP_IS_LOCAL 1
 
 // A polynomial in w^2, whose terms are each lane's own.
 typedef struct {

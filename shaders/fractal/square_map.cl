@@ -1,7 +1,7 @@
 // The map z -> z^2 + c of each lane. series_map.cl gives the same names to a minibrot's map.
 
 // Whether the map holds only for |z|^2 below FRAME_MINIBROT_NORM.
-#define MAP_IS_LOCAL false
+#define MAP_IS_LOCAL 0
 
 typedef struct {
     Complex c;

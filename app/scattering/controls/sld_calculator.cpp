@@ -36,7 +36,6 @@ public:
 
         auto* buttons = new QDialogButtonBox(QDialogButtonBox::Apply | QDialogButtonBox::Close);
         m_apply = buttons->button(QDialogButtonBox::Apply);
-        m_apply->setDefault(true);
         auto* form = new QFormLayout(this);
         form->addRow(tr("&Formula"), m_formula);
         form->addRow(tr("&Density (g/cm³)"), m_density);
@@ -44,6 +43,7 @@ public:
         form->addRow(m_result);
         form->addRow(tr("&Use for"), m_target);
         form->addRow(buttons);
+        m_apply->setDefault(true);
 
         connect(m_formula, &QLineEdit::textChanged, this, &SldCalculator::calculate);
         connect(m_density, &QLineEdit::textEdited, this, &SldCalculator::calculate);

@@ -8,9 +8,11 @@ typedef struct {
     Plain up;
 } Point;
 
+// NOLINTBEGIN(bugprone-macro-parentheses): it declares its argument.
 #define EACH_INSTRUCTION(instruction)                                                                              \
     for (GLOBAL const real *instruction = frame + FORMULA_INSTRUCTIONS, *end = frame + bitsAt(frame, FORMULA_END); \
          instruction != end; instruction += INSTRUCTION_REALS)
+// NOLINTEND(bugprone-macro-parentheses)
 
 DEVICE int bitsAt(GLOBAL const real* reals, int index) {
     return (int)firstLane(asInt((vreal)reals[index]));

@@ -59,6 +59,11 @@ inline double boxRadius(const Extent& half, int mode) {
 
 #else
 
+// A count is stored as a real, and halves go up, as in SasView.
+DEVICE int roundedCount(real count) {
+    return (int)floor(count + 0.5);
+}
+
 // Amplitudes for a contrast of 1, which at q = 0 are the volume, the area and the thickness.
 DEVICE vreal solidSphere(vreal q, real radius) {
     return (4 * PI / 3 * radius * radius * radius) * sphereAmplitude(q * radius);

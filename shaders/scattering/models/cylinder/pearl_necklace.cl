@@ -44,7 +44,7 @@ Solids solids(const Parameters& p) {
 #else
 
 DEVICE vreal intensity(ParametersAt p, struct Wavevector q) {
-    const int pearls = (int)(p->num_pearls + 0.5), strings = pearls - 1;
+    const int pearls = roundedCount(p->num_pearls), strings = pearls - 1;
     const real length = p->edge_sep, farEnd = p->radius + length;
     const real perLength = (p->sld_string - p->sld_solvent) * PI / 4 * p->thick_string * p->thick_string;
     // Amplitudes as seen from the centre of a pearl, and the factor by which each joint weakens a correlation.

@@ -49,7 +49,7 @@ DEVICE void intensityFactor(int factor, ParametersAt p, struct Wavevector q, vre
         terms[0] = 1e-4 * squared(solidDisc(q.ab, p->radius));
         return;
     }
-    const int discs = (int)(p->n_stacking + 0.5);
+    const int discs = roundedCount(p->n_stacking);
     const real spacing = p->thick_core + 2 * p->thick_layer;
     const vreal disc = (p->sld_core - p->sld_layer) * solidSlab(q.c, p->thick_core) +
                        (p->sld_layer - p->sld_solvent) * solidSlab(q.c, spacing);

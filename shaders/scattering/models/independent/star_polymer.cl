@@ -16,7 +16,7 @@ Extent extent(const Parameters& p) {
 #else
 
 DEVICE vreal intensity(ParametersAt p, struct Wavevector q) {
-    const real arms = floor(p->arms + 0.5);
+    const real arms = roundedCount(p->arms);
     const vreal x = squared(q.length) * (p->rg_squared * arms / (3 * arms - 2));
     return (debye(x) + (arms - 1) * squared(chainAmplitude(x))) / arms;
 }

@@ -27,7 +27,7 @@ double work(const Parameters& p, double) {
 DEVICE vreal intensity(ParametersAt p, struct Wavevector q) {
     vreal sum = 0.0, cutOff = 1.0;
     // Each level's power law ends where the next smaller level begins.
-    for (int level = (int)(p->level + 0.5) - 1; level >= 0; --level) {
+    for (int level = roundedCount(p->level) - 1; level >= 0; --level) {
         const real width = p->rg[level] / sqrt(6.0);
         const vreal x = q.length * width, ratio = erfOverX(x), guinier = decay(2.0 * x * x);
         sum +=

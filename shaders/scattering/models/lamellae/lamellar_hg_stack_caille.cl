@@ -36,7 +36,7 @@ DEVICE void intensityFactor(int factor, ParametersAt p, struct Wavevector q, vre
                                                p->sld_head - p->sld_solvent);
         terms[0] = sheetIntensity(q.length, bilayer, 1);
     } else {
-        terms[0] = cailleFactor(q.length * p->d_spacing, (int)(p->Nlayers + 0.5), p->Caille_parameter) / p->d_spacing;
+        terms[0] = cailleFactor(q.length * p->d_spacing, roundedCount(p->Nlayers), p->Caille_parameter) / p->d_spacing;
     }
 }
 

@@ -32,7 +32,7 @@ DEVICE void intensityFactor(int factor, ParametersAt p, struct Wavevector q, vre
     if (factor == 0) {
         terms[0] = sheetIntensity(q.length, (p->sld - p->sld_solvent) * solidSlab(q.length, p->thickness), 1);
     } else {
-        terms[0] = cailleFactor(q.length * p->d_spacing, (int)(p->Nlayers + 0.5), p->Caille_parameter) / p->d_spacing;
+        terms[0] = cailleFactor(q.length * p->d_spacing, roundedCount(p->Nlayers), p->Caille_parameter) / p->d_spacing;
     }
 }
 

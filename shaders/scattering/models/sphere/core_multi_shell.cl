@@ -45,7 +45,7 @@ Solids solids(const Parameters& p) {
 
 // Each interface scatters like a solid sphere whose contrast is the step in SLD there.
 DEVICE vreal amplitude(ParametersAt p, struct Wavevector q) {
-    const int shells = (int)(p->n + 0.5);
+    const int shells = roundedCount(p->n);
     real radius = p->radius, inside = p->sld_core;
     vreal sum = 0.0;
     for (int shell = 0; shell <= shells; ++shell) {

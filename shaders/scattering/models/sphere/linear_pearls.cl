@@ -30,7 +30,7 @@ Solids solids(const Parameters& p) {
 #else
 
 DEVICE vreal intensity(ParametersAt p, struct Wavevector q) {
-    const int pearls = (int)(p->num_pearls + 0.5);
+    const int pearls = roundedCount(p->num_pearls);
     const vreal phase = q.length * (p->edge_sep + 2 * p->radius);
     vreal pairs = (real)pearls;
     for (int apart = 1; apart < pearls; ++apart) pairs += (real)(2 * (pearls - apart)) * sinc(phase * (real)apart);

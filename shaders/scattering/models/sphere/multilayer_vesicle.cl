@@ -46,7 +46,7 @@ Solids solids(const Parameters& p) {
 
 DEVICE vreal amplitude(ParametersAt p, struct Wavevector q) {
     vreal sum = 0.0;
-    for (int shell = 0; shell < (int)(p->n_shells + 0.5); ++shell) {
+    for (int shell = 0; shell < roundedCount(p->n_shells); ++shell) {
         const real inner = p->radius + shell * (p->thick_shell + p->thick_solvent);
         sum += solidSphere(q.length, inner + p->thick_shell) - solidSphere(q.length, inner);
     }

@@ -47,7 +47,7 @@ Solids solids(const Parameters& p) {
 DEVICE vreal amplitude(ParametersAt p, struct Wavevector q) {
     vreal sum = (p->sld_core - p->sld_solvent) * solidSphere(q.length, p->radius_core);
     real inner = p->radius_core;
-    for (int shell = 0; shell < (int)(p->n_shells + 0.5); ++shell) {
+    for (int shell = 0; shell < roundedCount(p->n_shells); ++shell) {
         const real thickness = p->thickness[shell], rate = p->A[shell];
         const real rise = rate == 0 ? 0 : (p->sld_out[shell] - p->sld_in[shell]) / expm1(rate);
         const struct InnerRule rule = innerRule(q, q.length * thickness + (fabs(rate) + 1));

@@ -74,7 +74,7 @@ DEVICE vreal radialRamp(vreal q, real radius) {
 }
 
 DEVICE vreal amplitude(ParametersAt p, struct Wavevector q) {
-    const int layers = (int)(p->n_shells + 0.5), steps = (int)(p->n_steps + 0.5);
+    const int layers = roundedCount(p->n_shells), steps = roundedCount(p->n_steps);
     vreal sum = 0.0;
     real radius = 0;
     for (int layer = 0; layer < layers; ++layer) {
