@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <list>
+#include <memory>
 #include <mutex>
 #include <string>
 #include <vector>
@@ -17,7 +18,7 @@ extern "C" int setenv(const char* name, const char* value, int replace) noexcept
         std::list<std::vector<char*>> lists;
     };
     // The environment outlasts static objects.
-    static Kept& kept = *new Kept;
+    static Kept& kept = *std::make_unique<Kept>().release();
 
     if (*name == 0 || std::strchr(name, '=')) {
         errno = EINVAL;
