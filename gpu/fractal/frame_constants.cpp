@@ -98,6 +98,9 @@ FrameConstants::FrameConstants(Device& device, const Method& method, const Rende
         numbers.resolves(log2Pixel) ? 0 : reference.directDistance(powerOfTwo(numbers.stepErrorExponent));
     plane.set(FRAME_DIRECT_NORM, distance * distance);
     plane.set(FRAME_PLAIN_EXPONENT, std::ceil(0.875 * numbers.leastPlainExponent()));
+    // A jump has no single steps to fall back on. Rebasing sooner keeps differences below |Z|, where they fit it, and
+    // costs a sixth more time.
+    plane.set(FRAME_REBASE_RATIO, reference.table()->length() > reference.table()->lastPoint() ? 2 : 1);
     plane.buffer()->upload();
     if (map) minibrotPlane = minibrotFrame(device, numbers, request, *map, centre - reference.orbit().point());
 }

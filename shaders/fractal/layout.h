@@ -61,6 +61,7 @@ enum {
     FRAME_OFFSET_UNIT,
     FRAME_DIRECT_NORM,     // from this |z - Z|^2 on, a pixel does without the reference
     FRAME_PLAIN_EXPONENT,  // from this exponent on, it does without extended exponents
+    FRAME_REBASE_RATIO,    // it rebases where |z| is below this times |z - Z|
     FRAME_REALS
 };
 

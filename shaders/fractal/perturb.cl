@@ -63,8 +63,8 @@ DEVICE int stepThroughLeaf(int planes, Pixels* pixels, vmask mask, Outcome* outc
         outcome->passing = outcome->passing | passing;
         mask = mask & !passing;
 
-        const vmask rebased =
-            square(planes, pixels, mask, d, reference, REAL(0.0), last & (asInt(next) < (vint)0), false);
+        const vmask rebased = square(planes, pixels, mask, d, reference, REAL(0.0), frame[FRAME_REBASE_RATIO],
+                                     last & (asInt(next) < (vint)0), false);
         const vmask leaving = rebased | (mask & last);
         pixels->node = choose(leaving, asInt(choose(rebased, restart, next)), pixels->node);
         mask = mask & !leaving;
@@ -96,8 +96,8 @@ DEVICE int skipTogether(int planes, Pixels* pixels, Outcome* outcome, const Pixe
         vmask ready = (size < nodes[node + NODE_RADII]) & (outcome->iterations < iterationsLeft(pixels, turn.limit));
         if (planes & WITH_EXPONENT) ready = ready & (pixels->exponent <= frame[FRAME_PLAIN_EXPONENT]);
         if (!allLanes(ready)) break;
-        const vmask rebased = skipNode(planes, pixels, true, &outcome->iterations, sharedRecord(nodes, node), offset,
-                                       frame[FRAME_OFFSET_PIXEL]);
+        const vmask rebased =
+            skipNode(planes, pixels, true, &outcome->iterations, sharedRecord(nodes, node), offset, frame);
         if (turn.watchCycles) {
             outcome->interior = hasReturned(planes, pixels, start);
             if (anyLane(outcome->interior)) return step + 1;
@@ -119,14 +119,13 @@ DEVICE void perturbRound(int planes, ROUND_PARAMETERS) {
     Outcome outcome;
     Pixels pixels = loadPixels(planes, &outcome.present, ROUND_ARGUMENTS);
     const Complex offset = locate(&pixels, frame, FRAME_OFFSET_ORIGIN);
-    const real offsetPixel = frame[FRAME_OFFSET_PIXEL];
     outcome.interior = outcome.passing = false;
     outcome.iterations = 0;
     if (turn.firstTile >= 0) {
         // The first node is the frame's own: a series in the offset, as far as all pixels go together.
         pixels.z = offset;
-        pixels.slope.x = offsetPixel;
-        skipNode(planes, &pixels, true, &outcome.iterations, sharedRecord(nodes, 0), offset, offsetPixel);
+        pixels.slope.x = frame[FRAME_OFFSET_PIXEL];
+        skipNode(planes, &pixels, true, &outcome.iterations, sharedRecord(nodes, 0), offset, frame);
     }
 
     const Pixels start = pixels;
@@ -147,7 +146,7 @@ DEVICE void perturbRound(int planes, ROUND_PARAMETERS) {
         const vmask moving = active & !stuck;
         vmask moved = moving;
         if (anyLane(moving)) {
-            skipNode(planes, &pixels, moving, &outcome.iterations, recordsAt(nodes, pixels.node), offset, offsetPixel);
+            skipNode(planes, &pixels, moving, &outcome.iterations, recordsAt(nodes, pixels.node), offset, frame);
         } else if (!(planes & WITH_EXPONENT)) {
             // Stuck lanes wait for each other, so that they do this together.
             step += stepThroughLeaf(planes, &pixels, stuck, &outcome, offset, ROUND_ARGUMENTS) / 2;

@@ -26,16 +26,16 @@ DEVICE vreal scaleFor(int planes, vreal exponent) {
     return REAL(1.0);
 }
 
-// Turns d = z - Z into the next e, in the lanes of `mask`. Where |z| < 2 |d|, or the orbit ends, the pixel
-// rebases: it goes on from the orbit's start, where Z = 0. Returns those lanes. The others have |d| below about |Z|,
-// so they fit a jump of the orbit, which has no single steps to fall back on.
+// Turns d = z - Z into the next e, in the lanes of `mask`. Where |z| < rebaseRatio |d|, or the orbit ends, the pixel
+// rebases: it goes on from the orbit's start, where Z = 0. Returns those lanes.
 DEVICE vmask square(int planes, Pixels* pixels, vmask mask, Delta d, Complex reference, vreal referenceExponent,
-                    vmask orbitEnds, bool together) {
+                    real rebaseRatio, vmask orbitEnds, bool together) {
     const vreal zExponent = fmax(d.exponent, referenceExponent);
     const Complex alignedD = complexScale(d.value, scaleFor(planes, d.exponent - zExponent));
     reference = complexScale(reference, scaleFor(planes, referenceExponent - zExponent));
     const Complex z = complexAdd(reference, alignedD);
-    const vmask rebasing = mask & (orbitEnds | (largestPart(leading(z)) < largestPart(leading(alignedD)) * REAL(2.0)));
+    const vmask rebasing =
+        mask & (orbitEnds | (largestPart(leading(z)) < largestPart(leading(alignedD)) * rebaseRatio));
 
     Complex sum = complexAdd(complexScale(reference, REAL(2.0)), alignedD);
     vreal dExponent = d.exponent;
@@ -63,7 +63,8 @@ DEVICE vmask square(int planes, Pixels* pixels, vmask mask, Delta d, Complex ref
 
 // Takes the lanes of `mask` through their nodes, which must be valid for them. Returns those that rebased.
 DEVICE vmask skipNode(int planes, Pixels* pixels, vmask mask, vint* iterations, Records node, Complex offset,
-                      real offsetPixel) {
+                      GLOBAL const real* frame) {
+    const real offsetPixel = frame[FRAME_OFFSET_PIXEL];
     vreal radius, length, seriesExponent, offsetExponent, endExponent, unused;
     loadPair(node, NODE_RADII, &radius, &unused);
     loadPair(node, NODE_LENGTH, &length, &unused);
@@ -97,7 +98,8 @@ DEVICE vmask skipNode(int planes, Pixels* pixels, vmask mask, vint* iterations, 
     vreal next, restart;
     loadPair(node, NODE_NEXT, &next, &restart);
     LOAD_COMPLEX(end, node, NODE_END);
-    const vmask rebased = square(planes, pixels, mask, d, end, endExponent, asInt(next) < (vint)0, isShared(node));
+    const vmask rebased = square(planes, pixels, mask, d, end, endExponent, frame[FRAME_REBASE_RATIO],
+                                 asInt(next) < (vint)0, isShared(node));
     pixels->node = choose(mask, asInt(choose(rebased, restart, next)), pixels->node);
     if (WIDE_COUNTS) {
         *iterations += choose(mask, asInt(length), (vint)0);
