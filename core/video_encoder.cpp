@@ -19,7 +19,9 @@ QString fileUrl(const QString& path) {
 QStringList encoderArguments(const QString& path, QSize size, int framesPerSecond, VideoFormat format) {
     const char* const qualities[] = {"-preset veryfast -crf 18", "-preset superfast -crf 26", "-preset medium -crf 13"};
     // Apple's players need the tag.
-    const char* const codecs[] = {"libx264", "libx265 -tag:v hvc1 -x265-params log-level=error"};
+    // With AVX-512, x264 otherwise reads memory that it has not set, and the same frames give different files.
+    const char* const codecs[] = {"libx264 -x264-params cpu-independent=1",
+                                  "libx265 -tag:v hvc1 -x265-params log-level=error"};
     return QString(
                "-f rawvideo -pixel_format rgb32 -video_size %1x%2 -framerate %3 -i pipe:0 "
                "-vf scale=out_color_matrix=bt709 -pix_fmt yuv420p -colorspace bt709 -color_primaries bt709 "
