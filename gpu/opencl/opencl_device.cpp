@@ -4,6 +4,7 @@
 #define CL_HPP_MINIMUM_OPENCL_VERSION 120
 #define CL_HPP_ENABLE_EXCEPTIONS
 #include <CL/opencl.hpp>
+#include <cstdlib>
 #include <functional>
 #include <map>
 #include <mutex>
@@ -22,6 +23,13 @@ constexpr std::size_t kMostDeviceArena = 768 * kMebibyte;
 constexpr std::size_t kMostPinnedArena = 96 * kMebibyte;
 constexpr std::size_t kMostLocalSize = 128;  // MAX_LOCAL_SIZE of the dialect
 constexpr const char* kBuildOptions = "-cl-std=CL1.2 -w";
+
+/// PoCL 6.0's usual way of joining work-items makes LLVM 18 end the process on some valid kernels. Its other way does
+/// not.
+void avoidPoclAbort(const cl::Device& device) {
+    const std::string version = cl::Platform(device.getInfo<CL_DEVICE_PLATFORM>()).getInfo<CL_PLATFORM_VERSION>();
+    if (version.find("PoCL 6.0") != std::string::npos) setenv("POCL_WORK_GROUP_METHOD", "cbs", 0);
+}
 
 /// Runs OpenCL calls, and names what they were about if one fails.
 template <class Calls>
@@ -232,6 +240,7 @@ private:
     };
 
     cl::Program build(const Program& program) const {
+        avoidPoclAbort(m_device);
         const QByteArray key = m_identity + kBuildOptions + QByteArray::fromStdString(program.wholeSource());
         if (const QByteArray binary = loadCached(key); !binary.isEmpty()) {
             try {
