@@ -195,24 +195,40 @@ private slots:
         ComputeContext context("cpu");
         const double differing = shareDiffering(user.picture(), PictureRenderer(context).image(scene));
         qInfo() << "Share of pixels that differ:" << differing << "at zoom" << zoomText(scene.view.zoom);
-        QVERIFY(differing < 0.01);
+        QVERIFY2(differing < 0.01, qPrintable(scene.toToml()));
 
         user.window.showWorkspace("scattering");
         user.choose("Stop Fitting");
+        // A pane that data have put out of sight is not kept up to date.
+        const ScatteringState& last = user.scattering.store().state();
+        const auto shownBy = [&](ScatteringWorkspace& page) {
+            std::vector<const LiveScene*> scenes;
+            if (!last.hasCurveData()) scenes.push_back(&page.liveMap());
+            if (!last.showsCut()) scenes.push_back(&page.liveCurve());
+            return scenes;
+        };
         // A particle that is refused, or takes minutes, has no picture to compare.
-        const auto isDrawn = [](const LiveScene& live) { return live.isSettled() && live.frame(); };
-        if (!QTest::qWaitFor(
-                [&] { return isDrawn(user.scattering.liveMap()) && isDrawn(user.scattering.liveCurve()); }))
+        const auto isDrawn = [](const LiveScene* live) { return live->isSettled() && live->frame(); };
+        if (!QTest::qWaitFor([&] { return std::ranges::all_of(shownBy(user.scattering), isDrawn); }))
             user.scattering.store().edit([](ScatteringState& state) { state.particle = ScatteringState().particle; });
         MainWindow fresh({}, "cpu");
         auto& again = static_cast<ScatteringWorkspace&>(fresh.showWorkspace("scattering"));
         again.setState(Table::parse(user.scattering.state().toToml()));
-        for (const auto& [used, made] : {std::pair{&user.scattering.liveMap(), &again.liveMap()},
-                                         {&user.scattering.liveCurve(), &again.liveCurve()}}) {
+        for (std::size_t pane = 0; pane < shownBy(again).size(); ++pane) {
+            const LiveScene *used = shownBy(user.scattering)[pane], *made = shownBy(again)[pane];
             QTRY_VERIFY_WITH_TIMEOUT(used->isSettled() && made->isSettled(), 60'000);
             QVERIFY2(used->frame() && made->frame(), qPrintable(used->problem() + made->problem()));
-            QVERIFY(std::ranges::equal(used->frame()->scene.model.intensity, made->frame()->scene.model.intensity,
-                                       [](double a, double b) { return std::abs(a - b) <= 1e-4 * std::abs(b); }));
+            const auto shown = used->frame()->scene.model.intensity, right = made->frame()->scene.model.intensity;
+            QCOMPARE(shown.size(), right.size());
+            for (std::size_t i = 0; i < shown.size(); ++i) {
+                QVERIFY2(shown[i] == right[i] || std::abs(shown[i] - right[i]) <= 1e-4 * std::abs(right[i]),
+                         qPrintable(QString("%1 for %2 at point %3 of %4, with %5")
+                                        .arg(shown[i])
+                                        .arg(right[i])
+                                        .arg(i)
+                                        .arg(shown.size())
+                                        .arg(modelName(again.store().state().particle.model()))));
+            }
         }
 
         if (!isLong) return;
