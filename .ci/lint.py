@@ -40,12 +40,15 @@ def with_includes(path: Path, found: set[Path]) -> set[Path]:
     return found
 
 
-def without_precompiled_headers(build: Path) -> Path:
-    """Clang cannot read GCC's, and they would hide a missing include. Returns the folder of the new database."""
+def database_for_clang(build: Path) -> Path:
+    """Drops GCC's scheduling options, and its precompiled headers, which would also hide a missing include.
+
+    Returns the folder of the new database.
+    """
     folder = build / "lint"
     folder.mkdir(exist_ok=True)
     commands = (build / "compile_commands.json").read_text()
-    (folder / "compile_commands.json").write_text(re.sub(r" -include \S+/cmake_pch\.hxx", "", commands))
+    (folder / "compile_commands.json").write_text(re.sub(r" -include \S+/cmake_pch\.hxx| -fsched[a-z-]+", "", commands))
     return folder
 
 
@@ -88,7 +91,7 @@ def main(build: Path, names: list[str]) -> int:
     if scripts := ending_in(".py"):
         results.append(succeeds("mypy", "--strict", "--ignore-missing-imports", "--cache-dir", build / "mypy", *scripts))
     results.append(succeeds("shellcheck", "dev", ".ci/run"))
-    database = without_precompiled_headers(build)
+    database = database_for_clang(build)
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         results += pool.map(lambda path: tidy(database, path), checked)
     print(f"lint: {results.count(True)} passed, {results.count(False)} failed")
