@@ -37,7 +37,7 @@ ExactPointOrbit::ExactPointOrbit(const BigComplex& c, long bits, const char* sta
 
 void ExactPointOrbit::advance(std::int64_t mostLength) {
     if (m_orbit.isTimeToReport()) m_control.report(m_stage, double(length()) / double(mostLength));
-    const auto [jump, passed] = m_orbit.advance(mostLength, m_control);
+    const auto [jump, passed, approaches] = m_orbit.advance(mostLength, m_control);
     for (const PlainComplex z : passed) arrive({}, z);
     arrive(jump ? Move{jump->length, jump->byE[0], twice(jump->byE[1]), jump->byC} : Move(), m_orbit.z());
 }

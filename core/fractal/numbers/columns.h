@@ -30,6 +30,14 @@ public:
     ScaledComplex roundedValue(const Matrix& weights = {}) const {
         return roundDigits({row(0), row(1), 1, m_count}, m_digitBits, weights);
     }
+    /// The value to within 2^-80 and its rounding, in a fraction of that time.
+    PlainComplex leadingValue() const {
+        constexpr int kLeadingColumns = 7;
+        PlainComplex sum;
+        for (int k = 0; k < kLeadingColumns; ++k)
+            sum = sum + PlainComplex{row(0)[k], row(1)[k]} * powerOfTwo(-k * m_digitBits);
+        return sum;
+    }
 
 private:
     int m_count, m_digitBits;

@@ -29,6 +29,8 @@ public:
     void setValue(const BigComplex& z) override { m_z.setValue(z); }
 
 private:
+    PlainComplex leadingValue() const override { return m_z.leadingValue(); }
+
     std::unique_ptr<FourierProduct> m_product;
     thread_team::SizeTuner m_teamSize;
     BigComplex m_exactC;

@@ -1,5 +1,6 @@
 #include "core/fractal/numbers/fourier_size.h"
 
+#include <complex>
 #include <numbers>
 
 #include "core/parallel.h"
@@ -7,14 +8,26 @@
 namespace farfield::fractal {
 namespace {
 
-/// exp(2 pi i fraction). Its error is that of rounding alone.
-PlainComplex rootOfUnity(long double fraction) {
-    const long double quarters = std::rint(4 * fraction),
-                      angle = (4 * fraction - quarters) * std::numbers::pi_v<long double> / 2;
-    PlainComplex value{double(std::cos(angle)), double(std::sin(angle))};
-    for (int quarter = int(quarters) & 3; quarter > 0; --quarter) value = {-value.im, value.re};
-    return value;
-}
+/// The powers of exp(2 pi i / order). Each is a product of two in long doubles, so its error is that of rounding alone.
+class RootsOfUnity {
+public:
+    explicit RootsOfUnity(int order) : m_stride(int(std::sqrt(order))) {
+        const auto root = [&](int power) {
+            return std::polar(1.0L, 2 * std::numbers::pi_v<long double> * power / order);
+        };
+        for (int power = 0; power < m_stride; ++power) m_fine.push_back(root(power));
+        for (int power = 0; power < order; power += m_stride) m_coarse.push_back(root(power));
+    }
+
+    PlainComplex at(int power) const {
+        const std::complex<long double> root = m_coarse[power / m_stride] * m_fine[power % m_stride];
+        return {double(root.real()), double(root.imag())};
+    }
+
+private:
+    int m_stride;
+    std::vector<std::complex<long double>> m_coarse, m_fine;
+};
 
 }  // namespace
 
@@ -51,16 +64,17 @@ int FourierSize::cores() const {
 
 std::vector<PlainComplex> FourierSize::roots() const {
     const int residues = 2 * blocks, length = 2 * digits();
-    std::vector<long double> fractions(length);
+    const RootsOfUnity unity(length);
+    std::vector<int> powers(length);
     std::vector<PlainComplex> all(length);
     for (int n = 0; n < length; ++n) {
         const bool isBelowAnother = n >= 2 * residues;
         if (isBelowAnother) {
-            fractions[n] = (fractions[n / 2] + n % 2 * 0.5L) / 2;
+            powers[n] = (powers[n / 2] + n % 2 * length / 2) / 2;
         } else {
-            fractions[n] = n < residues ? static_cast<long double>(n) / residues : fractions[n - residues] / 2;
+            powers[n] = n < residues ? n * blockDigits : powers[n - residues] / 2;
         }
-        all[n] = isBelowAnother && n % 2 == 1 ? all[n - 1] * PlainComplex{0, 1} : rootOfUnity(fractions[n]);
+        all[n] = isBelowAnother && n % 2 == 1 ? all[n - 1] * PlainComplex{0, 1} : unity.at(powers[n]);
     }
     return all;
 }

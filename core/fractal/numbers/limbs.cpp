@@ -36,7 +36,7 @@ private:
 void Limbs::takeSteps(long fractionBits, StepBatch& batch) {
     do {
         step(fractionBits, {1, 1});
-    } while (batch.goesOnFrom(roundedValue({}).inUnitsOf(0)));
+    } while (batch.goesOnFrom(leadingValue()));
 }
 
 void Limbs::evaluate(const EvenPolynomial& polynomial, const EvenPolynomial::Precision& precision) {

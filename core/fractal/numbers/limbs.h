@@ -29,6 +29,8 @@ public:
     virtual void setValue(const BigComplex& z) = 0;
 
 protected:
+    /// z in doubles. It need not be exact where z is too small for a batch to go on.
+    virtual PlainComplex leadingValue() const { return roundedValue({}).inUnitsOf(0); }
     /// For digits with a pattern, which round worse in a transform than others. No orbit keeps them for long.
     void stepInMpfr(const BigComplex& c, PlainComplex signs);
 };

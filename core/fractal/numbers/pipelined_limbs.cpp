@@ -80,7 +80,7 @@ public:
     ~PipelinedLimbs() override { thread_team::finishAside(); }
 
     void step(long, PlainComplex signs) override {
-        const double growth = 2 * std::sqrt(m_z.roundedValue().inUnitsOf(0).norm()) + kGrowthMargin;
+        const double growth = 2 * std::sqrt(m_z.leadingValue().norm()) + kGrowthMargin;
         if (m_mostD * growth > 1) moveOverlapToZ();
         if (!m_product->squareInFull(m_z, {signs, m_c, m_nextZ}, {signs, m_restOfC, m_rest}))
             return stepInMpfr(m_exactC, signs);
@@ -120,6 +120,7 @@ private:
     /// For the rounding of |Z| and of the bound on d.
     static constexpr double kGrowthMargin = 1e-9;
 
+    PlainComplex leadingValue() const override { return m_z.leadingValue(); }
     int unitExponentOfD() const { return -(m_size.lead.digits() - kOverlap) * m_size.digitBits(); }
     /// Of the columns beyond Z, in d's units. Each is below 2^51.
     double mostRest() const { return powerOfTwo(52 - kOverlap * m_size.digitBits()); }

@@ -20,24 +20,25 @@ JumpingOrbit::Move JumpingOrbit::advance(std::int64_t lastIteration, const JobCo
     if (m_library.mayServe(z()) && tryJump(lastIteration, control)) {
         move.jump = &m_jump;
     } else {
-        move.passed = takeSteps(std::min(lastIteration, m_nextPrefix) - iteration());
+        move = takeSteps(std::min(lastIteration, m_nextPrefix) - iteration());
     }
     arrive();
     return move;
 }
 
-std::span<const PlainComplex> JumpingOrbit::takeSteps(std::int64_t mostSteps) {
+JumpingOrbit::Move JumpingOrbit::takeSteps(std::int64_t mostSteps) {
     if (iteration() > 0) leave(z());
     const StepBatch batch =
         m_run.takeSteps({.mostSteps = std::clamp<std::int64_t>(mostSteps, 1, m_run.fixedPoint().stepsPerSlice()),
-                         .leastNorm = std::max(m_low.inUnitsOf(0).norm(), m_library.mostNormServed()),
-                         .leastDistanceNormExponent = 2 * m_distanceExponent - 1});
+                         .leastNorm = std::max(m_low.inUnitsOf(0).norm(), m_library.mostNormServed())},
+                        m_distanceExponent);
+    if (!batch.approaches().empty()) m_distanceExponent = batch.approaches().back().distanceExponent;
     m_untilReport -= int(batch.points().size()) + 1;
     m_curvature =
         m_curvature + ScaledComplex({std::sqrt(m_gain.mantissa.norm()) * batch.curvature(), 0}, m_gain.exponent);
     m_excessExponent = std::max(m_excessExponent, batch.excessExponent() - m_gain.exponent);
     m_gain = m_gain * batch.gain();
-    return batch.points();
+    return {nullptr, batch.points(), batch.approaches()};
 }
 
 bool JumpingOrbit::tryJump(std::int64_t lastIteration, const JobControl& control) {
@@ -61,8 +62,8 @@ void JumpingOrbit::leave(const ScaledComplex& z) {
 
 void JumpingOrbit::arrive() {
     m_excessExponent = std::max(m_excessExponent, std::max(slope().exponent, 0) - m_gain.exponent + 2);
-    const double ratio = z().mantissa.norm() / std::max(slope().mantissa.norm(), 1.0);
-    const int distanceExponent = z().exponent - slope().exponent + (exponentOf(2 * ratio) >> 1);
+    const int distanceExponent = z().exponent - slope().exponent +
+                                 Approach::exponentFor(z().mantissa.norm(), std::max(slope().mantissa.norm(), 1.0));
     if (distanceExponent < m_distanceExponent) {
         m_distanceExponent = distanceExponent;
         m_approachIteration = iteration();

@@ -26,10 +26,8 @@ public:
     /// Whether |z| is below all that came before.
     bool isAtLow() const { return m_lowIteration == iteration(); }
 
-    /// |z / (dz/dc)| estimates the distance to a nucleus whose period ends here. This is the rounded log2 of
-    /// the least so far.
+    /// That of the last Approach.
     int distanceExponent() const { return m_distanceExponent; }
-    /// Whether that has just fallen.
     bool isAtApproach() const { return m_approachIteration == iteration(); }
 
     /// The orbit cannot go on from there.
@@ -49,8 +47,10 @@ public:
     struct Move {
         /// Null if it took steps.
         const Jump* jump = nullptr;
-        /// The points between those. None is a low or an approach.
+        /// The points between those. None is a low.
         std::span<const PlainComplex> passed;
+        /// Among those.
+        std::span<const Approach> approaches;
     };
 
     /// Takes a jump or a few steps, which end by `lastIteration`. The result lasts until the next call.
@@ -69,7 +69,7 @@ public:
 
 private:
     bool tryJump(std::int64_t lastIteration, const JobControl& control);
-    std::span<const PlainComplex> takeSteps(std::int64_t mostSteps);
+    Move takeSteps(std::int64_t mostSteps);
     /// Takes the gain and the curvature across the square that starts each move.
     void leave(const ScaledComplex& z);
     void arrive();

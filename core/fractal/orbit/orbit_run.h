@@ -27,9 +27,9 @@ public:
     FixedPointOrbit& fixedPoint() { return m_fixedPoint; }
 
     /// At least one. Needs |z| < 2.2. The batch's points last until the next call.
-    StepBatch takeSteps(const StepBatch::Bounds& bounds) {
+    StepBatch takeSteps(const StepBatch::Bounds& bounds, int distanceExponent = ScaledComplex::kLeastExponent) {
         m_slope = twice(m_z * m_slope) + ScaledComplex({1, 0});
-        StepBatch batch(m_slope, bounds, m_batchPoints.data());
+        StepBatch batch(m_slope, distanceExponent, bounds, m_record);
         m_fixedPoint.takeSteps(m_slope.exponent - StepBatch::kMostShrinkBits, batch);
         m_z = m_fixedPoint.roundedValue();
         m_slope = batch.slope();
@@ -62,7 +62,7 @@ private:
     long m_fractionBits;
     std::int64_t m_iteration = 0;
     ScaledComplex m_z, m_slope;
-    std::array<PlainComplex, StepBatch::kMostSteps> m_batchPoints;
+    StepBatch::Record m_record;
 };
 
 }  // namespace farfield::fractal

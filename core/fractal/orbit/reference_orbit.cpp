@@ -102,8 +102,10 @@ void ReferenceOrbit::extend(const Need& need, const JobControl& control) {
         }
         if (computed.points.size() + StepBatch::kMostSteps > computed.points.capacity()) makeRoom(need.limit, control);
         // A move may pass the limit, so that the orbit does not depend on the limits that it grew by.
-        const auto [jump, passed] =
+        const auto [jump, passed, approaches] =
             orbit.advance(orbit.iteration() < kLeastPlainLength ? kLeastPlainLength : kMostIterations, control);
+        for (const auto [point, distanceExponent] : approaches)
+            computed.approaches.push_back({int(computed.points.size()) + point, distanceExponent});
         computed.points.insert(computed.points.end(), passed.begin(), passed.end());
         const int index = int(computed.points.size());
         if (jump) computed.landings.push_back({index, orbit.iteration(), *jump});

@@ -65,12 +65,6 @@ public:
     std::span<const Low> lows() const { return m_computed->lows; }
 
 private:
-    /// |Z / (dZ/dc)| estimates the distance to a nucleus whose period ends at this point.
-    struct Approach {
-        int point;
-        int distanceExponent;
-    };
-
     /// All that is computed.
     struct Computed {
         Computed(const BigComplex& c, double log2Resolution, const LimbsMaker& offload);

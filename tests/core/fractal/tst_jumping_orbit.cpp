@@ -82,19 +82,35 @@ private slots:
         while (orbit.iteration() < 4000) QVERIFY(!orbit.advance(4000, {}).jump);
     }
 
-    // Steps are taken in batches, which must end at each of these.
+    // Steps are taken in batches, which must end at each low and report each approach.
     void noLowOrApproachIsPassedOver() {
         constexpr int kLength = 8000;
         JumpingOrbit batched(layers().centre, 200, ""), single(layers().centre, 200, "");
         int moves = 0;
         for (; batched.iteration() < kLength; ++moves) {
-            batched.advance(kLength, {});
-            for (single.advance(single.iteration() + 1, {}); single.iteration() < batched.iteration();
-                 single.advance(single.iteration() + 1, {}))
-                QVERIFY(!single.isAtLow() && !single.isAtApproach());
+            const JumpingOrbit::Move move = batched.advance(kLength, {});
+            auto approach = move.approaches.begin();
+            for (int point = 0; point < std::ssize(move.passed); ++point) {
+                single.advance(single.iteration() + 1, {});
+                QVERIFY(!single.isAtLow());
+                QCOMPARE(single.isAtApproach(), approach != move.approaches.end() && approach->point == point);
+                if (single.isAtApproach()) QCOMPARE(approach++->distanceExponent, single.distanceExponent());
+            }
+            single.advance(single.iteration() + 1, {});
+            QCOMPARE(batched.iteration(), single.iteration());
             QCOMPARE(batched.isAtLow(), single.isAtLow());
             QCOMPARE(batched.distanceExponent(), single.distanceExponent());
         }
+        QCOMPARE_LT(moves, kLength / 20);
+    }
+
+    // Nearly every point of such an orbit is an approach.
+    void aRepellingOrbitIsBatchedToo() {
+        constexpr int kLength = 2000;
+        JumpingOrbit orbit({0, 1}, 4000, "");
+        int moves = 0, approaches = 0;
+        for (; orbit.iteration() < kLength; ++moves) approaches += int(orbit.advance(kLength, {}).approaches.size());
+        QCOMPARE_GT(approaches, kLength / 3);
         QCOMPARE_LT(moves, kLength / 20);
     }
 

@@ -24,7 +24,8 @@ std::vector<FourierSize> sizesUpTo(int digits) {
 
 /// By the code for batches.
 ScaledComplex takeStep(FixedPointOrbit& orbit, int spareBits) {
-    StepBatch batch({}, {.mostSteps = 1}, nullptr);
+    StepBatch::Record record;
+    StepBatch batch({}, 0, {.mostSteps = 1}, record);
     orbit.takeSteps(spareBits, batch);
     return orbit.roundedValue();
 }
