@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <limits>
 #include <mutex>
+#include <span>
 #include <utility>
 
 #include "core/fractal/frame/render_request.h"
@@ -32,34 +34,36 @@ bool hasManyUndecided(const Census& census) {
 
 }  // namespace
 
-Census::Census(const Field& field) : pixels(std::int64_t(field.pixelCount())) {
+Census::Census(const Field& field, int early) : pixels(std::int64_t(field.pixelCount())) {
     constexpr std::size_t kSlice = 1 << 16;
     std::mutex mutex;
     parallelRanges(field.pixelCount(), kSlice, [&](std::size_t begin, std::size_t end) {
-        // Neighbours mostly fall into one octave, so they count apart, and need not wait for each other.
-        constexpr std::size_t kWays = 4;
-        std::array<std::array<int, kWays>, std::tuple_size_v<decltype(byOctave)>> octaves{};
-        int atLimit = 0, later = 0;
-        for (std::size_t index = begin; index < end; ++index) {
-            const Escape escape = field.escapes[index];
-            if (!escape.hasEscaped()) {
+        std::array<int, std::tuple_size_v<decltype(byOctave)>> octaves{};
+        int earlier = 0, atLimit = 0, later = 0;
+        for (const Escape escape : std::span(field.escapes.get() + begin, end - begin)) {
+            if (escape.hasEscapedBy(early)) {
+                ++earlier;
+            } else if (!escape.hasEscaped()) {
                 atLimit += escape.isAtLimit();
             } else if (escape.iterations() > field.limit) {
                 ++later;
             } else {
-                ++octaves[std::bit_width(std::uint64_t(escape.iterations() - 1))][index % kWays];
+                ++octaves[std::bit_width(std::uint64_t(escape.iterations() - 1))];
             }
         }
+        octaves[0] += earlier;
         const std::scoped_lock lock(mutex);
         undecided += atLimit + later;
         beyondLimit += later;
         for (std::size_t octave = 0; octave < byOctave.size(); ++octave) {
-            for (const int count : octaves[octave]) {
-                byOctave[octave] += count;
-                escaped += count;
-            }
+            byOctave[octave] += octaves[octave];
+            escaped += octaves[octave];
         }
     });
+}
+
+Census Census::ofLateEscapes(const Field& field) {
+    return Census(field, int(std::min<std::int64_t>(field.limit / 2, std::numeric_limits<int>::max())));
 }
 
 std::int64_t Census::quantile(double share) const {

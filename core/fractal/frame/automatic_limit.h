@@ -9,7 +9,10 @@ namespace farfield::fractal {
 
 /// How the pixels of a field have ended.
 struct Census {
-    explicit Census(const Field& field);
+    /// Escapes up to the count `early` are several times as quick to count, and all go into the first octave.
+    explicit Census(const Field& field, int early = 0);
+    /// With just the octaves that AutomaticLimit asks of a picture.
+    static Census ofLateEscapes(const Field& field);
 
     /// The least power of two after which no more than `share` of the escaped pixels escape.
     std::int64_t quantile(double share) const;

@@ -19,6 +19,9 @@ public:
     bool isAtLimit() const { return m_word == WORD_AT_LIMIT; }
     bool isInterior() const { return m_word == WORD_INTERIOR; }
     bool hasEscaped() const { return m_word > WORD_INTERIOR; }
+    bool hasEscapedBy(int iterations) const {
+        return hasEscaped() && m_word < (std::uint64_t(iterations) + 1) << SHORT_COUNT_FRACTION_BITS;
+    }
 
     /// The first N with |z_N| > 256. This and the next two are for escaped pixels.
     std::int64_t iterations() const { return std::int64_t((m_word << 1 >> 1) >> fractionBits()); }

@@ -105,7 +105,7 @@ Field PicturePasses::runPilot(int lattice) {
 Field PicturePasses::runToTheEnd(int lattice, KnownPixels known, const Census& pilot) {
     for (double share = m_limit.shareOfNextPass(pilot, true);;) {
         Field field = run(lattice, m_limit.value(), known, share, m_onPartial);
-        const Census census(field);
+        const Census census = Census::ofLateEscapes(field);
         if (m_limit.deepensPicture(census)) {
             show(field, lattice);
             known = knownWith(field, lattice);

@@ -64,6 +64,17 @@ class TestAutomaticLimit : public QObject {
     Q_OBJECT
 
 private slots:
+    void aCensusOfLateEscapesHasTheSameLastOctave() {
+        constexpr int kOctave = 10;
+        Landscape landscape{[](int x, int y) { return 1 + 2 * x + y % 2; }};
+        const Field field = landscape.picture(1 << kOctave);
+        const Census whole(field), late = Census::ofLateEscapes(field);
+        QCOMPARE(late.escaped, whole.escaped);
+        QCOMPARE(late.undecided, whole.undecided);
+        QCOMPARE(late.byOctave[kOctave], 512 * 180);
+        QCOMPARE(whole.byOctave[kOctave], 512 * 180);
+    }
+
     void costsLittleMoreThanItsOwnLimit() {
         for (const std::int64_t least : {3, 50, 700, 20'000}) {
             Landscape landscape{[&](int x, int y) { return x < 200 ? kNever : longTail(x, y, least); }};
