@@ -32,6 +32,9 @@ constexpr int kFirstSkipsByTile = 96;
 /// Pixels take so many steps for each iteration of the longest period that is sought, which makes the search a small
 /// share of the time of one that escapes. The search itself takes about the second number.
 constexpr double kStepsPerSoughtPeriod = 128, kSearchStepsPerPeriod = 8;
+/// A round sees only cycles that are shorter than itself. So however many pixels it has, it may have one step for so
+/// many that they have taken, which leaves few lanes idle.
+constexpr double kStepsPerWatchedStep = 32;
 
 /// Seconds that one more leaf adds to making a skip table, with the node above it.
 constexpr double kSecondsPerLeaf = 3e-7;

@@ -22,7 +22,7 @@ DEVICE vreal stepToEscape(Pixels* pixels, vmask present, const Map* map, int mos
     for (int step = 0; step < mostSteps; ++step) {
         const vmask active = norm <= ESCAPE_NORM;
         if (stopsEarly && !anyLane(active)) break;
-        slope = mapSlope(map, z, slope, true);
+        slope = mapPixelSlope(map, z, slope);
         z = applyMap(map, z);
         norm = choose(active, normOf(leading(z)), norm);
         pixels->z = complexChoose(active, z, pixels->z);

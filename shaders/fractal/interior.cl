@@ -1,4 +1,5 @@
-// Proofs that a pixel is interior: its map has an attracting cycle.
+// The proof that a pixel is interior: its map has an attracting cycle. Each such cycle attracts a critical point
+// (Fatou), so this holds for a map whose only one is 0.
 
 // Not in quad-double, which checks the other engines, and shares no more with them than it must.
 #define SEEKS_CYCLES (LIMBS <= 2)
@@ -7,16 +8,6 @@
 #define MOST_SETBACKS 6
 // In a component of period p, the derivative along the first p steps of the critical orbit stays below about 2.
 #define MOST_GAIN_NORM REAL(16.0)
-
-// `margin` covers what the map has beyond z^2 + c.
-DEVICE vmask insideCardioidOrBulb(Plain c, real margin) {
-    const real rounding = 64 / WHOLE_NUMBER_OFFSET;
-    const vreal fromCusp = c.x - REAL(0.25);
-    const vreal norm = normOf(makePlain(fromCusp, c.y));
-    // Towards the cusp all terms vanish with the norm, and their roundings too.
-    return (mulAdd(norm, norm + fromCusp + rounding, (vreal)margin) < c.y * c.y * REAL(0.25)) |
-           (normOf(makePlain(c.x + REAL(1.0), c.y)) < REAL(0.0625) - rounding - margin);
-}
 
 #if SEEKS_CYCLES
 
@@ -37,7 +28,7 @@ DEVICE vmask cycleAttracts(const Map* map, vmask mask, Complex z, vint period, r
         vmask going = mask;
         for (int step = 1; anyLane(going); ++step) {
             if (MAP_IS_LOCAL) mask = mask & ((!going) | (normOf(leading(image)) < domainNorm));
-            multiplier = plainChoose(going, mapSlope(map, image, multiplier, false), multiplier);
+            multiplier = plainChoose(going, mapSlope(map, image, multiplier), multiplier);
             image = complexChoose(going, applyMap(map, image), image);
             going = going & (period > (vint)step);
         }
@@ -59,19 +50,19 @@ DEVICE vmask cycleAttracts(const Map* map, vmask mask, Complex z, vint period, r
     return attracts;
 }
 
-// Tries the periods above `triedPeriod`, up to `mostPeriod`; both are powers of two, or the first is 0. The period of a
-// component is one at which the critical orbit comes nearer to 0 than before, and later such periods are its multiples.
-// So the last one of each octave is enough.
-DEVICE vmask provedInterior(const Map* map, vmask mask, int triedPeriod, int mostPeriod, GLOBAL const real* frame) {
-    // Beyond this, a component would be far smaller than a pixel.
-    const real hopelessGainNorm = 1024 / frame[FRAME_PIXEL];
+// Tries the round's periods; see Round. The period of a component is one at which the critical orbit comes nearer to 0
+// than before, and later such periods are its multiples. So the last one of each octave is enough.
+DEVICE vmask provedInterior(const Map* map, vmask mask, real degree, bool mayMirror, Round round,
+                            GLOBAL const real* frame) {
+    // A component's size is about |gain|^(-degree / (degree - 1)). Beyond this it would be far smaller than a pixel.
+    const vreal hopelessGainNorm = powerOfTwo(rint(exponentOf((vreal)(1024 / frame[FRAME_PIXEL])) * (2 - 2 / degree)));
     vmask interior = false, hopeful = false;
     Complex z = map->c, nearest = z;
     Plain gain = makePlain(REAL(1.0), REAL(0.0));
     vreal nearestNorm = REAL(4.0);
     vint period = 0;
-    for (int count = 1, octaveEnd = 1; count <= mostPeriod && anyLane(mask); ++count) {
-        gain = mapSlope(map, z, gain, false);
+    for (int count = 1, octaveEnd = 1; count <= round.mostPeriod && anyLane(mask); ++count) {
+        gain = mapSlope(map, z, gain);
         const vreal norm = normOf(leading(z)), gainNorm = normOf(gain);
         const vmask nearer = norm < nearestNorm;
         if (anyLane(nearer)) {
@@ -83,7 +74,9 @@ DEVICE vmask provedInterior(const Map* map, vmask mask, int triedPeriod, int mos
         mask = mask & (hopeful | (gainNorm < hopelessGainNorm));
         z = applyMap(map, z);
         if (count < octaveEnd) continue;
-        if (count > triedPeriod) {
+        if (count > round.triedPeriod) {
+            // A mirror has a complex derivative only after an even number of steps.
+            if (mayMirror) period += onlyIn((period & (vint)1) > (vint)0, period);
             interior = interior | cycleAttracts(map, mask & hopeful, nearest, period, frame[FRAME_MINIBROT_NORM]);
             mask = mask & (!interior);
         }

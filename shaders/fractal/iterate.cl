@@ -1,5 +1,15 @@
 // The kernels of plain iteration.
 
+// `margin` covers what the map has beyond z^2 + c.
+DEVICE vmask insideCardioidOrBulb(Plain c, real margin) {
+    const real rounding = 64 / WHOLE_NUMBER_OFFSET;
+    const vreal fromCusp = c.x - REAL(0.25);
+    const vreal norm = normOf(makePlain(fromCusp, c.y));
+    // Towards the cusp all terms vanish with the norm, and their roundings too.
+    return (mulAdd(norm, norm + fromCusp + rounding, (vreal)margin) < c.y * c.y * REAL(0.25)) |
+           (normOf(makePlain(c.x + REAL(1.0), c.y)) < REAL(0.0625) - rounding - margin);
+}
+
 DEVICE void iterateRound(int planes, ROUND_PARAMETERS) {
     if (GLOBAL_ID * LANES >= round.count) return;
     Outcome outcome;
@@ -13,7 +23,7 @@ DEVICE void iterateRound(int planes, ROUND_PARAMETERS) {
     }
 #if SEEKS_CYCLES
     if (round.mostPeriod > round.triedPeriod) {
-        outcome.interior = provedInterior(&map, outcome.present, round.triedPeriod, round.mostPeriod, frame);
+        outcome.interior = provedInterior(&map, outcome.present, REAL(2.0), false, round, frame);
     }
 #endif
 

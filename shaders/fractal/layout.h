@@ -17,15 +17,17 @@ typedef struct {
     int width;       // of the field
     int height;      // of its computed rows
     int firstTile;   // NO_TILE when the pixels come from a list
+    int firstInList;
     int count;
     int capacity;  // of each plane of a list
     int passedSoFar;
     int steps;
     int watchCycles;
     int triedPeriod;  // a round starts by seeking cycles of the periods above this, up to the next
-    int mostPeriod;
-    int extended;   // whether pixels that leave a minibrot need extended exponents
-    int skipKnown;  // leaves out the pixels of a tile that the field already has
+    int mostPeriod;   // both are 0 or powers of two
+    int extended;     // whether pixels that leave a minibrot need extended exponents
+    int skipKnown;    // leaves out the pixels of a tile that the field already has
+    int padding;
 } Round;
 
 enum { NO_TILE = -1 };

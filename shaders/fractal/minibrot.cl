@@ -36,8 +36,7 @@ DEVICE void leaveRound(int planes, ROUND_PARAMETERS) {
     for (int step = 0; step < MOST_LEAVING_STEPS; ++step) {
         inside = inside & (normOf(leading(w)) < frame[FRAME_MINIBROT_NORM]);
         if (!anyLane(inside)) break;
-        if (planes & WITH_SLOPE)
-            pixels.slope = plainChoose(inside, mapSlope(&map, w, pixels.slope, true), pixels.slope);
+        if (planes & WITH_SLOPE) pixels.slope = plainChoose(inside, mapPixelSlope(&map, w, pixels.slope), pixels.slope);
         w = applyMap(&map, w);
         pixels.z = complexChoose(inside, w, pixels.z);
         periods += onlyIn(inside, (vint)1);

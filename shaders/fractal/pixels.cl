@@ -137,7 +137,7 @@ DEVICE Pixels loadPixelsAt(int first, int planes, vmask* present, ROUND_PARAMETE
         if (round.skipKnown) *present = stillPending(&pixels, *present, round, escapes);
         return pixels;
     }
-    Pixels pixels = pixelsOfList(planes, input + first, round.capacity);
+    Pixels pixels = pixelsOfList(planes, input + round.firstInList + first, round.capacity);
     *present = firstLanes(round.count - first);
     pixels.node = onlyIn(*present, pixels.node);
     return pixels;

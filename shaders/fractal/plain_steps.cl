@@ -30,7 +30,7 @@ DEVICE vmask iteratePixels(int planes, Pixels* pixels, vmask started, Outcome* o
         for (int block = 0; block < stride; block += BLOCK) {
             UNROLL_BLOCK for (int step = 0; step < BLOCK; ++step) {
                 if (MAP_IS_LOCAL) active = active & (normOf(leading(z)) < domainNorm);
-                if (planes & WITH_SLOPE) slope = mapSlope(map, z, slope, true);
+                if (planes & WITH_SLOPE) slope = mapPixelSlope(map, z, slope);
                 z = applyMap(map, z);
             }
         }

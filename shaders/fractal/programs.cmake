@@ -27,7 +27,7 @@ function(formula_program name arithmetic limbs)
         formula/trail_terms.h formula/trail.cl ${ARGN} DEFINES SLOPES=2)
 endfunction()
 
-set(formula_direct formula/trail_end.cl formula/direct.cl)
+set(formula_direct formula/execute.cl formula/step_map.cl interior.cl formula/trail_end.cl formula/direct.cl)
 formula_program(formula_float plain 1 ${formula_direct} REAL float VECTORS 4)
 formula_program(formula_double plain 1 ${formula_direct} REAL double VECTORS 4)
 formula_program(formula_paired paired 2 ${formula_direct} REAL float VECTORS 1)

@@ -39,14 +39,18 @@ DEVICE Complex applyMap(const Map* map, Complex w) {
     return complexMulAdd(sum, square, map->c);
 }
 
-DEVICE Plain mapSlope(const Map* map, Complex w, Plain slope, bool perPixel) {
+DEVICE Plain mapSlope(const Map* map, Complex w, Plain slope) {
     const Plain square = plainMul(leading(w), leading(w));
     Plain byW = makePlain(REAL(0.0), REAL(0.0));
     for (int power = map->degree; power > 0; --power) {
         byW = plainMulAdd(byW, square, plainScale(leading(map->terms[power - 1]), (real)(2 * power)));
     }
-    slope = plainMul(plainMul(byW, leading(w)), slope);
-    if (!perPixel) return slope;
+    return plainMul(plainMul(byW, leading(w)), slope);
+}
+
+DEVICE Plain mapPixelSlope(const Map* map, Complex w, Plain slope) {
+    const Plain square = plainMul(leading(w), leading(w));
+    slope = mapSlope(map, w, slope);
     Plain byPixel = map->perPixel[map->degree];
     for (int power = map->degree; power > 0; --power) byPixel = plainMulAdd(byPixel, square, map->perPixel[power - 1]);
     return makePlain(slope.x + byPixel.x, slope.y + byPixel.y);

@@ -17,9 +17,12 @@ DEVICE Complex applyMap(const Map* map, Complex z) {
     return complexSquareAdd(z, map->c);
 }
 
-// `slope` times the derivative in z, plus `perPixel` times that in the pixel's position.
-DEVICE Plain mapSlope(const Map* map, Complex z, Plain slope, bool perPixel) {
-    const Plain derivative = plainScale(narrow(z), REAL(2.0));
-    if (!perPixel) return plainMul(derivative, slope);
-    return plainMulAdd(derivative, slope, makePlain(map->pixel, REAL(0.0)));
+// `slope` times the derivative in z.
+DEVICE Plain mapSlope(const Map* map, Complex z, Plain slope) {
+    return plainMul(plainScale(narrow(z), REAL(2.0)), slope);
+}
+
+// That, plus the derivative in the pixel's position.
+DEVICE Plain mapPixelSlope(const Map* map, Complex z, Plain slope) {
+    return plainMulAdd(plainScale(narrow(z), REAL(2.0)), slope, makePlain(map->pixel, REAL(0.0)));
 }

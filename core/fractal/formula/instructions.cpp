@@ -62,6 +62,11 @@ bool Instructions::isQuadratic() const {
            std::ranges::none_of(m_all, [](const Instruction& each) { return (each.flags & TIMES_STORED) != 0; });
 }
 
+bool Instructions::isUnicritical() const {
+    return stepCount() == 1 && m_isConformal &&
+           std::ranges::none_of(m_all, [](const Instruction& each) { return (each.flags & ABSOLUTE_VALUES) != 0; });
+}
+
 bool Instructions::keeps(FoldAxis axis) const {
     return !m_rotates && (axis == REAL_AXIS || std::ranges::all_of(m_degrees, [](int degree) { return degree % 2; }));
 }

@@ -34,6 +34,8 @@ public:
     bool isConformal() const { return m_isConformal; }
     /// Whether every step is one square between folds.
     bool isQuadratic() const;
+    /// Whether there is one step, a power of z or of its conjugate, so that 0 is the only critical point.
+    bool isUnicritical() const;
     /// Whether z stays on an axis when z and c are on it.
     bool keeps(FoldAxis axis) const;
 

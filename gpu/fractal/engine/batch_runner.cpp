@@ -36,7 +36,7 @@ void BatchRunner::enterStage(std::size_t stage) {
     m_stage = stage;
     m_stepsInStage = m_round.passedSoFar = m_round.watchCycles = 0;
     if (isFinishing()) {
-        launch(m_shared.stages.finish);
+        launch(m_shared.stages.finish, m_round);
         m_shared.field.startDownload(*m_queue, m_batch.rows);
         return;
     }
@@ -51,6 +51,10 @@ int BatchRunner::advance() {
     wait();
     m_isDone = isFinishing();
     if (m_isDone) return m_pixelsInStage;
+    if (m_launched < m_round.count) {
+        launchPart();
+        return 0;
+    }
 
     const int kept = m_tallies[TALLY_KEPT], passed = m_tallies[TALLY_PASSED];
     const int finished = m_pixelsInStage - kept - passed;
@@ -66,7 +70,7 @@ int BatchRunner::advance() {
     const Stage& stage = m_shared.stages.rounds[m_stage];
     m_stepsInStage += m_round.steps;
     m_round.watchCycles = m_round.steps > 0;
-    m_round.steps = m_shared.schedule.nextSteps(stage, m_round, kept);
+    m_round.steps = m_shared.schedule.nextSteps(stage, m_round, kept, m_stepsInStage);
     m_pixelsInStage = m_round.count = kept;
     m_round.triedPeriod = m_round.mostPeriod;
     m_round.mostPeriod = m_shared.schedule.mostPeriod(stage, m_round, m_stepsInStage);
@@ -77,15 +81,25 @@ int BatchRunner::advance() {
 
 void BatchRunner::launchRound() {
     m_queue->clear(*m_tallyBuffer);
-    launch(m_shared.stages.rounds[m_stage]);
-    m_queue->startDownload(*m_tallyBuffer, 0, m_tallyBuffer->bytes());
+    m_launched = 0;
+    launchPart();
 }
 
-void BatchRunner::launch(const Stage& stage) {
-    m_round.limit = stage.limit;
+void BatchRunner::launchPart() {
+    const Stage& stage = m_shared.stages.rounds[m_stage];
+    Round part = m_round;
+    part.firstInList = m_launched;
+    part.count = std::min(m_shared.schedule.pixelsPerLaunch(stage, m_round), m_round.count - m_launched);
+    m_launched += part.count;
+    launch(stage, part);
+    if (m_launched == m_round.count) m_queue->startDownload(*m_tallyBuffer, 0, m_tallyBuffer->bytes());
+}
+
+void BatchRunner::launch(const Stage& stage, Round round) {
+    round.limit = stage.limit;
     const BufferPtr& tiles = m_shared.tileBuffer;
     const auto orAny = [&](const BufferPtr& buffer) -> const BufferPtr& { return buffer ? buffer : tiles; };
-    const std::initializer_list<KernelArgument> arguments = {m_round,
+    const std::initializer_list<KernelArgument> arguments = {round,
                                                              stage.constants,
                                                              tiles,
                                                              orAny(stage.nodes),
@@ -98,9 +112,9 @@ void BatchRunner::launch(const Stage& stage) {
                                                              m_shared.field.escapes(),
                                                              m_shared.field.distances()};
     if (stage.goesByTile) {
-        m_queue->launchGroups(stage.kernel, (m_round.count + TILE_PIXELS - 1) / TILE_PIXELS, arguments);
+        m_queue->launchGroups(stage.kernel, (round.count + TILE_PIXELS - 1) / TILE_PIXELS, arguments);
     } else {
-        m_queue->launch(stage.kernel, m_round.count, arguments);
+        m_queue->launch(stage.kernel, round.count, arguments);
     }
 }
 

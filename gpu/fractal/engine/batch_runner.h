@@ -55,7 +55,8 @@ private:
     bool isFinishing() const { return m_stage == m_shared.stages.rounds.size(); }
     void enterStage(std::size_t stage);
     void launchRound();
-    void launch(const Stage& stage);
+    void launchPart();
+    void launch(const Stage& stage, layout::Round round);
 
     const Shared& m_shared;
     Lists m_lists;
@@ -67,6 +68,8 @@ private:
     bool m_isDone = true;
     std::size_t m_stage = 0;
     layout::Round m_round{};
+    /// How many of the round's pixels have been launched.
+    int m_launched = 0;
     int m_pixelsInStage = 0;
     std::int64_t m_stepsInStage = 0;
 

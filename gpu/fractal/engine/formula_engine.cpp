@@ -29,6 +29,7 @@ void writeFormula(RealArray& frame, const Formula& formula, const Instructions& 
     constexpr long kBitsOfAllLimbs = 320;
     frame.setBits(FORMULA_IS_JULIA, formula.julia.has_value());
     if (formula.julia) frame.setComplex(FORMULA_JULIA_CONSTANT, formula.julia->value(kBitsOfAllLimbs));
+    frame.setBits(FORMULA_MAY_MIRROR, formula.has(Opcode::NegX) || formula.has(Opcode::NegY));
     const int steps = instructions.stepCount();
     frame.setBits(FORMULA_STEPS, steps);
     frame.setBits(FORMULA_CYCLES_PER_BLOCK, (kStepsPerBlock + steps - 1) / steps);
@@ -49,6 +50,12 @@ double cycleTolerance(const RenderRequest& request) {
     const double log2Pixel = std::min(view.log2Pixel(request.size) - std::abs(view.stretch.octaves), 0.0);
     // Passing 0 brings a Julia set's pixels that much nearer to each other.
     return std::exp2(log2Pixel * (view.formula.julia ? view.formula.highestDegree() : 1) - int(CYCLE_TOLERANCE_BITS));
+}
+
+/// Whether a pixel with an attracting cycle ends on it, and is not cut off on the way.
+bool cycleProvesInterior(const RenderRequest& request, const Instructions& instructions) {
+    const std::optional<Bailout>& bailout = request.tracing.bailout;
+    return instructions.isUnicritical() && !request.view.formula.julia && !(bailout && bailout->cutsTheSet());
 }
 
 }  // namespace
@@ -103,6 +110,7 @@ Stages FormulaEngine::stages(Device& device, const Method& method, const RenderR
     writeMap(frame, FORMULA_PLANE, request, {}, 0);
     writeFormula(frame, request.view.formula, instructions);
     writeTracing(frame, request.tracing, request.view.formula);
+    frame.set(FRAME_PIXEL, std::exp2(request.view.log2Pixel(request.size)));
     frame.set(FORMULA_CYCLE_TOLERANCE, cycleTolerance(request));
     if (method.perturbs) writeReference(frame, method, request);
     frame.buffer()->upload();
@@ -129,6 +137,7 @@ Stages FormulaEngine::stages(Device& device, const Method& method, const RenderR
     Stage& iterate = stages.rounds.emplace_back(stage(numbers.formulaProgram, "iterate", "iterateWithSlope"));
     iterate.firstSteps = 4 * skips;
     iterate.stepCost = 2 * numbers.stepCost * count / instructions.stepCount();
+    iterate.seeksCycles = cycleProvesInterior(request, instructions) && numbers.octavesToSpare(request) >= 0;
     return stages;
 }
 

@@ -1,35 +1,6 @@
 // Plain iteration of any formula, in any arithmetic. It draws whole pictures, and finishes the pixels that
 // perturbation hands over.
 
-DEVICE Point pointSquareAdd(Point z, Point addend) {
-    const Plain twice = plainScale(narrow(z.value), REAL(2.0));
-    addend.value = complexSquareAdd(z.value, addend.value);
-    addend.across = plainMulAdd(twice, z.across, addend.across);
-    addend.up = plainMulAdd(twice, z.up, addend.up);
-    return addend;
-}
-
-DEVICE Point pointMulAdd(Point a, Point b, Point addend) {
-    addend.value = complexMulAdd(a.value, b.value, addend.value);
-    addend.across = plainMulAdd(narrow(a.value), b.across, plainMulAdd(narrow(b.value), a.across, addend.across));
-    addend.up = plainMulAdd(narrow(a.value), b.up, plainMulAdd(narrow(b.value), a.up, addend.up));
-    return addend;
-}
-
-DEVICE void execute(int flags, GLOBAL const real* instruction, Point* z, Point* stored, Point c) {
-    if (flags & STORE_UNFOLDED) *stored = *z;
-    foldLike(flags, narrow(z->value), z);
-    if (flags & STORE_FOLDED) *stored = *z;
-    if (!(flags & ADD_C)) c = zeroPoint();
-    if (flags & TIMES_ITSELF) {
-        *z = pointSquareAdd(*z, c);
-    } else {
-        Point factor = *stored;
-        if (!(flags & TIMES_STORED)) factor = constantPoint(broadcastComplex(instruction + INSTRUCTION_FACTOR));
-        *z = pointMulAdd(*z, factor, c);
-    }
-}
-
 // Looks at the orbit once in a block of cycles. A pixel that escapes is passed on as it was before that block.
 DEVICE void iterateRound(int planes, ROUND_PARAMETERS) {
     if (GLOBAL_ID * LANES >= round.count) return;
@@ -42,12 +13,21 @@ DEVICE void iterateRound(int planes, ROUND_PARAMETERS) {
     const vint left = iterationsLeft(&pixels, round.limit);
     outcome.interior = outcome.passing = false;
     outcome.iterations = 0;
+#if SEEKS_CYCLES
+    if (round.mostPeriod > round.triedPeriod) {
+        Map map;
+        map.c = c.value;
+        map.frame = frame;
+        outcome.interior = provedInterior(&map, outcome.present, frame[FORMULA_INSTRUCTIONS + (int)INSTRUCTION_DEGREE],
+                                          bitsAt(frame, FORMULA_MAY_MIRROR), round, frame);
+    }
+#endif
 
     const Complex start = pixels.z;
     Point z = pointOf(&pixels), stored = z;
     Trail trail = pixels.trail;
     const bool traces = isTracing(planes, frame);
-    vmask active = outcome.present;
+    vmask active = outcome.present & !outcome.interior;
     for (int done = 0; done < round.steps && anyLane(active); done += block) {
         for (int cycle = 0; cycle < cycles; ++cycle) {
             EACH_INSTRUCTION(instruction) {

@@ -18,6 +18,7 @@ enum {
     FORMULA_IS_JULIA = FORMULA_JULIA_CONSTANT + 2 * MOST_LIMBS,
     FORMULA_UNIT_EXPONENT,
     FORMULA_CYCLE_TOLERANCE,  // plain iteration takes an orbit that comes this near to itself for a cycle
+    FORMULA_MAY_MIRROR,
     FORMULA_FOLD_AXIS,
     FORMULA_FIRST_POINT,
     FORMULA_TRACES,  // from here to the reference trails, for trail.cl

@@ -21,7 +21,7 @@ DEVICE vmask iterateStride(Group group, int first, const real* RESTRICT frame) {
     Complex z = pixels.z;
     Plain slope = pixels.slope;
     UNROLL for (int step = 0; step < stride; ++step) {
-        slope = mapSlope(&map, z, slope, true);
+        slope = mapPixelSlope(&map, z, slope);
         z = applyMap(&map, z);
     }
     const vmask inside = normOf(leading(z)) <= ESCAPE_NORM;

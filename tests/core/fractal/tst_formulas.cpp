@@ -174,6 +174,13 @@ private slots:
         QVERIFY(stored().contains("\nformat = 2\n"));
     }
 
+    void onlyAPowerOrItsMirrorIsUnicritical() {
+        for (const char* text : {"sqr sqr add", "tricorn", "store sqr mul rot{30} add"})
+            QVERIFY2(Instructions({parseSteps(text)}).isUnicritical(), text);
+        for (const char* text : {"burning-ship", "celtic", "sqr add sqr sqr add", "store negy sqr mul add"})
+            QVERIFY2(!Instructions({parseSteps(text)}).isUnicritical(), text);
+    }
+
     // On these orbits the slope grows, so they go through the Fourier limbs, the vector limbs and then MPFR.
     void orbitsInFixedPointAgreeWithMpfr() {
         constexpr int kLeast = -6000;

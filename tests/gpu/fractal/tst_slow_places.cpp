@@ -1,6 +1,7 @@
 #include <QTest>
 #include <random>
 
+#include "core/fractal/formula/formula_text.h"
 #include "core/fractal/frame/automatic_limit.h"
 #include "core/fractal/perturbation/component_edge.h"
 #include "gpu/fractal/fractal_renderer.h"
@@ -14,10 +15,12 @@ namespace {
 
 constexpr char kEmbeddedJulia[] = "-1.768667862837488812627419470 0.001645580546820209430325900 3e11";
 
-/// `place` is "RE IM ZOOM".
+/// `place` is "RE IM ZOOM", and then the formula if it is not z^2 + c.
 RenderRequest requestAt(const QString& place, std::optional<std::int64_t> limit, QSize size = {64, 36}) {
     const QStringList words = place.split(' ');
-    return {.view = Viewport::parse(words[0], words[1], words[2]), .size = size, .limit = limit};
+    Viewport view = Viewport::parse(words[0], words[1], words[2]);
+    if (words.size() > 3) view.formula.steps = parseSteps(place.section(' ', 3));
+    return {.view = view, .size = size, .limit = limit};
 }
 
 std::int64_t interiorCount(const Field& field) {
@@ -128,9 +131,27 @@ private slots:
         QCOMPARE(interiorCount(render(requestAt("0.25 0 1e7", 1)).field), 64 * 36);
     }
 
+    // Their orbits would take millions of iterations to return to themselves.
+    void necksOfOtherPowersAndMirrorsAreProvedInterior_data() {
+        QTest::addColumn<QString>("place");
+        for (const char* place : {"0 0.76980035892 1e5 store sqr mul add", "-0.75 0 1e5 negy sqr add",
+                                  "-0.64951905284 0.375 1e5 sqr rot{30} add"})
+            QTest::newRow(place) << place;
+    }
+    void necksOfOtherPowersAndMirrorsAreProvedInterior() {
+        QFETCH(QString, place);
+        RenderRequest request = requestAt(place, 10'000);
+        request.view.rotation = 170;
+        QCOMPARE_GT(interiorCount(render(request).field), 64 * 36 * 9 / 10);
+    }
+
     void whatIsProvedInteriorNeverEscapes_data() {
         QTest::addColumn<QString>("place");
-        for (const char* place : {"-1.25 0.003 3e4", "-1.7499 0 1e5", "-0.3905 0.5868 1e3", "-0.1 0.652 200"})
+        for (const char* place :
+             {"-1.25 0.003 3e4", "-1.7499 0 1e5", "-0.3905 0.5868 1e3", "-0.1 0.652 200",
+              "0.3849 0 300 store sqr mul add", "0.6020850480082 -0.4879012345892 4e4 store sqr mul add",
+              "0.25 0 30 negy sqr add", "0.50036122541951 0.68450388659641 2e5 negy sqr add",
+              "-0.6209053498073 0.4203017832802 4e4 sqr rot{30} add"})
             QTest::newRow(place) << place;
     }
     void whatIsProvedInteriorNeverEscapes() {
