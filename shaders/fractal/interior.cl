@@ -6,6 +6,8 @@
 #define MOST_NEWTON_STEPS 64
 // Steps that are longer than the last. Beside a cusp, Newton's method wanders between two cycles for a while.
 #define MOST_SETBACKS 6
+// A wandering step may be a few times shorter than the last by chance, but only convergence makes it so much shorter.
+#define LEAST_SHRINKING REAL(64.0)
 // In a component of period p, the derivative along the first p steps of the critical orbit stays below about 2.
 #define MOST_GAIN_NORM REAL(16.0)
 
@@ -38,7 +40,8 @@ DEVICE vmask cycleAttracts(const Map* map, vmask mask, Complex z, vint period, r
         const vreal stepSize = sqrt(normOf(step));
         const vreal move = largestPart(makePlain(multiplier.x - lastMultiplier.x, multiplier.y - lastMultiplier.y));
         const vreal depth = (REAL(1.0) - normOf(multiplier)) * REAL(0.5);
-        const vmask settled = (stepSize * REAL(4.0) <= lastStep) & (lastStep * REAL(4.0) <= largestPart(leading(z))) &
+        const vreal shrinking = choose(depth > REAL(0.0), (vreal)LEAST_SHRINKING, (vreal)REAL(4.0));
+        const vmask settled = (stepSize * shrinking <= lastStep) & (lastStep * REAL(4.0) <= largestPart(leading(z))) &
                               (mulAdd(move, (vreal)REAL(4.0), rounding) < fabs(depth));
         attracts = attracts | (mask & settled & (depth > REAL(0.0)));
         setbacks += choose(stepSize < lastStep, (vint)0, (vint)1);

@@ -145,6 +145,12 @@ private slots:
         QCOMPARE_GT(interiorCount(render(request).field), 64 * 36 * 9 / 10);
     }
 
+    // For period 225, Newton's method here wanders through two points that both seem to attract.
+    void aChanceAgreementOfMultipliersProvesNothing() {
+        const QString place = "-0.28210707090192044 0.69572134344993141 4e7 store sqr mul add";
+        QVERIFY(render(requestAt(place, 1'000'000, {1, 1})).field.at(0, 0).hasEscaped());
+    }
+
     void whatIsProvedInteriorNeverEscapes_data() {
         QTest::addColumn<QString>("place");
         for (const char* place :
