@@ -263,7 +263,6 @@ void MainWindow::askToOpen() {
 
 void MainWindow::open(const QStringList& paths) {
     if (paths.isEmpty()) return;
-    for (const QString& path : paths) m_recentFiles->add(path);
     m_banner->dismiss();
     runInBackground(tr("Opening"), [this, paths](const JobControl&, const Worker::Deliver& deliver) {
         std::map<QString, QString> documents;
@@ -275,6 +274,7 @@ void MainWindow::open(const QStringList& paths) {
                 std::optional<Document> document = documentIn(path);
                 if (!document) {
                     others[workspaceFor(path)] << path;
+                    if (QFileInfo::exists(path)) deliver([this, path] { m_recentFiles->add(path); });
                     continue;
                 }
                 const auto [first, isFirst] = documents.emplace(document->workspace, QFileInfo(path).fileName());
@@ -283,6 +283,7 @@ void MainWindow::open(const QStringList& paths) {
                 deliver([this, path, opened = *document] {
                     try {
                         namingFile(path, [&] { showWorkspace(opened.workspace).setState(opened.state); });
+                        m_recentFiles->add(path);
                     } catch (const Error& error) {
                         reportOnFiles({error.message()});
                     }

@@ -238,6 +238,14 @@ private slots:
         QTRY_COMPARE(zoomOf(user), "3e20");
     }
 
+    void aMissingFileIsNoRecentOne() {
+        Explorer user(kSmall);
+        const QString found = QFileInfo(kSamples + "fractal-format-1.toml").absoluteFilePath();
+        user.window.open({kSamples + "missing.toml", found, kSamples + "missing.kfr"});
+        QVERIFY(user.settle());
+        QCOMPARE(user.window.findChild<RecentFilesMenu*>()->paths(), QStringList{found});
+    }
+
     void eachWorkspaceHasItsPageOfTheManual() {
         Explorer user(kSmall);
         for (const WorkspaceType& type : workspaceTypes()) {

@@ -96,14 +96,15 @@ Writer fitInSeries(Command& command, Fitter& fitter, ScatteringState state, cons
     SeriesTable series =
         seriesTableOf(state, problem, fitSeries(problem, fitter.model(), effortOf(command), command.control()));
     series.variableName = command.text("x-label", series.variableName);
+    for (const UnreadFile& file : unread) printMessage("Not fitted: " + file.reason);
+    for (const SeriesTable::Row& row : series.rows) {
+        if (!row.fit.minimum) printMessage(QString("%1 failed: %2").arg(row.file, row.fit.failure));
+    }
     for (auto file = unread.rbegin(); file != unread.rend(); ++file) {
         const auto place = series.rows.begin() + std::min<qsizetype>(file->setsBefore, std::ssize(series.rows));
         series.rows.insert(place, {QFileInfo(file->path).fileName(), 1, 0, NAN, {std::nullopt, file->reason}});
     }
     applySeries(state, series);
-    for (const SeriesTable::Row& row : series.rows) {
-        if (!row.fit.minimum) printMessage(QString("%1 failed: %2").arg(row.file, row.fit.failure));
-    }
     if (std::ranges::none_of(series.rows, [](const SeriesTable::Row& row) { return row.fit.minimum.has_value(); }))
         throw InputError("no data set of the series could be fitted");
     printMessage(series.summary());

@@ -126,9 +126,10 @@ public:
             image.setPixelColor(0, int(count) - 1 - place, m_look.ofSet(place, count));
         const Range range =
             isEven ? Range{values.front() - step / 2, values.back() + step / 2} : Range{0.5, double(count) + 0.5};
+        const bool showsValues = isEven && (values.front() != 1 || step != 1);
         return {.rect = {},
                 .x = {.label = {}, .marks = Axis::Marks::None},
-                .y = {isEven && (values.front() != 1 || step != 1) ? "Series value" : "Data set", range},
+                .y = {.label = showsValues ? "Series value" : "Data set", .range = range, .countsThings = !showsValues},
                 .numbersOnRight = true,
                 .image = image};
     }

@@ -41,7 +41,8 @@ struct Axis {
     Range range{0, 1};
     bool logarithmic = false;
     Marks marks = Marks::Numbers;
-    double step = 0;  ///< Between numbers; 0 chooses one.
+    double step = 0;            ///< Between numbers; 0 chooses one.
+    bool countsThings = false;  ///< Then a chosen step is a whole number.
 
     /// 0 at the low end and 1 at the high end.
     double fractionAt(double value) const;

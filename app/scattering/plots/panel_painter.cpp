@@ -24,7 +24,6 @@ protected:
         return formatTicks(ticks, m_axis);
     }
 
-private:
     Axis m_axis;
 };
 
@@ -37,7 +36,8 @@ protected:
     double getTickStep(const QCPRange& range) override {
         const double step = QCPAxisTicker::getTickStep(range);
         const bool hasTwo = std::floor(range.upper / step) > std::ceil(range.lower / step);
-        return hasTwo ? step : cleanMantissa(step / 2);
+        const double chosen = hasTwo ? step : cleanMantissa(step / 2);
+        return m_axis.countsThings ? std::max(1.0, std::floor(chosen)) : chosen;
     }
 };
 
@@ -80,7 +80,7 @@ QSharedPointer<QCPAxisTicker> tickerFor(const Axis& axis, int roomForNumbers) {
         auto* fixed = new Labelled<QCPAxisTickerFixed>(axis);
         fixed->setTickStep(axis.step);
         ticker.reset(fixed);
-    } else if (roomForNumbers >= 2) {
+    } else if (roomForNumbers >= 2 || axis.countsThings) {
         ticker.reset(new LinearTicker(axis));
     } else {
         ticker.reset(new Labelled<QCPAxisTicker>(axis));

@@ -6,8 +6,6 @@
 namespace farfield::scattering {
 namespace {
 
-constexpr double kMostWholeTicks = 8;
-
 /// With a margin, and a width even if all values are the same.
 Range roomFor(const QList<double>& values) {
     if (values.isEmpty()) return {0, 1};
@@ -44,8 +42,7 @@ Panel panelOf(const SeriesTable& table, const QString& name, const Look& look) {
                 .y = {column < 0 ? "Reduced χ²" : name + (unit.isEmpty() ? "" : " (" + unit + ')'), roomFor(ys)},
                 .hasGrid = true,
                 .series = {sound, poor}};
-    const bool areWhole = std::ranges::all_of(xs, [](double x) { return x == std::round(x); });
-    if (areWhole && panel.x.range.high - panel.x.range.low < kMostWholeTicks) panel.x.step = 1;
+    panel.x.countsThings = std::ranges::all_of(xs, [](double x) { return x == std::round(x); });
     std::erase_if(panel.series, [](const Series& series) { return series.x.isEmpty(); });
     const double reach = (panel.x.range.high - panel.x.range.low) / std::max(3.0 * double(xs.size()), 100.0);
     for (const double x : failed) panel.shaded.push_back({x - reach, x + reach});
@@ -63,7 +60,9 @@ std::vector<Panel> seriesPanels(const SeriesTable& table, const QStringList& nam
         Panel& panel = panels.emplace_back(panelOf(table, name, look));
         panel.rect = {room.left(), top, room.width(), height - line / 2};
         if (panels.size() > 1) std::ranges::for_each(panel.series, [](Series& series) { series.name.clear(); });
-        if (std::ssize(panels) < names.size()) panel.x = {{}, panel.x.range, false, Axis::Marks::Ticks, panel.x.step};
+        if (std::ssize(panels) == names.size()) continue;
+        panel.x.label.clear();
+        panel.x.marks = Axis::Marks::Ticks;
     }
     return panels;
 }
