@@ -127,9 +127,12 @@ public:
         const Range range =
             isEven ? Range{values.front() - step / 2, values.back() + step / 2} : Range{0.5, double(count) + 0.5};
         const bool showsValues = isEven && (values.front() != 1 || step != 1);
+        const bool areWhole = std::ranges::all_of(values, [](double value) { return value == std::round(value); });
         return {.rect = {},
                 .x = {.label = {}, .marks = Axis::Marks::None},
-                .y = {.label = showsValues ? "Series value" : "Data set", .range = range, .countsThings = !showsValues},
+                .y = {.label = showsValues ? "Series value" : "Data set",
+                      .range = range,
+                      .countsThings = !showsValues || areWhole},
                 .numbersOnRight = true,
                 .image = image};
     }

@@ -102,10 +102,12 @@ QStringList formatTicks(const QList<double>& ticks, const Axis& axis) {
     const int exponent =
         arePlain || shown.isEmpty() ? 0 : std::max(exponentOf(shown.first()), exponentOf(shown.last()));
     const double unit = std::pow(10, exponent);
+    // Ticks that lie close together are all nearly whole, and must still differ.
+    const double spacing = shown.size() > 1 ? shown[1] - shown[0] : unit;
     int decimals = 0;
     while (decimals < kMostDecimals && !std::ranges::all_of(shown, [&](double tick) {
-               const double digits = tick / unit * std::pow(10, decimals);
-               return isWhole(digits) && std::abs(digits) > 0.5;
+               const double toDigits = std::pow(10, decimals) / unit;
+               return isWhole(tick * toDigits) && std::min(std::abs(tick), std::abs(spacing)) * toDigits > 0.5;
            }))
         ++decimals;
 

@@ -262,6 +262,7 @@ private slots:
         QCOMPARE(formatTicks({1e-4, 0.01, 1}, {{}, {1e-4, 1}, true}), (QStringList{"10⁻⁴", "10⁻²", "10⁰"}));
         QCOMPARE(formatTicks({0.02, 0.05, 0.1}, {{}, {0.02, 0.1}, true}), (QStringList{"0.02", "0.05", "0.1"}));
         QCOMPARE(formatTicks({-0.05, 0, 0.1}, {{}, {-1, 1}}), (QStringList{"−0.05", "0", "0.10"}));
+        QCOMPARE(formatTicks({1, 1.0000002}, {{}, {1, 1.000001}}), (QStringList{"1.0000000", "1.0000002"}));
         QCOMPARE(formatTicks({5e-7, 1e-6}, {{}, {0, 1e-6}}), (QStringList{"0.5×10⁻⁶", "1.0×10⁻⁶"}));
     }
 
