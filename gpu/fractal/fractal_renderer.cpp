@@ -1,7 +1,6 @@
 #include "gpu/fractal/fractal_renderer.h"
 
 #include "core/fractal/view/scene.h"
-#include "core/parallel.h"
 #include "core/stopwatch.h"
 #include "gpu/device/compute_context.h"
 #include "gpu/fractal/engine/formula_engine.h"
@@ -133,8 +132,6 @@ public:
                                                 ? dropFinishedTiles(tiles, field.field())
                                                 : std::vector<TileLoad>(tiles.size(), {.partlyKnown = bool(start)});
         if (!tiles.empty()) {
-            // The skip table is done sooner than sleeping threads can come to help.
-            if (method.perturbs) wakeCores();
             const Stages stages = isPlain ? m_mandelbrot.stages(device, method, request, pass.control)
                                           : m_formulas.stages(device, method, request, pass.control);
             PixelPipeline pipeline(device, method, {stages, tiles, loads, field}, pass.control);

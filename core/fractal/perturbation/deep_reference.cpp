@@ -70,20 +70,24 @@ double DeepReference::directDistance(double stepError) const {
                                        0x1p-13, 0x1p-11, 0x1p-9,  0x1p-7,  0x1p-4};
     const std::span<const PlainComplex> start =
         m_orbit->points().subspan(1, std::min(m_table->lastPoint(), kLengthToSurvey));
-    std::array<double, kDistances.size()> errorSum{}, worst{};
-    double largestInverseGain = m_table->lastPoint() > kLengthToSurvey ? std::numeric_limits<double>::infinity() : 0;
+    // Floats are twice as many to a vector. A sum that overflows them rules its distance out, as it would anyway.
+    constexpr std::size_t kLanes = (kDistances.size() + 3) / 4 * 4;
+    std::array<float, kLanes> errorSum{}, worst{}, mostInverseGain{};
+    std::ranges::transform(kDistances, mostInverseGain.begin(), [](double distance) { return float(0.5 / distance); });
+    float largestInverseGain = m_table->lastPoint() > kLengthToSurvey ? std::numeric_limits<float>::infinity() : 0;
     for (auto z = start.rbegin(); z != start.rend(); ++z) {
-        const double inverseGain = 0.5 / std::sqrt(z->norm());
+        const float inverseGain = 0.5F / std::sqrt(float(z->norm()));
         largestInverseGain = std::max(largestInverseGain, inverseGain);
-        for (std::size_t i = 0; i < kDistances.size(); ++i) {
-            errorSum[i] = (errorSum[i] + 1) * std::min(inverseGain, 0.5 / kDistances[i]);
+#pragma GCC unroll 1  // unrolled first, the loop would stay scalar
+        for (std::size_t i = 0; i < kLanes; ++i) {
+            errorSum[i] = (errorSum[i] + 1) * std::min(inverseGain, mostInverseGain[i]);
             worst[i] = std::max(worst[i], errorSum[i]);
         }
     }
     const double pixelsToReference = std::exp2(m_radiusExponent - m_log2Pixel);
     for (std::size_t i = 0; i < kDistances.size(); ++i) {
         // After its nearest pass, which may lie beyond the survey, the orbit is like its own start.
-        worst[i] = std::max(worst[i], (errorSum[i] + 1) * std::min(largestInverseGain, 0.5 / kDistances[i]));
+        worst[i] = std::max(worst[i], (errorSum[i] + 1) * std::min(largestInverseGain, mostInverseGain[i]));
         if (stepError * (1 + worst[i]) * pixelsToReference < powerOfTwo(error_budget::kHandOver) * kDistances[i])
             return kDistances[i];
     }

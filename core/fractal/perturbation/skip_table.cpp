@@ -168,6 +168,8 @@ private:
 
 SkipTable::SkipTable(const ReferenceOrbit& orbit, const Specification& specification, const JobControl& control)
     : m_specification(specification), m_maker(specification.toleranceExponent, specification.unitExponent) {
+    // A short table is done sooner than sleeping threads can come to help.
+    wakeCores();
     const auto points = orbit.points().first(specification.lastPoint + 1);
     Builder(*this, orbit, findCuts(points, orbit.landings(), specification.secondsPerStep, control)).build(control);
     bypassUnusableNodes();

@@ -133,11 +133,13 @@ void DeviceReference::update(const std::shared_ptr<Device>& device, const Method
             RealArray reals(*device, "skip table", numbers, nodes.size() * realsPerNode(numbers));
             const NodeWriter writer(reals, numbers, extended, table);
             inSlices(nodes.size(), 1 << 8, control, [&](std::size_t index) { writer.write(int(index)); });
+            writer.writeFrameStart(start);
             uploadInSlices(*reals.buffer(), control);
             m_nodes[extended] = reals;
+        } else {
+            NodeWriter(*m_nodes[extended], numbers, extended, table).writeFrameStart(start);
+            m_nodes[extended]->upload(realsPerNode(numbers));
         }
-        NodeWriter(*m_nodes[extended], numbers, extended, table).writeFrameStart(start);
-        m_nodes[extended]->upload(realsPerNode(numbers));
     }
 }
 

@@ -12,7 +12,8 @@ namespace {
 using namespace layout;
 
 constexpr int kListsPerRunner = 3;
-constexpr std::size_t kMostBytesOfAllLists = std::size_t(480) << 20;
+/// Enough for all bands of a 1080p frame at once, so that the last need not wait for the first's slowest pixels.
+constexpr std::size_t kMostBytesOfAllLists = std::size_t(576) << 20;
 /// On the CPU a batch's lists stay in its core's cache. Among many cores, smaller batches need less new memory.
 constexpr double kLeastNativePixels = 1024, kMostNativePixels = 4096, kNativeBatchesPerCore = 32;
 /// In plain iteration to a high limit, a batch needs more pixels for its few slow ones to fill their vectors.
@@ -23,7 +24,7 @@ constexpr double kMostPixelsOfLongTail = 16384;
 constexpr double kBandsPerFrame = 3;
 constexpr double kLeastBandPixels = 700'000, kMostBandPixels = 1'000'000;
 /// Beyond this, a frame's slowest pixels can take far longer than its download, and are better gathered in one batch.
-constexpr std::int64_t kMostLimitForBands = 1 << 16;
+constexpr std::int64_t kMostLimitForBands = 2'000'000;
 /// Another band starts while fewer pixels than so many bands' are being computed.
 constexpr double kBandsInFlight = 1.75;
 /// After this, the host stops asking which batch is ready, and waits for one.
