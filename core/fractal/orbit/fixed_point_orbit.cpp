@@ -39,8 +39,15 @@ void FixedPointOrbit::chooseLimbs(long bits) {
     // So that a precision that wavers does not change them at every step.
     constexpr int kOverlapBits = 64;
     const auto tier = std::ranges::lower_bound(m_tiers, bits, {}, &Tier::mostBits);
-    if (!tier->limbs) tier->limbs = makeLimbs(*tier);
-    if (!tier->limbs) tier->limbs = makeMpfrLimbs(m_c);
+    if (!tier->limbs) {
+        tier->limbs = makeLimbs(*tier);
+        if (!tier->limbs) tier->limbs = makeMpfrLimbs(m_c);
+        ++tier->timesMade;
+        // Most orbits pass a tier once, and fresh memory for each would cost a short orbit a tenth of its time.
+        for (Tier& passed : std::span(tier + 1, m_tiers.end())) {
+            if (passed.timesMade == 1) passed.limbs.reset();
+        }
+    }
     m_limbs = tier->limbs.get();
     m_mostBits = tier->mostBits;
     m_leastBits = tier == m_tiers.begin() ? 0 : tier[-1].mostBits - kOverlapBits;

@@ -38,6 +38,7 @@ private:
         long mostBits;
         std::optional<PipelineSize> pipeline;
         std::unique_ptr<Limbs> limbs;
+        int timesMade = 0;
     };
 
     long bitsFor(int spareBits) const { return m_fractionBits - std::clamp<long>(spareBits, 0, m_fractionBits); }
