@@ -18,6 +18,7 @@ DEVICE Complex applyMap(const Map* map, Complex z) {
 }
 
 // `slope` times the derivative in z.
+// NOLINTNEXTLINE(misc-unused-parameters): other maps need theirs
 DEVICE Plain mapSlope(const Map* map, Complex z, Plain slope) {
     return plainMul(plainScale(narrow(z), REAL(2.0)), slope);
 }

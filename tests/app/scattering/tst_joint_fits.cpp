@@ -148,7 +148,7 @@ private slots:
         const QString said =
             run("fit series/T20.csv empty.csv series/T45.csv --batch --free "
                 "radius_equatorial,radius_polar,scale,background -o table.csv -o table.pdf");
-        QVERIFY2(said.startsWith('0') && said.contains("empty.csv failed"), qPrintable(said));
+        QVERIFY2(said.startsWith('0') && said.contains("Not fitted: empty.csv: found no rows"), qPrintable(said));
         const QByteArrayList rows = contents("table.csv").split('\n');
         QVERIFY(rows[0].startsWith(
             "file,data_set,reduced_chi2,radius_equatorial,radius_equatorial_uncertainty,radius_polar,"));
