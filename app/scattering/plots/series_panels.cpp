@@ -10,10 +10,7 @@ namespace {
 Range roomFor(const QList<double>& values) {
     if (values.isEmpty()) return {0, 1};
     const auto [low, high] = std::ranges::minmax(values);
-    constexpr double kRounding = 1e-6;  // of a fit
-    const double margin = high - low > kRounding * std::abs(low) ? 0.06 * (high - low)
-                          : low == 0                             ? 1
-                                                                 : 0.05 * std::abs(low);
+    const double margin = high > low ? 0.06 * (high - low) : low == 0 ? 1 : 0.05 * std::abs(low);
     return {low - margin, high + margin};
 }
 

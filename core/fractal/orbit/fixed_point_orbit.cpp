@@ -43,7 +43,7 @@ void FixedPointOrbit::chooseLimbs(long bits) {
         tier->limbs = makeLimbs(*tier);
         if (!tier->limbs) tier->limbs = makeMpfrLimbs(m_c);
         ++tier->timesMade;
-        // Most orbits pass a tier once, and fresh memory for each would cost a short orbit a tenth of its time.
+        // Most orbits pass a tier once, and fresh memory for each would cost a short orbit 5% of its time.
         for (Tier& passed : std::span(tier + 1, m_tiers.end())) {
             if (passed.timesMade == 1) passed.limbs.reset();
         }
